@@ -1,0 +1,158 @@
+"""What lexgen has to say about a file, and the one place where it is put into words."""
+
+import difflib
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+from typing import Literal, NamedTuple
+
+from lexgen import limits
+from lexgen.patterns.quoting import cells, quote, visible
+
+Severity = Literal["error", "warning", "note"]
+Example = str | bytes | tuple[str, ...]
+
+_CONTEXT = 60  # Characters of a long line that are shown on each side of the caret.
+
+
+class Span(NamedTuple):
+    """A place in a file. Both numbers count from 1."""
+
+    line: int = 1
+    column: int = 1
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """One error, warning or note.
+
+    `example` is an input that shows it: a text, or for a machine a tuple of symbols.
+    """
+
+    severity: Severity
+    code: str
+    message: str
+    line: int = 1
+    column: int = 1
+    example: Example | None = None
+    hint: str | None = None
+
+
+@dataclass(frozen=True)
+class Source:
+    """The text of a file, with LF for every line end."""
+
+    name: str
+    text: str
+
+    @classmethod
+    def of(cls, name: str, text: str) -> "Source":
+        return cls(name, text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"))
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return list(accumulate((len(line) + 1 for line in self.lines), initial=0))
+
+    def span(self, offset: int) -> Span:
+        line = bisect_right(self._line_starts, offset)
+        return Span(line, offset - self._line_starts[line - 1] + 1)
+
+
+class SpecError(ValueError):
+    """A bad spec or machine file. `diagnostics` holds every error that one run could find."""
+
+    def __init__(self, diagnostics: Iterable[Diagnostic], source: Source) -> None:
+        self.diagnostics = sorted(diagnostics, key=lambda found: (found.line, found.column))
+        self._source = source
+        super().__init__(self.diagnostics, source)
+
+    def __str__(self) -> str:
+        return "\n".join(render(found, self._source) for found in self.diagnostics)
+
+
+class Problem(Exception):
+    """An error that ends the work on one statement. `place` is an offset or a span."""
+
+    def __init__(self, code: str, message: str, place: int | Span, hint: str | None = None) -> None:
+        super().__init__(code, message, place, hint)
+        self.code, self.message, self.place, self.hint = code, message, place, hint
+
+
+class Report:
+    """Collects the errors of one file, so that one run shows them all."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self._errors: dict[Diagnostic, None] = {}
+
+    def add(self, problem: Problem) -> None:
+        place = problem.place
+        span = place if isinstance(place, Span) else self.source.span(place)
+        error = Diagnostic("error", problem.code, problem.message, *span, hint=problem.hint)
+        self._errors[error] = None
+        if len(self._errors) >= limits.ERRORS:
+            self.raise_errors()
+
+    @contextmanager
+    def collecting(self) -> Iterator[None]:
+        """Record a problem that the block raises, and go on after the block."""
+        try:
+            yield
+        except Problem as problem:
+            self.add(problem)
+
+    def raise_errors(self) -> None:
+        if self._errors:
+            raise SpecError(self._errors, self.source) from None
+
+
+@contextmanager
+def reporting(source: Source) -> Iterator[Report]:
+    """Turn the problems that a block records or raises into one SpecError."""
+    report = Report(source)
+    with report.collecting():
+        yield report
+    report.raise_errors()
+
+
+def suggest(name: str, known: Iterable[str]) -> str | None:
+    """A hint that offers the known names nearest to a misspelt one."""
+    by_folded = {other.lower(): other for other in known}
+    near = difflib.get_close_matches(name.lower(), by_folded, n=2)
+    return f"did you mean {' or '.join(by_folded[other] for other in near)}?" if near else None
+
+
+def show_example(example: Example) -> str:
+    if isinstance(example, tuple):
+        return " ".join(map(quote, example)) or "no input at all"
+    return repr(example) if isinstance(example, bytes) else quote(example)
+
+
+def point_at(line: str, index: int) -> tuple[str, str]:
+    """A line made safe to print, clipped if long, and a caret under the character at `index`."""
+    line = line.replace("\t", " ")
+    before = visible(line[max(0, index - _CONTEXT) : index])
+    after = visible(line[index : index + _CONTEXT])
+    before = "..." * (index > _CONTEXT) + before
+    after += "..." * (len(line) > index + _CONTEXT)
+    return before + after, " " * cells(before) + "^"
+
+
+def render(diagnostic: Diagnostic, source: Source) -> str:
+    """`file:line:column: severity[code]: message`, then the line, a caret, example and hint."""
+    place = f"{source.name}:{diagnostic.line}:{diagnostic.column}"
+    lines = [f"{place}: {diagnostic.severity}[{diagnostic.code}]: {diagnostic.message}"]
+    if diagnostic.line <= len(source.lines) and (line := source.lines[diagnostic.line - 1]):
+        lines += ["    " + part for part in point_at(line, diagnostic.column - 1)]
+    if diagnostic.example is not None:
+        lines.append(f"  example: {show_example(diagnostic.example)}")
+    if diagnostic.hint:
+        lines.append(f"  hint: {diagnostic.hint}")
+    return "\n".join(map(visible, lines))

@@ -1,0 +1,14 @@
+"""The sizes past which lexgen refuses, so that no spec can exhaust time or memory."""
+
+SPEC_BYTES = 4 * 1024 * 1024
+NESTING = 200
+REPEAT_COUNT = 10_000
+NFA_STATES = 1_000_000
+DFA_STATES = 100_000
+# Few states can still be slow to build, if each stands for many NFA states or has many moves.
+WORK_PER_DFA_STATE = 250
+ERRORS = 200
+
+# Enforced by generated modules.
+MODE_DEPTH = 100_000
+PENDING_TEXT = 64_000_000

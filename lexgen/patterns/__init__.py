@@ -1,0 +1,1 @@
+"""Internal: character sets, Unicode data, and patterns and rules free of spelling."""

@@ -1,0 +1,190 @@
+"""Patterns with no flags, names or spelling left in them.
+
+A pattern is a graph without cycles: every use of a fragment shares its nodes. Each node works out
+its `facts` from those of its parts when it is made, so that no question needs a recursive walk.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from math import inf
+from typing import Literal, NamedTuple
+
+from lexgen import limits
+from lexgen.patterns.boundary import Boundary
+from lexgen.patterns.charset import CharSet
+
+Feature = Literal["lazy", "assertion", "lookahead", "inner lookahead", "empty loop"]
+_HUGE = limits.NFA_STATES + 1  # Counts stop here, or nested repeats would make them astronomical.
+
+
+class Facts(NamedTuple):
+    """Bounds on a pattern's length, its NFA states, and an offset for each feature it uses."""
+
+    shortest: int
+    longest: float
+    size: int
+    features: dict[Feature, int]
+
+
+@dataclass(frozen=True, eq=False)
+class Pattern:
+    facts: Facts = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        shortest, longest, size, features = self._measure()
+        longest = longest if longest < _HUGE else inf
+        facts = Facts(min(shortest, _HUGE), longest, min(size, _HUGE), features)
+        object.__setattr__(self, "facts", facts)
+
+    def _measure(self) -> Facts:
+        raise NotImplementedError
+
+    def children(self) -> tuple["Pattern", ...]:
+        return ()
+
+    def _inherited(self) -> dict[Feature, int]:
+        features: dict[Feature, int] = {}
+        for child in reversed(self.children()):
+            features.update(child.facts.features)
+        return features
+
+
+@dataclass(frozen=True, eq=False)
+class Chars(Pattern):
+    """One character of a set."""
+
+    chars: CharSet
+
+    def _measure(self) -> Facts:
+        return Facts(1, 1, 1, {})
+
+
+@dataclass(frozen=True, eq=False)
+class Sequence(Pattern):
+    parts: tuple[Pattern, ...]
+
+    def children(self) -> tuple[Pattern, ...]:
+        return self.parts
+
+    def _measure(self) -> Facts:
+        features = self._inherited()
+        shortest, longest, size = 0, 0.0, 0
+        for part in reversed(self.parts):
+            if longest and "lookahead" in part.facts.features:
+                features["inner lookahead"] = part.facts.features["lookahead"]
+            shortest += part.facts.shortest
+            longest += part.facts.longest
+            size += part.facts.size
+        return Facts(shortest, longest, size or 1, features)
+
+
+@dataclass(frozen=True, eq=False)
+class Choice(Pattern):
+    """Any of the options. Their order matters only in a rule that follows `re.match`."""
+
+    options: tuple[Pattern, ...]
+
+    def children(self) -> tuple[Pattern, ...]:
+        return self.options
+
+    def _measure(self) -> Facts:
+        shortest, longest, size, _ = zip(*(option.facts for option in self.options), strict=True)
+        return Facts(min(shortest), max(longest), sum(size) + 1, self._inherited())
+
+
+@dataclass(frozen=True, eq=False)
+class Repeat(Pattern):
+    body: Pattern
+    least: int
+    most: int | None
+    offset: int
+    lazy: bool = False
+
+    def children(self) -> tuple[Pattern, ...]:
+        return (self.body,)
+
+    def _measure(self) -> Facts:
+        body, features = self.body.facts, self._inherited()
+        most = inf if self.most is None else self.most
+        if self.lazy:
+            features.setdefault("lazy", self.offset)
+        if most > max(self.least, 1) and not body.shortest:
+            features.setdefault("empty loop", self.offset)
+        if most > 1 and body.longest and "lookahead" in features:
+            features["inner lookahead"] = features["lookahead"]
+        copies = max(self.least, 1) if self.most is None else self.most
+        forks = 1 if self.most is None else self.most - self.least
+        longest = most and body.longest and most * body.longest
+        return Facts(self.least * body.shortest, longest, copies * body.size + forks + 1, features)
+
+
+@dataclass(frozen=True, eq=False)
+class Assertion(Pattern):
+    boundary: Boundary
+    offset: int
+
+    def _measure(self) -> Facts:
+        return Facts(0, 0, 1, {"assertion": self.offset})
+
+
+@dataclass(frozen=True, eq=False)
+class Lookahead(Pattern):
+    """Lookahead that may need more than one character, and so an automaton of its own."""
+
+    body: Pattern
+    negated: bool
+    offset: int
+
+    def children(self) -> tuple[Pattern, ...]:
+        return (self.body,)
+
+    def _measure(self) -> Facts:
+        features = self._inherited()
+        features.pop("empty loop", None)  # Only whether the body matches counts, not how.
+        features["assertion"] = features["lookahead"] = self.offset
+        return Facts(0, 0, self.body.facts.size + 2, features)
+
+
+@dataclass(frozen=True, eq=False)
+class Combination(Pattern):
+    """The texts that all `wanted` patterns match and no `unwanted` one does.
+
+    `offsets` holds the place of the operator before each unwanted pattern.
+    """
+
+    wanted: tuple[Pattern, ...]
+    unwanted: tuple[Pattern, ...]
+    offsets: tuple[int, ...]
+
+    def children(self) -> tuple[Pattern, ...]:
+        return self.wanted + self.unwanted
+
+    def _measure(self) -> Facts:
+        lacks_empty = any(not part.facts.shortest for part in self.unwanted)
+        shortest = max([int(lacks_empty), *(part.facts.shortest for part in self.wanted)])
+        longest = min((part.facts.longest for part in self.wanted), default=inf)
+        return Facts(shortest, longest, sum(part.facts.size + 1 for part in self.children()), {})
+
+
+def sequence(parts: Iterable[Pattern]) -> Pattern:
+    parts = tuple(parts)
+    return parts[0] if len(parts) == 1 else Sequence(parts)
+
+
+def choice(options: Iterable[Pattern]) -> Pattern:
+    options = tuple(options)
+    return options[0] if len(options) == 1 else Choice(options)
+
+
+def walk(roots: Iterable[Pattern]) -> Iterator[Pattern]:
+    """Every node once, each after its parts."""
+    seen: set[Pattern] = set()
+    stack = [(root, False) for root in reversed(list(roots))]
+    while stack:
+        node, expanded = stack.pop()
+        if expanded:
+            yield node
+        elif node not in seen:
+            seen.add(node)
+            stack.append((node, True))
+            stack.extend((child, False) for child in reversed(node.children()))

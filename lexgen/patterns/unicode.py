@@ -1,0 +1,106 @@
+"""Unicode properties and case folding, from the shipped table and never from the interpreter."""
+
+from bisect import bisect_left
+from functools import cache, lru_cache
+from importlib.resources import files
+from itertools import accumulate
+
+from lexgen.patterns.charset import ASCII, CharSet
+
+_GROUPS = {"gc": "gc", "generalcategory": "gc", "sc": "sc", "script": "sc"}
+
+
+@cache
+def _records() -> list[tuple[str, list[str], str]]:
+    """The table's lines as (group, names, data)."""
+    text = files("lexgen.patterns").joinpath("unicode.txt").read_text(encoding="ascii")
+    rows = (line.split(";") for line in text.splitlines() if not line.startswith("#"))
+    return [(group, names.split(), data) for group, names, data in rows]
+
+
+def _only(wanted: str) -> str:
+    return next(data for group, _, data in _records() if group == wanted)
+
+
+def version() -> str:
+    return _only("version")
+
+
+def _loosely(name: str) -> str:
+    return "".join(char for char in name.lower() if char not in " _-")
+
+
+@cache
+def _index() -> dict[tuple[str, str], str]:
+    """Data by (group, name), and by ("", name) for the first group that has the name."""
+    index: dict[tuple[str, str], str] = {}
+    for group, names, data in _records():
+        for name in map(_loosely, names):
+            index[group, name] = data
+            index.setdefault(("", name), data)
+    return index
+
+
+def property_names() -> list[str]:
+    """The main name of every property."""
+    return [names[0] for _, names, _ in _records() if names]
+
+
+@lru_cache(maxsize=512)
+def named(name: str) -> CharSet:
+    """The characters of `\\p{name}`. Raises KeyError for an unknown name."""
+    group, _, value = _loosely(name).replace(":", "=").rpartition("=")
+    bounds = list(accumulate(map(int, _index()[group and _GROUPS[group], value].split())))
+    return CharSet(tuple(zip(bounds[::2], bounds[1::2], strict=True)))
+
+
+@cache
+def shorthand(letter: str, ascii_only: bool) -> CharSet:
+    """The characters of `\\d`, `\\s` or `\\w`, as `re` has them."""
+    if letter == "s":
+        return POSIX["space"] if ascii_only else named("White_Space") | CharSet.between(0x1C, 0x1F)
+    chars = named("Nd") if letter == "d" else named("L") | named("N") | CharSet.of("_")
+    return chars & ASCII if ascii_only else chars
+
+
+POSIX = {
+    "alnum": CharSet.spanning("09", "AZ", "az"),
+    "alpha": CharSet.spanning("AZ", "az"),
+    "ascii": ASCII,
+    "blank": CharSet.of(" \t"),
+    "cntrl": CharSet.spanning("\x00\x1f", "\x7f"),
+    "digit": CharSet.spanning("09"),
+    "graph": CharSet.spanning("!~"),
+    "lower": CharSet.spanning("az"),
+    "print": CharSet.spanning(" ~"),
+    "punct": CharSet.spanning("!/", ":@", "[`", "{~"),
+    "space": CharSet.spanning("\t\r", " "),
+    "upper": CharSet.spanning("AZ"),
+    "word": CharSet.spanning("09", "AZ", "az", "_"),
+    "xdigit": CharSet.spanning("09", "AF", "af"),
+}
+
+
+@cache
+def _case_pairs(ascii_only: bool) -> list[tuple[int, int]]:
+    """Every (character, another case of it), sorted."""
+    groups = [list(map(int, group.split(","))) for group in _only("cases").split()]
+    pairs = sorted((one, other) for group in groups for one in group for other in group)
+    return [pair for pair in pairs if not ascii_only or max(pair) in ASCII]
+
+
+@lru_cache(maxsize=4096)
+def fold_case(chars: CharSet, ascii_only: bool) -> CharSet:
+    """The set with every other case of its members."""
+    pairs = _case_pairs(ascii_only)
+    return chars | CharSet.merge(
+        (other, other + 1)
+        for first, stop in chars.ranges
+        for _, other in pairs[bisect_left(pairs, (first,)) : bisect_left(pairs, (stop,))]
+    )
+
+
+@cache
+def printable() -> CharSet:
+    """The characters that show as themselves."""
+    return CharSet.union([*map(named, "LMNPS"), CharSet.of(" ")])

@@ -1,0 +1,103 @@
+"""Lowers the pattern of one statement, and refuses what no automaton can do."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from lark import Token, Tree
+
+from lexgen.diagnostics import Problem, Report, suggest
+from lexgen.patterns import tree
+from lexgen.patterns.charset import NOTHING
+from lexgen.patterns.tree import Chars, Combination, Pattern, Repeat
+from lexgen.syntax.escapes import read_bounds
+from lexgen.syntax.statements import literal_of, offset_of, regex_of
+
+# Stands in for a pattern whose error is already reported. It causes no further ones.
+BROKEN = Chars(NOTHING)
+
+
+def references(expression: Tree[Token]) -> Iterator[str]:
+    return (str(node.children[0]) for node in expression.find_data("reference"))
+
+
+def naming(subject: str, problem: Problem) -> Problem:
+    """A refusal for size says which rule is to blame."""
+    if problem.code != "limit":
+        return problem
+    return Problem(problem.code, f"in {subject}, {problem.message}", problem.place, problem.hint)
+
+
+class Lowering:
+    """Turns expressions into patterns, given the fragments that they may name."""
+
+    def __init__(
+        self, fragments: Mapping[str, Pattern], kinds: set[str], binary: bool, report: Report
+    ) -> None:
+        self.binary = binary
+        self._fragments, self._kinds, self._report = fragments, kinds, report
+        self._lowered: dict[int, Pattern] = {}
+
+    def lower(self, subject: str, expression: Tree[Token]) -> Pattern:
+        for node in expression.iter_subtrees():  # Children come first.
+            children = [
+                self[child] if isinstance(child, Tree) else child for child in node.children
+            ]
+            try:
+                self._lowered[id(node)] = self._lower_node(node.data, children)
+            except Problem as problem:
+                self._report.add(naming(subject, problem))
+                self._lowered[id(node)] = BROKEN
+        return self[expression]
+
+    def __getitem__(self, node: Tree[Token]) -> Pattern:
+        """The pattern of a part of an expression that has been lowered."""
+        return self._lowered[id(node)]
+
+    def _lower_node(self, form: str, children: list[Any]) -> Pattern:
+        first = children[0]
+        match form:
+            case "literal":
+                return literal_of(first, self.binary)[1]
+            case "regex":
+                return regex_of(first, self.binary)
+            case "reference":
+                return self._fragment(first)
+            case "sequence":
+                return tree.sequence(children)
+            case "choice":
+                return tree.choice(children)
+            case "repeat":
+                offset = offset_of(children[1])
+                return Repeat(first, *read_bounds(children[1], offset), offset)
+            case "label":
+                return tree.sequence(children[1:])
+            case "complement":
+                return _combine([], [(first, children[1])])
+        operands = list(zip(children[1::2], children[2::2], strict=True))
+        wanted = [first, *(operand for sign, operand in operands if sign == "&")]
+        return _combine(wanted, [pair for pair in operands if pair[0] == "-"])
+
+    def _fragment(self, name: Token) -> Pattern:
+        if name in self._fragments:
+            return self._fragments[name]
+        if name in self._kinds:
+            hint = f"{name} is a rule; move its pattern to a `let` fragment and name that in both"
+        else:
+            hint = suggest(name, self._fragments) or f'define it with `let`, or write "{name}"'
+        raise Problem("unknown-fragment", f"no fragment is named {name}", offset_of(name), hint)
+
+
+def _combine(wanted: list[Pattern], removed: list[tuple[Token, Pattern]]) -> Pattern:
+    unwanted = [operand for _, operand in removed]
+    for operand in wanted + unwanted:
+        features = operand.facts.features
+        if "assertion" in features:
+            message = "an assertion cannot stand under ~, & or -"
+            hint = "move it out, before or after the parenthesised operation"
+            raise Problem("unsupported", message, features["assertion"], hint)
+        if "lazy" in features:
+            message = "a lazy repeat cannot stand under ~, & or -"
+            hint = 'say what may not occur instead, as in ~(/.*/s "*/" /.*/s)'
+            raise Problem("unsupported", message, features["lazy"], hint)
+    offsets = tuple(offset_of(sign) for sign, _ in removed)
+    return Combination(tuple(wanted), tuple(unwanted), offsets)

@@ -1,0 +1,164 @@
+"""From the text of a spec to its rules and modes."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from lark import Token
+
+from lexgen import limits
+from lexgen.diagnostics import Problem, Report, Source, reporting, suggest
+from lexgen.patterns.quoting import clip, quote
+from lexgen.patterns.rules import Action, Mode, Rule, Spec
+from lexgen.patterns.tree import Pattern
+from lexgen.syntax.actions import check_mode, find_label, lower_actions
+from lexgen.syntax.expressions import BROKEN, Lowering, references
+from lexgen.syntax.outline import Outline, check_name, in_dependency_order, parts_of, read_outline
+from lexgen.syntax.statements import Statement, literal_of, offset_of
+from lexgen.syntax.validation import check_rule, no_rules, not_in_recognizer
+
+Member = int | str  # Of a mode: a rule's index, or the name of an included mode.
+
+
+def read_spec(source: Source) -> Spec:
+    """Raises SpecError with every error that can be found without building an automaton."""
+    with reporting(source) as report:
+        if len(source.text.encode(errors="replace")) > limits.SPEC_BYTES:
+            message = f"the spec is larger than the limit of {limits.SPEC_BYTES // 2**20} MB"
+            raise Problem("limit", message, 0, "is this the right file?")
+        spec = _lower(read_outline(report), report)
+        for rule in spec.rules:
+            with report.collecting():
+                check_rule(rule, spec)
+        report.raise_errors()
+        if not spec.rules:
+            raise no_rules()
+    return spec
+
+
+def _lower(outline: Outline, report: Report) -> Spec:
+    lowering = _lower_fragments(outline, report)
+    rules: list[Rule] = []
+    keywords: list[Rule] = []
+    members: dict[str, list[Member]] = {name: [] for name in outline.modes}
+    for home, statement in outline.members:
+        word, first = statement.tokens[0].type, len(rules)
+        with report.collecting():
+            if word == "INCLUDE":
+                members[home].append(check_mode(statement.tokens[1], outline.modes))
+            elif word == "KEYWORDS":
+                rules += _keywords(statement, home, lowering.binary, report)
+                keywords += rules[first:]
+            else:
+                rules.append(_rule(statement, home, lowering, outline))
+        members[home] += range(first, len(rules))
+    _check_keywords(keywords, rules, report)
+    recognizer = "RECOGNIZER" in outline.settings
+    for offset in list(outline.modes.values())[1:] if recognizer else ():
+        report.add(not_in_recognizer("modes", offset))
+    return Spec(
+        tuple(rules),
+        _modes(members, outline, report),
+        tuple(outline.listing),
+        _unused_fragments(outline),
+        recognizer,
+        lowering.binary,
+        _newline(outline, report),
+    )
+
+
+def _named_in(statement: Statement) -> Iterator[str]:
+    return references(statement.tree) if statement.tree else iter(())
+
+
+def _lower_fragments(outline: Outline, report: Report) -> Lowering:
+    patterns: dict[str, Pattern] = dict.fromkeys(outline.fragments, BROKEN)
+    lowering = Lowering(patterns, outline.kinds, "BYTES" in outline.settings, report)
+    needs = {name: _named_in(statement) for name, statement in outline.fragments.items()}
+    offsets = {name: statement.offset for name, statement in outline.fragments.items()}
+    for name in in_dependency_order(needs, offsets, "names", report):
+        for expression in parts_of(outline.fragments[name])[2:]:
+            patterns[name] = lowering.lower(name, expression)
+            with report.collecting():
+                find_label(expression, allowed=0)
+    return lowering
+
+
+def _unused_fragments(outline: Outline) -> dict[str, int]:
+    statements = [*outline.fragments.values(), *(statement for _, statement in outline.members)]
+    used = {name for statement in statements for name in _named_in(statement)}
+    return {name: found.offset for name, found in outline.fragments.items() if name not in used}
+
+
+def _rule(statement: Statement, home: str, lowering: Lowering, outline: Outline) -> Rule:
+    skip, name, expression, actions = parts_of(statement)
+    pattern = lowering.lower(name, expression)
+    action = Action(check_name(name), skip is not None)
+    clauses = [clause.children for clause in actions.children]
+    action = lower_actions(action, clauses, expression, lowering, outline.modes)
+    return Rule(pattern, action, offset_of(name), home, "lazy" in pattern.facts.features)
+
+
+def _keywords(statement: Statement, home: str, binary: bool, report: Report) -> Iterator[Rule]:
+    for literal in statement.tokens[1:]:
+        with report.collecting():
+            text, pattern = literal_of(literal, binary)
+            kind = text.upper()
+            if not (text.isascii() and text.isidentifier()) or kind == "ERROR":
+                message = f"{quote(clip(kind))} cannot be the kind of a keyword"
+                hint = f"give it a rule of its own, as in KIND = {clip(literal)}"
+                raise Problem("bad-name", message, offset_of(literal), hint)
+            yield Rule(pattern, Action(kind), offset_of(literal), home)
+
+
+def _check_keywords(keywords: list[Rule], rules: list[Rule], report: Report) -> None:
+    uses = Counter(rule.kind for rule in rules)
+    for rule in {rule.kind: rule for rule in keywords if uses[rule.kind] > 1}.values():
+        message = f"another rule has this keyword's kind, {rule.kind}"
+        hint = f'write the keyword as a rule, as in {rule.kind}_WORD = "...", or remove one'
+        report.add(Problem("duplicate-name", message, rule.offset, hint))
+
+
+def _modes(members: dict[str, list[Member]], outline: Outline, report: Report) -> tuple[Mode, ...]:
+    includes = {
+        name: tuple(member for member in listed if isinstance(member, str))
+        for name, listed in members.items()
+    }
+    places = {  # A cycle is shown at an `include` of its first mode.
+        home: statement.offset
+        for home, statement in reversed(outline.members)
+        if statement.tokens[0].type == "INCLUDE"
+    }
+    rules: dict[str, dict[int, None]] = {name: {} for name in members}
+    total = 0
+    for name in in_dependency_order(includes, places, "includes", report):
+        for member in dict.fromkeys(members[name]):
+            rules[name] |= {member: None} if isinstance(member, int) else rules[member]
+        total += len(rules[name])
+        if total > limits.NFA_STATES:
+            message = f"with {name}, the modes pass the limit of {limits.NFA_STATES:,} NFA states"
+            raise Problem("limit", message, outline.modes[name], "each include copies its rules")
+    return tuple(
+        Mode(name, tuple(rules[name]), offset, includes[name])
+        for name, offset in outline.modes.items()
+    )
+
+
+def _newline(outline: Outline, report: Report) -> str | None:
+    """The kind that ends a logical line, in a spec with `indent`."""
+    if "INDENT" not in outline.settings:
+        return None
+    word, after, kind = outline.settings["INDENT"].tokens
+    with report.collecting():
+        _check_indent(word, after, kind, outline)
+    return str(kind)
+
+
+def _check_indent(word: Token, after: Token, kind: Token, outline: Outline) -> None:
+    if "RECOGNIZER" in outline.settings:
+        raise not_in_recognizer("indent", offset_of(word))
+    if after != "after":
+        message = f"unexpected {quote(clip(after))}: expected 'after'"
+        raise Problem("syntax", message, offset_of(after), "write it as in indent after NEWLINE")
+    if kind not in outline.kinds:
+        hint = suggest(kind, sorted(outline.kinds)) or rf"add a rule such as {kind} = /\r?\n/"
+        raise Problem("unknown-kind", f"no rule has the kind {kind}", offset_of(kind), hint)

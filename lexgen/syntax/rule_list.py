@@ -1,0 +1,55 @@
+"""Makes a spec from a list of `re` patterns."""
+
+import re
+from collections.abc import Iterable
+
+from lexgen.diagnostics import Problem, Source, reporting, suggest
+from lexgen.patterns.quoting import clip, quote
+from lexgen.patterns.rules import MAIN, Action, Mode, Rule, Spec
+from lexgen.syntax.escapes import Reader
+from lexgen.syntax.expressions import naming
+from lexgen.syntax.regex import parse_regex
+from lexgen.syntax.validation import check_rule, no_rules
+
+Regex = str | re.Pattern[str]
+_FLAGS = {"a": re.ASCII, "i": re.IGNORECASE, "s": re.DOTALL, "x": re.VERBOSE}
+
+
+def _spelling(regex: Regex) -> tuple[str, str]:
+    if isinstance(regex, str):
+        return regex, ""
+    if not (isinstance(regex, re.Pattern) and isinstance(regex.pattern, str)):
+        raise TypeError(f"a rule's regex must be a str or a compiled str pattern, not {regex!r}")
+    return regex.pattern, "".join(letter for letter, flag in _FLAGS.items() if regex.flags & flag)
+
+
+def read_rule_list(pairs: Iterable[tuple[str, Regex]], skip: Iterable[str]) -> tuple[Source, Spec]:
+    """The source is a listing with a line for each rule, for messages to point into."""
+    entries = [(kind, *_spelling(regex)) for kind, regex in pairs]
+    skipped = [skip] if isinstance(skip, str) else list(skip)
+    lines = [f"{kind} = /{body}/{flags}".replace("\n", " ") for kind, body, flags in entries]
+    source = Source("<rules>", "\n".join(lines))
+    rules, offset = [], 0
+    with reporting(source) as report:
+        for (kind, body, flags), line in zip(entries, lines, strict=True):
+            try:
+                if not (kind.isascii() and kind.isidentifier()):
+                    message = f"{quote(clip(kind))} cannot be a kind"
+                    raise Problem("bad-name", message, offset, "use letters A to Z, digits and _")
+                pattern = parse_regex(Reader(body, offset + len(f"{kind} = /"), False), flags)
+                rules.append(Rule(pattern, Action(kind, kind in skipped), offset, ordered=True))
+            except Problem as problem:
+                report.add(naming(kind, problem))
+            offset += len(line) + 1
+        main = Mode(MAIN, tuple(range(len(rules))))
+        spec = Spec(tuple(rules), (main,), tuple(lines), {})
+        for rule in rules:
+            with report.collecting():
+                check_rule(rule, spec)
+        kinds = [kind for kind, _, _ in entries]
+        for kind in (kind for kind in skipped if kind not in kinds):
+            message = f"no rule has the kind {kind}, which is to be skipped"
+            report.add(Problem("unknown-kind", message, 0, suggest(kind, kinds)))
+        if not entries:
+            raise no_rules()
+    return source, spec

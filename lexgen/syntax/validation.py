@@ -1,0 +1,48 @@
+"""The conditions that a finished rule must meet, however it was written."""
+
+from lexgen import limits
+from lexgen.diagnostics import Problem
+from lexgen.patterns.rules import Action, Rule, Spec
+
+
+def no_rules() -> Problem:
+    return Problem("no-rules", "the spec has no rules", 0, "add one, such as WORD = /[a-z]+/")
+
+
+def not_in_recognizer(what: str, offset: int) -> Problem:
+    hint = "a recognizer only judges whole texts; remove `recognizer` to get a tokenizer"
+    return Problem("not-in-recognizer", f"a recognizer cannot have {what}", offset, hint)
+
+
+def check_rule(rule: Rule, spec: Spec) -> None:
+    _check_action(rule, spec)
+    facts, action = rule.pattern.facts, rule.action
+    if "inner lookahead" in facts.features:
+        message = "lookahead of more than one character must stand at the end of a rule"
+        hint = "move it there, or use the operators: (?!ab)X is X - (/ab/ /.*/s)"
+        raise Problem("unsupported", message, facts.features["inner lookahead"], hint)
+    if rule.ordered and "empty loop" in facts.features:
+        message = (
+            f"{rule.kind} follows re.match, so the body of a loop may not match the empty text"
+        )
+        hint = "make the body take a character: (a|b)* for (a*|b)*"
+        raise Problem("unsupported", message, facts.features["empty loop"], hint)
+    if facts.size > limits.NFA_STATES:
+        message = f"{rule.kind} needs more than the limit of {limits.NFA_STATES:,} NFA states"
+        raise Problem("limit", message, rule.offset, "counts multiply when they nest; use * or +")
+    only_pops = action == Action(action.kind, action.skip, "pop")
+    if not (facts.shortest or spec.recognizer or only_pops):
+        message = f"{rule.kind} can match the empty text, so the scanner would never move on"
+        hint = "make it take at least one character, as with + for *"
+        raise Problem("empty-match", message, rule.offset, hint)
+
+
+def _check_action(rule: Rule, spec: Spec) -> None:
+    action = rule.action
+    if rule.kind == "ERROR" or (spec.newline and rule.kind in ("INDENT", "DEDENT")):
+        hint = "choose another kind"
+        hint += '; to make a match an error, add -> error "why"' * (rule.kind == "ERROR")
+        message = f"the scanner makes {rule.kind} tokens itself"
+        raise Problem("reserved-name", message, rule.offset, hint)
+    if spec.recognizer and action != Action(action.kind, error=action.error):
+        raise not_in_recognizer("skip" if action.skip else "any action but error", rule.offset)
