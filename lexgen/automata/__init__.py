@@ -1,0 +1,1 @@
+"""Internal: automata over integer symbols, shared by lexers and machines."""

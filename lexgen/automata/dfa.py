@@ -1,0 +1,98 @@
+"""Deterministic automata, and the one loop that builds them."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+DEAD = -1  # The state that is left out: it has no label, and no way back.
+
+Label = TypeVar("Label", bound=Hashable)
+Other = TypeVar("Other", bound=Hashable)
+Key = TypeVar("Key", bound=Hashable)
+
+
+@dataclass(frozen=True)
+class Dfa(Generic[Label]):
+    """`moves[state][symbol]` is a state or DEAD, and so is each start. Labels are opaque."""
+
+    moves: tuple[tuple[int, ...], ...]
+    labels: tuple[Label, ...]
+    starts: tuple[int, ...]
+
+    def __post_init__(self) -> None:
+        if len(self.moves) != len(self.labels) or len(set(map(len, self.moves))) > 1:
+            raise ValueError("a DFA needs one label and one full row for each state")
+
+    def __len__(self) -> int:
+        return len(self.moves)
+
+    def move(self, state: int, symbol: int) -> int:
+        return DEAD if state == DEAD else self.moves[state][symbol]
+
+    def label(self, state: int) -> Label | None:
+        return None if state == DEAD else self.labels[state]
+
+    def relabel(self, change: Callable[[Label], Other]) -> "Dfa[Other]":
+        changed = {label: change(label) for label in set(self.labels)}
+        return Dfa(self.moves, tuple(changed[label] for label in self.labels), self.starts)
+
+    def reaching(self, goals: Iterable[int]) -> set[int]:
+        """The states from which some goal can be reached, the goals among them."""
+        sources: list[list[int]] = [[] for _ in range(len(self) + 1)]  # The last is DEAD's.
+        for state, row in enumerate(self.moves):
+            for target in set(row):
+                sources[target].append(state)
+        found = set(goals)
+        stack = list(found)
+        while stack:
+            fresh = set(sources[stack.pop()]) - found
+            found |= fresh
+            stack += fresh
+        return found
+
+
+class TooLarge(Exception):
+    """An automaton passed a limit. `culprit` is the NFA state or rule most to blame, if known."""
+
+    def __init__(self, limit: str, culprit: int | None = None) -> None:
+        super().__init__(limit, culprit)
+        self.limit, self.culprit = limit, culprit
+
+
+def explore(
+    starts: Iterable[Key | None],
+    expand: Callable[[Key], tuple[Label, Sequence[Key | None]]],
+    max_states: int | None = None,
+) -> tuple[Dfa[Label], list[Key]]:
+    """The DFA whose states are the keys that `expand` leads to, None being DEAD, and those keys.
+
+    States are numbered breadth first, so the result depends on nothing but the arguments.
+    """
+    keys: list[Key] = []
+    numbers: dict[Key | None, int] = {None: DEAD}
+
+    def number(key: Key | None) -> int:
+        found = numbers.get(key)
+        if found is None and key is not None:
+            found = numbers[key] = len(keys)
+            keys.append(key)
+        return DEAD if found is None else found
+
+    start_states = tuple(map(number, starts))
+    moves, labels = [], []
+    for key in keys:
+        label, targets = expand(key)
+        labels.append(label)
+        moves.append(tuple(map(number, targets)))
+        if max_states is not None and len(keys) > max_states:
+            raise TooLarge(f"{max_states:,} DFA states")
+    return Dfa(tuple(moves), tuple(labels), start_states), keys
+
+
+def by_target(row: Iterable[int]) -> dict[int, list[int]]:
+    """The symbols of a row, grouped by the live state that they lead to."""
+    groups: dict[int, list[int]] = {}
+    for symbol, target in enumerate(row):
+        if target != DEAD:
+            groups.setdefault(target, []).append(symbol)
+    return groups
