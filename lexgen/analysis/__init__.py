@@ -1,0 +1,1 @@
+"""Internal: what can be proved about a spec from its automaton."""

@@ -1,0 +1,75 @@
+"""The list of commands, and the one place where failures become messages and exit statuses."""
+
+import io
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+import lexgen
+from lexgen.cli import catalogue, generate, scanning, terminal
+from lexgen.cli.terminal import BAD_CALL, Failure
+
+_INTERRUPTED, _BROKEN_PIPE = 130, 141  # What a shell reports for SIGINT and SIGPIPE.
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(generate.generate)
+app.command()(scanning.tokenize)
+app.command(context_settings={"ignore_unknown_options": True})(scanning.validate)
+app.command("list")(catalogue.list_bundled)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"lexgen {lexgen.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _overview(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Generate fast, standalone lexers, recognizers and state machines for Python.
+
+    SPEC is a path, the name of a bundled grammar or machine, or - for standard input. The exit
+    status is 0 for success, 1 for a negative answer, and 2 for a bad spec, file or call.
+
+    \b
+    Examples:
+      lexgen generate calc.lexgen
+      lexgen tokenize json_tokens data.json
+      lexgen validate number 1.2.3
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            app(prog_name="lexgen")
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        _drop_output()
+        sys.exit(_BROKEN_PIPE)
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+    except (lexgen.SpecError, Failure, OSError, MemoryError) as error:
+        terminal.complain(error)
+        _drop_output()
+        sys.exit(BAD_CALL)
+
+
+def _drop_output() -> None:
+    """What could not be written would make Python complain again as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

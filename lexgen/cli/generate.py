@@ -1,0 +1,121 @@
+"""`lexgen generate`."""
+
+import keyword
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lexgen import files, limits
+from lexgen.cli import arguments, terminal
+from lexgen.cli.terminal import BAD_CALL, NEGATIVE, Failure
+from lexgen.diagnostics import SpecError
+from lexgen.emit.rendering import MARK
+
+
+def generate(
+    specs: arguments.Specs,
+    output: Annotated[
+        str | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="FILE_OR_FOLDER",
+            help="Where to write; - for standard output. By default, beside the spec.",
+        ),
+    ] = None,
+    check: Annotated[
+        bool, typer.Option("--check", help="Write nothing, and fail if a module is stale.")
+    ] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Overwrite a file that lexgen did not write.")
+    ] = False,
+    max_states: arguments.MaxStates = limits.DFA_STATES,
+) -> None:
+    """Write a standalone Python module for each spec or machine.
+
+    \b
+    Examples:
+      lexgen generate calc.lexgen                # writes calc.py
+      lexgen generate number -o src/numbers_ok.py
+      lexgen generate specs/*.lexgen -o lexers/ --check
+    """
+    sources = _build_all(specs, max_states)
+    if output == "-" or (output is None and specs == ["-"]):
+        if len(specs) > 1 or check:
+            raise Failure(
+                "standard output takes one module and no other option; name a file with -o"
+            )
+        sys.stdout.buffer.write(sources[0].encode())
+        return
+    modules: dict[Path, str] = {}
+    for spec, source in zip(specs, sources, strict=True):
+        target = _target(spec, output)
+        if modules.setdefault(target, source) != source:
+            raise Failure(f"two specs would both be written to {target}")
+    if check:
+        stale = [target for target, source in modules.items() if not _is_current(target, source)]
+        for target in stale:
+            state = "stale" if target.exists() else "missing"
+            terminal.say("error", f"{target} is {state}; run this again without --check")
+        raise typer.Exit(NEGATIVE if stale else 0)
+    for target in modules:
+        _check_target(target, force)
+    for target, source in modules.items():
+        _warn_about_name(target)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        files.write_atomically(target, source)
+        terminal.say("note", f"wrote {target}")
+
+
+def _build_all(specs: list[str], max_states: int) -> list[str]:
+    """Every module's source. If any spec is bad, all errors are shown and nothing is written."""
+    sources = []
+    for spec in specs:
+        try:
+            sources.append(arguments.module_source(arguments.build(spec, max_states)))
+        except (SpecError, OSError) as error:
+            terminal.complain(error)
+    if len(sources) < len(specs):
+        raise typer.Exit(BAD_CALL)
+    return sources
+
+
+def _target(spec: str, output: str | None) -> Path:
+    path = Path(spec)
+    if output is None:
+        folder = path.parent
+    else:
+        folder = Path(output)
+        is_file = folder.suffix or folder.exists()
+        if is_file and not folder.is_dir() and not output.endswith(("/", os.sep)):
+            return folder
+    if spec == "-":
+        raise Failure("a spec from standard input has no name; give one with -o NAME.py")
+    return folder / f"{path.stem}.py"
+
+
+def _is_current(target: Path, source: str) -> bool:
+    # Read as text, so that a checkout with CRLF line ends is not stale.
+    return target.is_file() and target.read_text(encoding="utf-8-sig", errors="replace") == source
+
+
+def _check_target(target: Path, force: bool) -> None:
+    if target.is_dir():
+        raise Failure(f"{target} is a folder")
+    if target.is_file() and not force:
+        with target.open("rb") as file:
+            if MARK.encode() not in file.readline(200):
+                raise Failure(f"{target} was not written by lexgen; --force overwrites it")
+
+
+def _warn_about_name(target: Path) -> None:
+    name = target.stem
+    if name in sys.stdlib_module_names:
+        terminal.say(
+            "warning", f"{target} would hide the standard module {name}; rename it with -o"
+        )
+    elif not name.isidentifier() or keyword.iskeyword(name):
+        terminal.say("warning", f"`import {name}` will not work; choose another name with -o")

@@ -1,0 +1,101 @@
+"""How the command line speaks: results on standard output, all else on standard error."""
+
+import json
+import os
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TextIO
+
+import typer
+
+from lexgen.diagnostics import SpecError
+from lexgen.patterns.quoting import visible
+
+NEGATIVE, BAD_CALL = 1, 2
+
+_COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
+_PATIENCE = 1.0  # Seconds of work before progress is shown.
+
+
+class Failure(Exception):
+    """A call that cannot be carried out. Its one line is shown, and the status is BAD_CALL."""
+
+
+def _decorated(stream: TextIO) -> bool:
+    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def paint(text: str, colour: str, stream: TextIO | None = None) -> str:
+    return typer.style(text, fg=colour, bold=True) if _decorated(stream or sys.stdout) else text
+
+
+def say(severity: str, message: str) -> None:
+    """One line about the call rather than about a place in a file."""
+    label = paint(severity, _COLOURS[severity], sys.stderr)
+    print(f"lexgen: {label}: {visible(message)}", file=sys.stderr)
+
+
+def show_rendered(text: str) -> None:
+    """Print rendered diagnostics, with their severities and carets in colour."""
+    colour = "red"
+    for line in text.split("\n"):
+        if line.strip() == "^":
+            line = paint(line, colour, sys.stderr)
+        for severity in () if line.startswith(" ") else _COLOURS:
+            if f": {severity}[" in line:
+                colour = _COLOURS[severity]
+                line = line.replace(
+                    f": {severity}[", f": {paint(severity, colour, sys.stderr)}[", 1
+                )
+                break
+        print(line, file=sys.stderr)
+
+
+def complain(error: BaseException) -> None:
+    if isinstance(error, SpecError):
+        show_rendered(str(error))
+    elif isinstance(error, OSError) and error.strerror:
+        say("error", f"{error.filename}: {error.strerror}" if error.filename else error.strerror)
+    else:
+        say("error", "out of memory" if isinstance(error, MemoryError) else str(error))
+
+
+def print_json(**fields: object) -> None:
+    """One line of JSON. Bytes become the characters with the same numbers."""
+
+    def plain(value: object) -> object:
+        return value.decode("latin-1") if isinstance(value, bytes) else dict(value)  # type: ignore[call-overload]
+
+    print(json.dumps(fields, default=plain))
+
+
+@contextmanager
+def progress(activity: str) -> Iterator[None]:
+    """Show a spinner on a terminal while a block takes long."""
+    if not sys.stderr.isatty():
+        yield
+        return
+
+    def begin() -> None:
+        from rich.console import Console
+        from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+
+        console = Console(stderr=True, color_system="auto" if _decorated(sys.stderr) else None)
+        columns = (
+            SpinnerColumn(),
+            TextColumn("{task.description}", markup=False),
+            TimeElapsedColumn(),
+        )
+        display = Progress(*columns, console=console, transient=True, redirect_stdout=False)
+        shown.enter_context(display).add_task(visible(activity), total=None)
+
+    with ExitStack() as shown:
+        timer = threading.Timer(_PATIENCE, begin)
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+            timer.join()

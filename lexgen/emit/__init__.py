@@ -1,0 +1,1 @@
+"""Internal: from automata to text. The only part that knows jinja2."""

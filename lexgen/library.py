@@ -1,0 +1,59 @@
+"""The functions that `import lexgen` offers."""
+
+from collections.abc import Iterable
+from pathlib import PurePath
+from types import ModuleType
+
+from lexgen import files, limits
+from lexgen.diagnostics import Diagnostic, Source, SpecError
+from lexgen.emit.modules import execute
+from lexgen.pipeline import build
+from lexgen.syntax.rule_list import Regex, read_rule_list
+
+
+def _source(spec_text: str, name: str) -> Source:
+    if not isinstance(spec_text, str):
+        found = type(spec_text).__name__
+        raise TypeError(f"expected the spec's text as a str, not {found}; lexgen.load reads a file")
+    return Source.of(name, spec_text)
+
+
+def generate(spec_text: str, *, name: str = "spec", max_states: int = limits.DFA_STATES) -> str:
+    """The source of a spec's module. `name` is the spec's, for the header and for messages."""
+    path = PurePath(name)
+    file_name = path.name if path.suffix else f"{path.name}.lexgen"
+    return build(_source(spec_text, name), max_states).module_source(file_name)
+
+
+def compile(spec_text: str, *, max_states: int = limits.DFA_STATES) -> ModuleType:
+    """The module that `generate` writes, ready to use."""
+    return execute(generate(spec_text, max_states=max_states))
+
+
+def load(path_or_name: files.StrPath, *, max_states: int = limits.DFA_STATES) -> ModuleType:
+    """The module of a spec file, or of the bundled one with that name."""
+    path = files.locate(path_or_name)
+    return execute(build(files.read_source(path), max_states).module_source(path.name))
+
+
+def from_rules(
+    rules: Iterable[tuple[str, Regex]],
+    skip: Iterable[str] = (),
+    *,
+    max_states: int = limits.DFA_STATES,
+) -> ModuleType:
+    """The module for (kind, regex) pairs, with the kinds in `skip` skipped.
+
+    Each regex offers what `re.match` would find, and the longest offer wins.
+    """
+    source, spec = read_rule_list(rules, skip)
+    return execute(build(source, max_states, spec).module_source(source.name))
+
+
+def check(spec_text: str, *, max_states: int = limits.DFA_STATES) -> list[Diagnostic]:
+    """A spec's errors or, if it has none, its warnings."""
+    try:
+        build(_source(spec_text, "spec"), max_states)
+    except SpecError as error:
+        return error.diagnostics
+    return []
