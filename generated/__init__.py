@@ -1,0 +1,1 @@
+"""The modules of the bundled grammars and machines, written by `scripts/regenerate`."""
