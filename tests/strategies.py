@@ -1,0 +1,121 @@
+"""Random patterns, specs and texts over an alphabet small enough for things to match."""
+
+import itertools
+
+from hypothesis import strategies as st
+
+from tests.reference import Rule, Spec
+
+ATOMS = [
+    "a",
+    "b",
+    "a",
+    "b",
+    "c",
+    " ",
+    "[ab]",
+    "[^a]",
+    ".",
+    r"\w",
+    r"\s",
+    r"\n",
+    r"\r",
+    "é",
+    "(?i:A)",
+]
+ASSERTIONS = [
+    *("^", "$", r"\A", r"\Z", r"\b", r"\B", "(?=a)", "(?!b)", "(?<=a)", "(?<!b)"),
+    *(r"(?=\s|$)", r"(?!a|\b)"),
+]
+REPEATS = ["*", "+", "?", "{2}", "{0,2}", "{2,}"]
+
+
+def regexes(atoms=ATOMS, repeats=REPEATS, leaves=6):
+    def extend(parts):
+        return st.one_of(
+            st.tuples(parts, parts).map("".join),
+            st.tuples(parts, parts).map("(?:{0[0]}|{0[1]})".format),
+            st.tuples(parts, st.sampled_from(repeats)).map("(?:{0[0]}){0[1]}".format),
+        )
+
+    return st.recursive(st.sampled_from(atoms), extend, max_leaves=leaves)
+
+
+@st.composite
+def rich_regexes(draw):
+    """Never empty, and with assertions, lookahead or lazy repeats."""
+    atom = st.sampled_from(ATOMS)
+    if draw(st.integers(0, 3)) == 0:  # No loop of these has a body that can be empty.
+        bodies = st.one_of(atom, st.sampled_from(["(?:a|ab)", "(?:ab|a)", r"(?:a\b|.)"]))
+        repeats = st.sampled_from(["", "*", "+", "?", "*?", "+?", "??", "{1,2}?"])
+        parts = st.one_of(st.tuples(bodies, repeats).map("".join), st.sampled_from(ASSERTIONS))
+        body = draw(atom) + "".join(draw(st.lists(parts, min_size=1, max_size=4)))
+    else:
+        part = st.one_of(st.just(""), regexes(ATOMS + ASSERTIONS, leaves=3))
+        body = draw(part) + draw(atom) + draw(part)
+    for _ in range(draw(st.sampled_from([0, 0, 0, 1, 1, 2]))):
+        inner = draw(regexes(leaves=3)) + draw(st.sampled_from(["", "b", "$", "(?!a*c)"]))
+        body += f"(?{draw(st.sampled_from('=!'))}{inner})"
+    return body
+
+
+def nonempty_regexes():
+    part = st.one_of(st.just(""), regexes(leaves=3))
+    return st.tuples(part, st.sampled_from(ATOMS), part).map("".join)
+
+
+@st.composite
+def plain_specs(draw, patterns=None):
+    found = draw(
+        st.lists(nonempty_regexes() if patterns is None else patterns, min_size=1, max_size=4)
+    )
+    return Spec(
+        {"main": [Rule(f"K{n}", regex, draw(st.booleans())) for n, regex in enumerate(found)]}
+    )
+
+
+@st.composite
+def rich_specs(draw):
+    names = ["main", "m1", "m2"][: draw(st.integers(1, 3))]
+    changes = [
+        "",
+        "",
+        "",
+        "pop",
+        *(f"{word} {name}" for word in ("push", "goto") for name in names),
+    ]
+    indent = draw(st.booleans())
+    one_in = {n: st.sampled_from([False] * (n - 1) + [True]) for n in (4, 8)}
+
+    def rule():
+        kind = draw(st.sampled_from(["A", "B", "C"]))
+        regex = draw(st.one_of(st.sampled_from(ATOMS), rich_regexes()))
+        if draw(one_in[8]):
+            return Rule(kind, regex, error=True)
+        if draw(one_in[8]):
+            return Rule(
+                kind, draw(st.sampled_from(["$", "a*", "(?=ab)"])), draw(st.booleans()), "pop"
+            )
+        until = draw(st.sampled_from(["b", "ab", "\r"])) if draw(one_in[8]) else ""
+        change = draw(st.sampled_from(changes))
+        return Rule(kind, regex, draw(one_in[4]), change, draw(one_in[8]), until=until)
+
+    modes = {name: [rule() for _ in range(draw(st.integers(1, 4)))] for name in names}
+    if indent:
+        modes["main"][:0] = [Rule("NL", r"\r?\n"), Rule("S", r"[ \t\f]+", skip=True)]
+    return Spec(modes, indent)
+
+
+PIECES = [*"aaabbc \n\ré?A", "\r\n", "ab", "\n  ", "\n\t", "\n ", "\f", "😀"]
+texts = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
+
+
+def all_texts(alphabet, longest):
+    for size in range(longest + 1):
+        yield from map("".join, itertools.product(alphabet, repeat=size))
+
+
+@st.composite
+def chunkings(draw, text):
+    cuts = sorted(draw(st.lists(st.integers(0, len(text)), max_size=6)))
+    return [text[start:stop] for start, stop in itertools.pairwise([0, *cuts, len(text)])]

@@ -1,0 +1,100 @@
+"""Random specs scan as the naive reference says, however the input is cut."""
+
+from unittest import mock
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import lexgen
+from tests import reference, strategies
+from tests.support import details, outcome
+
+MANY_TEXTS = st.lists(strategies.texts, min_size=4, max_size=8)
+LONGER = settings(max_examples=2 * settings().max_examples)
+
+
+def check(spec, module, text, data):
+    wanted = reference.tokenize(spec, text)
+    for skipped in (True, False):
+        kept = [token for token in wanted if skipped or not token[3]]
+        found = list(module.tokenize(text, errors="token", skipped=skipped))
+        assert [token[:8] for token in details(found)] == [
+            (kind, text[s:e], s, e, *reference.place(text, s), *reference.place(text, e))
+            for kind, s, e, _, _ in kept
+        ]
+        columns = module.scan(text, errors="token", skipped=skipped)
+        assert list(zip(*columns, strict=True)) == [
+            (module.KINDS.index(kind), start, end) for kind, start, end, _, _ in kept
+        ]
+        assert not skipped or "".join(token.text for token in found) == text
+
+    first = next((index for index, token in enumerate(kept) if token[0] == "ERROR"), None)
+    tokens, error = outcome(module, text)
+    assert tokens == details(found[:first])
+    if first is None:
+        assert error is None
+    else:
+        offset = kept[first][4]
+        assert error == (offset, *reference.place(text, offset), found[first].message)
+
+    options = [{}, {"errors": "token", "skipped": True}]
+    whole = [outcome(module, text, **chosen) for chosen in options]
+    # With these sizes a short text meets every window's edge, and the memory of failed attempts.
+    with mock.patch.multiple(module, _STRIDE=2, _WINDOW=5, _CONTEXT=21):
+        for source in (text, list(text), data.draw(strategies.chunkings(text))):
+            assert [outcome(module, source, **chosen) for chosen in options] == whole
+
+
+@given(strategies.plain_specs(), MANY_TEXTS, st.data())
+def test_plain_rules(spec, texts, data):
+    module = lexgen.compile(spec.spelling())
+    for text in texts:
+        check(spec, module, text, data)
+
+
+@LONGER
+@given(strategies.rich_specs(), MANY_TEXTS, st.data())
+def test_every_feature(spec, texts, data):
+    module = lexgen.compile(spec.spelling())
+    for text in texts:
+        check(spec, module, text, data)
+
+
+@given(strategies.rich_specs(), st.lists(strategies.texts, min_size=8, max_size=20), st.data())
+def test_long_streams(spec, texts, data):
+    module, text = lexgen.compile(spec.spelling()), "".join(texts) * 2
+    whole = outcome(module, text, errors="token")
+    limit = data.draw(st.integers(1, 12))
+    limited = outcome(module, [text], errors="token", max_pending=limit)
+    for chunks in (list(text), data.draw(strategies.chunkings(text))):
+        assert outcome(module, chunks, errors="token") == whole
+        assert outcome(module, chunks, errors="token", max_pending=limit) == limited
+
+
+@given(st.lists(strategies.rich_regexes(), min_size=1, max_size=3), MANY_TEXTS)
+def test_from_rules_offers_what_re_match_finds(regexes, texts):
+    try:
+        module = lexgen.from_rules((f"K{n}", regex) for n, regex in enumerate(regexes))
+    except lexgen.SpecError as error:
+        assert all("body of a loop" in found.message for found in error.diagnostics)
+        return
+    for text in filter(None, texts):
+        ends = [reference.offer(regex, text, 0, ordered=True) or 0 for regex in regexes]
+        token = next(module.tokenize(text, errors="token"))
+        wanted = (f"K{ends.index(max(ends))}", max(ends)) if any(ends) else ("ERROR", token.end)
+        assert (token.kind, token.end) == wanted
+
+
+@given(strategies.rich_specs(), MANY_TEXTS)
+def test_a_new_scanner_goes_on_from_position_and_modes(spec, texts):
+    module = lexgen.compile(reference.Spec(spec.modes).spelling())
+    for text in texts:
+        scanner, tokens, states = module.Scanner(text, errors="token", partial=True), [], []
+        for token in scanner:
+            tokens.append(token)
+            states.append((scanner.position, scanner.modes))
+        for count, (position, modes) in enumerate(states, 1):
+            resumed = module.Scanner(
+                text, start=position, modes=modes, errors="token", partial=True
+            )
+            assert list(resumed) == tokens[count:]

@@ -1,0 +1,128 @@
+"""The commands `generate`, `tokenize`, `validate` and `list`, as a user calls them."""
+
+import json
+import signal
+import subprocess
+import sys
+
+import pytest
+
+import lexgen
+from lexgen.files import bundled
+
+SPEC = "skip SPACE = /\\s+/\nWORD = /\\w+/\n"
+
+
+@pytest.fixture(autouse=True)
+def words(tmp_path):
+    (tmp_path / "words.lexgen").write_text(SPEC)
+    return tmp_path / "words.py"
+
+
+def rows(result):
+    return [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def test_version_and_list(cli):
+    assert cli("--version").stdout == f"lexgen {lexgen.__version__}\n"
+    assert [line.split()[0] for line in cli("list").stdout.splitlines()] == list(bundled())
+
+
+def test_generate_and_check(cli, words, tmp_path):
+    assert cli("generate", "words.lexgen", "--check").returncode == 1
+    assert not words.exists()
+    assert cli("generate", "words.lexgen").returncode == 0
+    assert words.read_text() == lexgen.generate(SPEC, name="words")
+    words.write_bytes(words.read_bytes().replace(b"\n", b"\r\n"))
+    assert cli("generate", "words.lexgen", "--check").returncode == 0
+    (tmp_path / "words.lexgen").write_text(SPEC + 'DOT = "."')
+    assert cli("generate", "words.lexgen", "--check").returncode == 1
+
+
+def test_generate_into_a_folder(cli, tmp_path):
+    assert cli("generate", "words.lexgen", "number", "-o", "a/b").returncode == 0
+    assert sorted(path.name for path in (tmp_path / "a/b").iterdir()) == ["number.py", "words.py"]
+    assert cli("generate", "words.lexgen", "number", "-o", "one.py").returncode == 2
+
+
+def test_a_failure_leaves_the_output_alone(cli, words, tmp_path):
+    words.write_text("mine")
+    assert cli("generate", "words.lexgen").returncode == 2
+    assert words.read_text() == "mine"
+    assert cli("generate", "words.lexgen", "--force").returncode == 0
+    before = words.read_text()
+    (tmp_path / "words.lexgen").write_text("A = B\nC = /(/")
+    result = cli("generate", "words.lexgen")
+    assert (result.returncode, result.stderr.count("error["), words.read_text()) == (2, 2, before)
+    assert result.stderr.startswith("words.lexgen:1:5: error[unknown-fragment]")
+
+
+def test_a_name_that_hides_a_standard_module(cli):
+    assert "hide the standard module" in cli("generate", "number", "-o", "out/numbers.py").stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["generate", "absent.lexgen"], "No such file"),
+        (["generate", "."], "directory"),
+        (["generate", "nmber"], "did you mean number"),
+        (["generate", "latin.txt"], "latin.txt:1:2: error[encoding]"),
+        (["generate", "number", "-o", "latin.txt/x.py"], "latin.txt"),
+        (["tokenize", "words.lexgen", "latin.txt"], "not utf-8 text at byte 1"),
+        (["tokenize", "words.lexgen", "absent"], "No such file"),
+        (["tokenize", "words.lexgen", "--encoding", "hex"], "no text encoding"),
+        (["tokenize", "number"], "lexgen validate"),
+    ],
+)
+def test_a_bad_file_gets_one_line(cli, tmp_path, arguments, cause):
+    (tmp_path / "latin.txt").write_bytes(b"a\xe9 ")
+    result = cli(*arguments)
+    assert (result.returncode, result.stderr.count("\n")) == (2, 1)
+    assert cause in result.stderr
+
+
+def test_tokenize(cli):
+    result = cli("tokenize", "words.lexgen", "--json", stdin="\ufeffa\r\né")
+    wanted = {"kind": "WORD", "text": "é", "start": 3, "end": 4, "line": 2, "column": 1}
+    assert (result.returncode, rows(result)[1:]) == (0, [wanted])
+    table = cli("tokenize", "words.lexgen", "--skipped", "--encoding=latin-1", stdin=b"\xe9\x1c")
+    assert table.stdout.split() == ["1:1", "WORD", "'é'", "1:2", "SPACE", "'\\x1c'"]
+
+
+def test_tokenize_bad_input(cli):
+    result = cli("tokenize", "words.lexgen", "--json", stdin="a \x1b b")
+    assert (result.returncode, len(rows(result))) == (1, 1)
+    assert result.stderr.startswith("<stdin>:1:3: error[bad-input]: unexpected '\\x1b'")
+    assert "\x1b" not in result.stderr
+    result = cli("tokenize", "words.lexgen", "--json", "--errors", "token", stdin="a ? b")
+    assert [row["kind"] for row in rows(result)] == ["WORD", "ERROR", "WORD"]
+
+
+def test_validate(cli):
+    assert cli("validate", "number", "-1.5", "-2e-3").returncode == 0
+    result = cli("validate", "number", "1.2.3")
+    assert result.returncode == 1
+    assert result.stdout.splitlines()[1].startswith("   ^ unexpected '.' at column 4")
+    result = cli("validate", "number", "--json", stdin="\ufeff1\r\n1e\r\n")
+    found = [(row["text"], row["valid"], row["kind"], row["offset"]) for row in rows(result)]
+    assert found == [("1", True, "INTEGER", None), ("1e", False, None, 2)]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.parametrize("ending", ["interrupt", "closed pipe"])
+def test_tokenize_streams_and_ends_quietly(ending):
+    command = [sys.executable, "-m", "lexgen", "tokenize", "json_tokens"]
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen(
+        command, **pipes, bufsize=0, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
+    ) as process:
+        process.stdin.write(b"[")
+        assert b"LBRACKET" in process.stdout.readline()
+        if ending == "interrupt":
+            process.send_signal(signal.SIGINT)
+        else:
+            process.stdout.close()
+            process.stdin.write(b"1,2,3")
+        assert process.wait(20) != 0
+        assert process.stderr.read().strip() == b""

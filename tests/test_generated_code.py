@@ -1,0 +1,92 @@
+"""The generated source: current, repeatable, standalone, clean, and safe from a user's text."""
+
+import ast
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+import lexgen
+from lexgen.files import bundled
+from tests.support import ROOT, error_of
+
+HOSTILE = (
+    'A = "\'\'\'\\"\\"\\"\\\\" | /\\\\N\x0c\u2028\x00\u202e/'
+    ' -> error "\\"); import os #\\n{0}\\ud800"'
+)
+VARIETY = {
+    "plain": 'A = "a"',
+    "nothing": 'A = "a" & "b"',
+    "hostile": HOSTILE + '\nB = (\ntype:/b/ /\n# type: ignore\n/x) -> until "\\"\\n" type',
+    "judge": 'recognizer\nA = /^a*\\b(?!bc)/\nB = "b" -> error "no"',
+    "binary": 'bytes\nindent after N\nN = "\\n"\nA = /\\ba/ -> more\nB = "b" -> until "\\xff"',
+    "looking": "A = /(?<!b)a+(?=b+c)/\nB = /b$/ -> push m\nmode m {\nE = /x*/ -> pop\n}",
+    "wide": "\n".join(f'K{n} = "{chr(0x100 + n)}"' for n in range(300)),
+    "wide_bytes": "bytes\n" + "\n".join(f'K{n} = "\\x{n:02x}"' for n in range(256)),
+    "long": f'A = "{"字" * 120}" -> error "{"many words " * 30}"',
+}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("modules")
+    for name, spec in VARIETY.items():
+        (folder / f"{name}.py").write_text(lexgen.generate(spec, name=name), encoding="utf-8")
+    return folder
+
+
+def test_the_committed_modules_are_current(cli):
+    result = cli("generate", *bundled(), "-o", ROOT / "generated", "--check")
+    assert (result.returncode, result.stderr) == (0, ""), "run scripts/regenerate"
+    assert {path.stem for path in (ROOT / "generated").glob("*.py")} == {"__init__", *bundled()}
+
+
+def test_output_does_not_depend_on_the_hash_seed(cli):
+    spec = VARIETY["looking"] + '\nC = /\\w+/ - /[a-f]+/i\nkeywords "x" "y"'
+    outputs = {cli("generate", "-", stdin=spec, env={"PYTHONHASHSEED": s}).stdout for s in "012"}
+    assert len(outputs) == 1
+    assert "def tokenize" in outputs.pop()
+
+
+@pytest.mark.parametrize("tool", [["ruff", "check"], ["mypy", "--strict"]])
+def test_any_mix_of_features_passes_the_linters(folder, tool):
+    pytest.importorskip(tool[0], reason=f"{tool[0]} is not installed")
+    shutil.copy(ROOT / "pyproject.toml", folder)
+    options = ["--target-version=py39"] if tool[0] == "ruff" else []
+    result = subprocess.run(
+        [sys.executable, "-m", *tool, *options, "."], cwd=folder, capture_output=True, text=True
+    )
+    assert result.returncode == 0, result.stdout
+
+
+def test_modules_need_nothing_but_python(folder):
+    program = (
+        f"import sys; sys.path[:0] = {[str(folder), str(ROOT / 'generated')]}\n"
+        f"import {', '.join([*VARIETY, *bundled()])}\n"
+        "print(*python_tokens.tokenize('x'), number.explain('1x'), 'lexgen' in sys.modules)"
+    )
+    output = subprocess.check_output([sys.executable, "-I", "-S", "-OO", "-c", program], text=True)
+    assert output.startswith("Token('NAME', 'x', line=1, column=1) Token('NEWLINE'")
+    assert output.endswith("or the end False\n")
+
+
+def test_a_users_text_stays_text():
+    name = 'coding: rot13\n"""\nimport os'
+    source = lexgen.generate(HOSTILE, name=name)
+    imported = [
+        node.names[0].name
+        for node in ast.parse(source.encode()).body
+        if isinstance(node, ast.Import)
+    ]
+    assert "os" not in imported
+    assert all(line.isprintable() for line in source.split("\n"))
+    assert error_of(lexgen.compile(HOSTILE), "'''\"\"\"\\").message == '"); import os #\n{0}\ud800'
+
+
+@pytest.mark.parametrize(
+    "part", ["begin_line", "closer", "_QUESTIONS", "_DEPENDS", "horizon", ".more"]
+)
+def test_a_module_carries_only_what_its_spec_needs(part):
+    assert part not in lexgen.generate('A = /a+/\nB = "..."')
+    assert any(part in lexgen.generate(VARIETY[name]) for name in ("binary", "looking"))

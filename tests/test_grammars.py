@@ -1,0 +1,76 @@
+"""The bundled lexers, on real text."""
+
+import json
+import sys
+import sysconfig
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from generated import c_tokens, json_tokens, python_tokens, sql_tokens, template_tokens
+from scripts import compare_python
+
+scalars = st.one_of(st.none(), st.booleans(), st.integers(), st.floats(-1e300, 1e300), st.text())
+documents = st.recursive(scalars, lambda part: st.lists(part) | st.dictionaries(st.text(), part))
+
+
+@given(documents, st.booleans())
+def test_json_survives_being_cut_into_tokens(value, ascii_only):
+    text = json.dumps(value, indent=1, ensure_ascii=ascii_only)
+    assert json.loads(" ".join(token.text for token in json_tokens.tokenize(text))) == value
+
+
+@pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="needs the tokenize of Python 3.11")
+def test_python_agrees_with_tokenize_on_a_sample_of_the_library():
+    paths = sorted(compare_python.LIBRARY.glob("*.py"))[::5]
+    assert len(paths) > 20
+    assert list(filter(None, map(compare_python.difference, paths))) == []
+
+
+def test_c_covers_pythons_headers():
+    paths = sorted(Path(sysconfig.get_path("include")).rglob("*.h"))
+    if not paths:
+        pytest.skip("Python's C headers are not installed")
+    for path in paths:
+        text = path.read_text(encoding="utf-8")
+        assert "".join(token.text for token in c_tokens.tokenize(text, skipped=True)) == text
+
+
+@pytest.mark.parametrize(
+    ("module", "text", "wanted"),
+    [
+        (json_tokens, '-01 "\\x"', 'NUMBER:-0 NUMBER:1 ERROR:"\\x"'),
+        (
+            c_tokens,
+            "# include <a/b.h>//c\\\nd\n<e>",
+            "PUNCTUATOR:# IDENTIFIER:include HEADER_NAME:<a/b.h>"
+            " PUNCTUATOR:< IDENTIFIER:e PUNCTUATOR:>",
+        ),
+        (
+            c_tokens,
+            "_Bool x=0xE+1...L'\\''/**/u8\"\"",
+            "_BOOL:_Bool IDENTIFIER:x PUNCTUATOR:= NUMBER:0xE+1...L CHARACTER:'\\'' STRING:u8\"\"",
+        ),
+        (c_tokens, "a/*/b", "IDENTIFIER:a ERROR:/* PUNCTUATOR:/ IDENTIFIER:b"),
+        (
+            python_tokens,
+            "rb'\\''1.e3j**=...'''",
+            "STRING:rb'\\'' NUMBER:1.e3j OP:**= OP:... ERROR:''' NEWLINE:",
+        ),
+        (
+            sql_tokens,
+            "SeLeCt/*/**/*/$a$$$$a$,'it''s'--",
+            "SELECT:SeLeCt STRING:$a$$$$a$ COMMA:, STRING:'it''s'",
+        ),
+        (
+            template_tokens,
+            '$a${{}"$${b}"}\\${',
+            'TEXT:$a OPEN:${ LBRACE:{ RBRACE:} QUOTE:" TEXT:$ OPEN:${ NAME:b CLOSE:}'
+            ' QUOTE:" CLOSE:} TEXT:\\${',
+        ),
+    ],
+)
+def test_corners(module, text, wanted):
+    assert " ".join(f"{t.kind}:{t.text}" for t in module.tokenize(text, errors="token")) == wanted
