@@ -16,7 +16,9 @@ def _run(program: str, *arguments: object, stdin: str) -> str:
     if not shutil.which(program):
         raise Absent(program)
     command = [program, *map(str, arguments)]
-    return subprocess.run(command, input=stdin, stdout=subprocess.PIPE, text=True, check=True).stdout
+    return subprocess.run(
+        command, input=stdin, stdout=subprocess.PIPE, text=True, check=True
+    ).stdout
 
 
 def re2c_python(block: str, *options: str) -> str:
@@ -38,7 +40,8 @@ def re2c(language: Language) -> Peer:
     body += '\nif kind == "SKIP":\n    continue\ntext = yyinput[start:yycursor].decode()'
     if language.keywords:
         body += (
-            '\nif kind == "INCLUDE":\n    yield "PUNCTUATOR", "#"\n    yield "IDENTIFIER", "include"'
+            '\nif kind == "INCLUDE":\n    yield "PUNCTUATOR", "#"'
+            '\n    yield "IDENTIFIER", "include"'
             '\n    kind, text = "HEADER_NAME", text.partition("include")[2].lstrip()'
         )
     head = 'yyinput, yycursor = source.encode() + b"\\0", 0\nsize = len(yyinput) - 1\n'
@@ -78,7 +81,9 @@ _ACTIONS = {
 
 def flex(language: Language, text: str) -> Callable[[], int]:
     """Counts the tokens in C, on text that is already in memory as UTF-8."""
-    lines = [f"{regex} {{ {_ACTIONS.get(kind, 'token();')} }}" for kind, regex in language.automaton]
+    lines = [
+        f"{regex} {{ {_ACTIONS.get(kind, 'token();')} }}" for kind, regex in language.automaton
+    ]
     code = _run("flex", "-Cf", "--stdout", stdin=_FLEX.replace("RULES", "\n".join(lines)))
     layout = int("LINE" in dict(language.automaton))
     with tempfile.TemporaryDirectory() as folder:

@@ -111,7 +111,9 @@ def ply(language: Language) -> Peer:
 def sly(language: Language) -> Peer:
     lines = [f"tokens = { {*language.regexes, *language.keywords.values()} - {'SKIP'} }"]
     lines.append(f"ignore = {language.blanks!r}")
-    lines += (f"{'ignore_' * (k == 'SKIP')}{k} = {regex!r}" for k, regex in language.regexes.items())
+    lines += (
+        f"{'ignore_' * (k == 'SKIP')}{k} = {regex!r}" for k, regex in language.regexes.items()
+    )
     # SLY takes names that start with _ for its own, so those keywords are remapped as strings.
     lines += (f"IDENTIFIER[{word!r}] = {kind!r}" for word, kind in language.keywords.items())
     names = {"Lexer": library("sly").Lexer, "__name__": __name__}
@@ -132,7 +134,9 @@ def lark_lexer(language: Language) -> Callable[[str], Iterable[Any]]:
         lines.append(f"{kind}.{100 - place}: /{regex}/")
     grammar = "\n".join(lines + [f"%ignore {kind}" for kind in ignored])
     callbacks = {"IDENTIFIER": identifier} if language.keywords else {}
-    return library("lark").Lark(grammar, parser="lalr", lexer="basic", lexer_callbacks=callbacks).lex
+    return (
+        library("lark").Lark(grammar, parser="lalr", lexer="basic", lexer_callbacks=callbacks).lex
+    )
 
 
 def lark(language: Language) -> Peer:

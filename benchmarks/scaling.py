@@ -49,7 +49,9 @@ def _linear_row(name: str, spec: str, source: Callable[[int], Iterable[str]]) ->
 
 def measure() -> None:
     rows = (_linear_row(name, *case) for name, case in _CASES.items())
-    print_table(f"Time for {10 * _SMALL:,} characters over that for {_SMALL:,}", ["", "Ratio"], rows)
+    print_table(
+        f"Time for {10 * _SMALL:,} characters over that for {_SMALL:,}", ["", "Ratio"], rows
+    )
     peaks = []
     for megabytes in (20, 200) if Path("/proc/self/status").exists() else ():
         command = [sys.executable, "-c", _STREAM, str(megabytes * 10**6)]

@@ -32,7 +32,7 @@
 # |     skip SPACE = /[ \t]+/
 # |     IDENTIFIER = "include" | "include_next"
 # |     HEADER_NAME = /<[^>\r\n]+>/ | /"[^"\r\n]+"/ -> pop
-# |     skip SPACE = /$/ -> pop
+# |     skip SPACE = /[\r\n]/ -> pop
 # | }
 """A table-driven lexer that needs only the standard library.
 
@@ -304,54 +304,54 @@ _END = 65  # The code of the end of the input.
 
 # _MOVES[state][code] is the next state. States 0 and 1 are dead.
 _MOVES = _rows(_END + 1, """
-    0; 0 1-4:6 5:7 6:8 7:9 8:10 9:11 10:12 11:13 12:7 13:14 14:15 15:16 16:17 17-18:18 19:19 20:20
-    21:7 22:21 23-30:22 31:23 32-35:22 36:23 37:24 38:25 39:26 40:27 41:28 42:29 43:30 44:31 45:32
-    46:22 47:33 48:22 49:34 50-53:22 54:35 55:36 56:37 57:38 58:39 59:40 60-62:22 63:41; 0 1:42 2:1
-    4:1 6:43 20:44 47:45 65:1; 3 2:0; 0 1:5 47:46; 0 1-4:6; 0 21:13; 0 0-1:8 3:8 5:8 6:47 7-36:8
-    37:48 38-64:8; 0; 0 19:51 21-22:13; 0 9:13 21:13; 0 0-1:52 3:52 5-9:52 11-36:52 37:53 38-64:52;
-    0; 0 13:13 21:13; 0 14:13 21-22:13; 0 15:54 17-18:18; 0 12:55 16:56 21:13; 0 15:18 17-18:18
-    23-26:18 27:57 28-32:18 33:57 34-36:18 37:58 38-42:18 43:57 44-52:18 53:57 54-62:18 64:18; 0
-    22:13; 0 8:13 19:13 20:7 21:13; 0 21:13 22:7; 0 17-18:22 23-36:22 37:59 38-62:22 64:22; 22 6:8
-    10:12; 0 2:60 4:61 36:62 57:63; 22 23:64 24:65 25:66 28:67 30:68 32:69 34:70 35:71; 22 57:72; 22
-    54:73; 22 39:74 46:75 52:76; 22 43:77 52:78; 22 49:79 51:80 60:81; 22 49:82 52:83; 22 52:84; 22
-    44:85 51:86; 22 52:87; 22 43:88; 22 46:89 47:90 56:91 59:92; 22 61:93; 22 6:8 10:12 18:94 51:95;
-    22 52:96; 22 46:97; 0 21:13 63:13; 0 1:42; 0 0-1:98 3:98 5:98 7-64:98; 0 0-1:99 3:99 5-21:99
-    23-64:99; 0 51:100; 0 51:101; 0; 8 2:8 4:102 6:8 37:103; 0 7:13; 49; 0; 12 10:106; 12 2:52 4:107
-    10:52 37:108; 0 15:13; 0 0-11:109 12:110 13-64:109; 0 0-1:56 3:56 5-36:56 37:111 38-64:56; 18
-    13-14:18; 0 36:112 57:113; 0 36:62 57:63; 0; 0 2:60; 0 17-18:114 23-27:114 39-44:114; 0
-    17-18:115 23-27:115 39-44:115; 22 49:116 56:117; 22 52:118; 22 52:119; 22 43:120; 22 50:121; 22
-    52:122; 22 56:123; 22 46:124; 22 56:125; 22 43:126; 22 55:127; 22 39:128; 22 51:129; 22 44:130;
-    22 57:131; 22 55:132; 22 57:133; 22 56:134; 22 52:135; 22 54:136; 22 56:137; 22; 22 49:138
-    56:139; 22 51:140; 22 45:141 55:142 56:143; 22 52:144; 22 45:145 62:146; 22 39:147 54:148; 22
-    47:149; 22 53:150; 22 6:8; 22 47:151 55:152; 22 47:153 49:154; 22 47:155; 43 6:156; 44 22:156; 0
+    0; 0 1-4:5 5:6 6:7 7:8 8:9 9:10 10:11 11:12 12:6 13:13 14:14 15:15 16:16 17-18:17 19:18 20:19
+    21:6 22:20 23-30:21 31:22 32-35:21 36:22 37:23 38:24 39:25 40:26 41:27 42:28 43:29 44:30 45:31
+    46:21 47:32 48:21 49:33 50-53:21 54:34 55:35 56:36 57:37 58:38 59:39 60-62:21 63:40; 0 1:41 2:42
+    4:42 6:43 20:44 47:45; 0 1:4 47:46; 0 1-4:5; 0 21:12; 0 0-1:7 3:7 5:7 6:47 7-36:7 37:48 38-64:7;
+    0; 0 19:51 21-22:12; 0 9:12 21:12; 0 0-1:52 3:52 5-9:52 11-36:52 37:53 38-64:52; 0; 0 13:12
+    21:12; 0 14:12 21-22:12; 0 15:54 17-18:17; 0 12:55 16:56 21:12; 0 15:17 17-18:17 23-26:17 27:57
+    28-32:17 33:57 34-36:17 37:58 38-42:17 43:57 44-52:17 53:57 54-62:17 64:17; 0 22:12; 0 8:12
+    19:12 20:6 21:12; 0 21:12 22:6; 0 17-18:21 23-36:21 37:59 38-62:21 64:21; 21 6:7 10:11; 0 2:60
+    4:61 36:62 57:63; 21 23:64 24:65 25:66 28:67 30:68 32:69 34:70 35:71; 21 57:72; 21 54:73; 21
+    39:74 46:75 52:76; 21 43:77 52:78; 21 49:79 51:80 60:81; 21 49:82 52:83; 21 52:84; 21 44:85
+    51:86; 21 52:87; 21 43:88; 21 46:89 47:90 56:91 59:92; 21 61:93; 21 6:7 10:11 18:94 51:95; 21
+    52:96; 21 46:97; 0 21:12 63:12; 0 1:41; 0; 0 0-1:98 3:98 5:98 7-64:98; 0 0-1:99 3:99 5-21:99
+    23-64:99; 0 51:100; 0 51:101; 0; 7 2:7 4:102 6:7 37:103; 0 7:12; 49; 0; 11 10:106; 11 2:52 4:107
+    10:52 37:108; 0 15:12; 0 0-11:109 12:110 13-64:109; 0 0-1:56 3:56 5-36:56 37:111 38-64:56; 17
+    13-14:17; 0 36:112 57:113; 0 36:62 57:63; 0; 0 2:60; 0 17-18:114 23-27:114 39-44:114; 0
+    17-18:115 23-27:115 39-44:115; 21 49:116 56:117; 21 52:118; 21 52:119; 21 43:120; 21 50:121; 21
+    52:122; 21 56:123; 21 46:124; 21 56:125; 21 43:126; 21 55:127; 21 39:128; 21 51:129; 21 44:130;
+    21 57:131; 21 55:132; 21 57:133; 21 56:134; 21 52:135; 21 54:136; 21 56:137; 21; 21 49:138
+    56:139; 21 51:140; 21 45:141 55:142 56:143; 21 52:144; 21 45:145 62:146; 21 39:147 54:148; 21
+    47:149; 21 53:150; 21 6:7; 21 47:151 55:152; 21 47:153 49:154; 21 47:155; 43 6:156; 44 22:156; 0
     41:157; 0 41:158; 48 4:0 6:47 37:48; 102 2:159 4:160; 0 8:161; 104; 0; 53 4:0 10:106 37:53; 107
     2:162 4:163; 55; 55 16:164; 56 2:56 4:165; 0 17-18:166 23-27:166 39-44:166; 0 17-18:167
-    23-27:167 39-44:167; 0 17-18:168 23-27:168 39-44:168; 0 17-18:169 23-27:169 39-44:169; 22
-    47:170; 22 52:171; 22 52:172; 22 50:173; 22 51:174; 22 39:175; 22 54:176; 22 39:177; 22 54:178;
-    22 52:179; 22 39:180; 22 43:181; 22 54:182; 22 55:183 56:184; 22 39:185; 22 40:186; 22 43:187;
-    22 50:188; 22 43:189; 22 39:190; 22; 22 52:191; 22 47:192; 22; 22 45:193; 22 47:194; 22 56:195;
-    22 57:196; 22 54:197; 22 51:198; 22 43:199; 22 56:200; 22 57:201; 22 56:202; 22 43:203; 22
-    52:204; 22 47:205; 22 42:206; 22 39:207; 22 49:208; 0; 0 49:209; 0 49:210; 48 2:0 4:0; 159
-    2:159; 0 19:13; 53 2:0 4:0; 162 2:162; 0; 111 4:0; 0 17-18:211 23-27:211 39-44:211; 0 17-18:212
-    23-27:212 39-44:212; 0 17-18:213 23-27:213 39-44:213; 0 17-18:214 23-27:214 39-44:214; 22
-    45:215; 22 50:216; 22 49:217; 22 53:218; 22 43:219; 22 45:220; 22 43:221; 22 56:222; 22 43:223;
-    22; 22 48:224; 22; 22; 22 56:225; 22 47:226; 22 57:227; 22 49:228; 22; 22; 22 54:229; 22 56:230;
-    22; 22 51:231; 22; 22 55:232; 22 54:233; 22 54:234; 22 56:235; 22 43:236; 22 52:237; 22 47:238;
-    22 41:239; 22 41:240; 22 42:241; 22 51:242; 22 45:243; 22; 22 56:244; 22 43:245; 0 57:246; 0
+    23-27:167 39-44:167; 0 17-18:168 23-27:168 39-44:168; 0 17-18:169 23-27:169 39-44:169; 21
+    47:170; 21 52:171; 21 52:172; 21 50:173; 21 51:174; 21 39:175; 21 54:176; 21 39:177; 21 54:178;
+    21 52:179; 21 39:180; 21 43:181; 21 54:182; 21 55:183 56:184; 21 39:185; 21 40:186; 21 43:187;
+    21 50:188; 21 43:189; 21 39:190; 21; 21 52:191; 21 47:192; 21; 21 45:193; 21 47:194; 21 56:195;
+    21 57:196; 21 54:197; 21 51:198; 21 43:199; 21 56:200; 21 57:201; 21 56:202; 21 43:203; 21
+    52:204; 21 47:205; 21 42:206; 21 39:207; 21 49:208; 0; 0 49:209; 0 49:210; 48 2:0 4:0; 159
+    2:159; 0 19:12; 53 2:0 4:0; 162 2:162; 0; 111 4:0; 0 17-18:211 23-27:211 39-44:211; 0 17-18:212
+    23-27:212 39-44:212; 0 17-18:213 23-27:213 39-44:213; 0 17-18:214 23-27:214 39-44:214; 21
+    45:215; 21 50:216; 21 49:217; 21 53:218; 21 43:219; 21 45:220; 21 43:221; 21 56:222; 21 43:223;
+    21; 21 48:224; 21; 21; 21 56:225; 21 47:226; 21 57:227; 21 49:228; 21; 21; 21 54:229; 21 56:230;
+    21; 21 51:231; 21; 21 55:232; 21 54:233; 21 54:234; 21 56:235; 21 43:236; 21 52:237; 21 47:238;
+    21 41:239; 21 41:240; 21 42:241; 21 51:242; 21 45:243; 21; 21 56:244; 21 43:245; 0 57:246; 0
     57:247; 0 17-18:248 23-27:248 39-44:248; 0 17-18:249 23-27:249 39-44:249; 0 17-18:63 23-27:63
-    39-44:63; 0 17-18:22 23-27:22 39-44:22; 22 51:250; 22 47:251; 22; 22 49:252; 22 54:253; 22
-    47:254; 22 56:255; 22 47:256; 22 39:257; 22; 22; 22 51:258; 22 49:259; 22 43:260; 22 51:261; 22;
-    22 43:262; 22 56:263; 22 47:264; 22 51:265; 22; 22 42:266; 22 44:267; 22 41:268; 22 56:269; 22
-    46:270; 22 43:271; 22; 22 51:272; 22 47:273; 22; 0 42:274; 0 42:275; 0 17-18:113 23-27:113
-    39-44:113; 0 17-18:18 23-27:18 39-44:18; 22 39:276 52:277; 22 41:278; 22 43:279; 22 47:280; 22
-    51:281; 22 57:282; 22 41:283; 22 42:284; 22 57:285; 22 56:286; 22; 22; 22; 22 43:287; 22 41:288;
-    22; 22; 22; 22; 22; 22; 22 44:289; 22 43:290; 22 49:291; 0 43:292; 0 43:293; 22 55:294; 22
-    44:295; 22; 22 60:296; 22 41:297; 22 39:298; 22 54:299; 22 38:300; 22 38:301; 22 43:302; 22; 22
-    54:303; 22 56:304; 22; 22 42:305; 22 43:306; 0 38:307; 0 1:308 6:309 20:309 38:310; 22; 22; 22;
-    22; 22 54:311; 22 51:312; 22 39:313; 22 49:314; 22; 22; 22; 22; 22; 0 51:315; 0 1:308 6:309
-    20:309; 0; 0 51:316; 22 61:317; 22; 22 55:318; 22 52:319; 0 43:320; 0 43:321; 22; 22 55:322; 22
-    41:323; 0 60:324; 0 60:325; 22 43:326; 22 39:327; 0 56:328; 0 56:308; 22 54:329; 22 49:330; 0;
-    22 56:331; 22; 22; 0 1-4:333 5:334 6:335 7:336 8:337 9:338 10:339 11:340 12:334 13:341 14:342
+    39-44:63; 0 17-18:21 23-27:21 39-44:21; 21 51:250; 21 47:251; 21; 21 49:252; 21 54:253; 21
+    47:254; 21 56:255; 21 47:256; 21 39:257; 21; 21; 21 51:258; 21 49:259; 21 43:260; 21 51:261; 21;
+    21 43:262; 21 56:263; 21 47:264; 21 51:265; 21; 21 42:266; 21 44:267; 21 41:268; 21 56:269; 21
+    46:270; 21 43:271; 21; 21 51:272; 21 47:273; 21; 0 42:274; 0 42:275; 0 17-18:113 23-27:113
+    39-44:113; 0 17-18:17 23-27:17 39-44:17; 21 39:276 52:277; 21 41:278; 21 43:279; 21 47:280; 21
+    51:281; 21 57:282; 21 41:283; 21 42:284; 21 57:285; 21 56:286; 21; 21; 21; 21 43:287; 21 41:288;
+    21; 21; 21; 21; 21; 21; 21 44:289; 21 43:290; 21 49:291; 0 43:292; 0 43:293; 21 55:294; 21
+    44:295; 21; 21 60:296; 21 41:297; 21 39:298; 21 54:299; 21 38:300; 21 38:301; 21 43:302; 21; 21
+    54:303; 21 56:304; 21; 21 42:305; 21 43:306; 0 38:307; 0 1:308 6:309 20:309 38:310; 21; 21; 21;
+    21; 21 54:311; 21 51:312; 21 39:313; 21 49:314; 21; 21; 21; 21; 21; 0 51:315; 0 1:308 6:309
+    20:309; 0; 0 51:316; 21 61:317; 21; 21 55:318; 21 52:319; 0 43:320; 0 43:321; 21; 21 55:322; 21
+    41:323; 0 60:324; 0 60:325; 21 43:326; 21 39:327; 0 56:328; 0 56:308; 21 54:329; 21 49:330; 0;
+    21 56:331; 21; 21; 0 1-4:333 5:334 6:335 7:336 8:337 9:338 10:339 11:340 12:334 13:341 14:342
     15:343 16:344 17-18:345 19:346 20:347 21:334 22:348 23-30:349 31:350 32-35:349 36:350 37:351
     38:352 39:353 40:354 41:355 42:356 43:357 44:358 45:359 46:349 47:360 48:349 49:361 50-53:349
     54:362 55:363 56:364 57:365 58:366 59:367 60-62:349 63:368; 0 1-4:333; 0 21:340; 0 0-1:335 3:335
@@ -403,38 +403,30 @@ _MOVES = _rows(_END + 1, """
 
 # The rule that matches the text that led to a state.
 _VERDICTS = _numbers("""
-    0*6 1 53 0*2 53*2 0 53*5 49 53*3 48*2 0 48*16 53 54 0*4 51 0 52 53 0*4 3 2 49 0*2 1*2 0*2 48*14
-    11 48*6 19 48*12 0*6 52 53 50 0*4 2 0*4 48*20 17 48*2 21 48*16 56 0*7 2*2 0*4 48*9 4 48 6 7 48*4
-    13 14 48*2 18 48 22 48*12 35 48*2 0*6 48*2 41 48*6 5 8 48*4 16 48*4 26 48*6 33 48*2 37 0*4 48*10
-    12 15 20 48*2 25 27 28 29 30 31 48*3 0*2 48*2 40 48*7 10 48*2 32 48*2 55 0 38 39 42 43 48*4 9 23
-    24 34 36 0*2 58 0 48 45 48*2 0*2 44 48*2 0*2 48*2 0*2 48*2 55 48 47 46 0 1 53 0 53*3 0 53*5 49
-    53*3 48*2 0 48*16 53 51 0 53 0*3 3 2 49 0*2 1*2 0*2 48*14 11 48*6 19 48*12 0*3 50 0*4 2 0*4
-    48*20 17 48*2 21 48*16 0*4 2*2 0*4 48*9 4 48 6 7 48*4 13 14 48*2 18 48 22 48*12 35 48*2 0*4 48*2
-    41 48*6 5 8 48*4 16 48*4 26 48*6 33 48*2 37 0*2 48*10 12 15 20 48*2 25 27 28 29 30 31 48*5 40
-    48*7 10 48*2 32 48*2 38 39 42 43 48*4 9 23 24 34 36 48 45 48*2 44 48*7 47 46
+    0*5 1 53 0*2 53*2 0 53*5 49 53*3 48*2 0 48*16 53 54 57 0*4 51 0 52 53 0*4 3 2 49 0*2 1*2 0*2
+    48*14 11 48*6 19 48*12 0*6 52 53 50 0*4 2 0*4 48*20 17 48*2 21 48*16 56 0*7 2*2 0*4 48*9 4 48 6
+    7 48*4 13 14 48*2 18 48 22 48*12 35 48*2 0*6 48*2 41 48*6 5 8 48*4 16 48*4 26 48*6 33 48*2 37
+    0*4 48*10 12 15 20 48*2 25 27 28 29 30 31 48*3 0*2 48*2 40 48*7 10 48*2 32 48*2 55 0 38 39 42 43
+    48*4 9 23 24 34 36 0*2 58 0 48 45 48*2 0*2 44 48*2 0*2 48*2 0*2 48*2 55 48 47 46 0 1 53 0 53*3 0
+    53*5 49 53*3 48*2 0 48*16 53 51 0 53 0*3 3 2 49 0*2 1*2 0*2 48*14 11 48*6 19 48*12 0*3 50 0*4 2
+    0*4 48*20 17 48*2 21 48*16 0*4 2*2 0*4 48*9 4 48 6 7 48*4 13 14 48*2 18 48 22 48*12 35 48*2 0*4
+    48*2 41 48*6 5 8 48*4 16 48*4 26 48*6 33 48*2 37 0*2 48*10 12 15 20 48*2 25 27 28 29 30 31 48*5
+    40 48*7 10 48*2 32 48*2 38 39 42 43 48*4 9 23 24 34 36 48 45 48*2 44 48*7 47 46
 """)
-
-# In these states the rule depends on the next code. _VERDICTS has the usual one, and the moves
-# lead to state 1 rather than 0 wherever that is wrong.
-_DEPENDS = {
-    3: _numbers("0*2 57 0 57 0*60 57"),
-    4: _numbers("0*4 57 0*60 57"),
-}
 
 # These states try a lookahead: (its entry in _STARTS, the state if it matches, the state if not).
 _QUESTIONS: dict[int, tuple[int, int, int]] = {
-    9: (2, 49, 50),
+    8: (2, 49, 50),
     51: (2, 104, 105),
 }
 
-# The first state of each mode and lookahead, by the code of the character before.
-_STARTS = [
-    _numbers("2*66"),
-    _numbers("3*4 4 3*61"),
-    _numbers("5*66"),
-]
-# The states that tend to loop for long.
-_RUNS = _numbers("5 6 8 42 52 56 98 99 109 308 333 335 372 376 424")
+# The first state of each mode and lookahead.
+_STARTS = _numbers("2 3 4")
+# The states that tend to loop for long, and after how many steps a jump is likely to pay.
+_RUNS = {
+    4: 32, 5: 32, 7: 10, 41: 32, 52: 10, 56: 10, 98: 10, 99: 10, 109: 10, 308: 32, 333: 32, 335: 10,
+    372: 10, 376: 10, 424: 10,
+}
 _WHOLE_START = 332  # The first state for judging a whole text.
 
 _PHRASES: tuple[str, ...] = (
@@ -443,7 +435,7 @@ _PHRASES: tuple[str, ...] = (
         "a letter, a digit, white space, '!', '\"', '#', '%' to '/', ':' to '?', "
         "'[' to '_', '{', '|', '}' or '~'"
     ),
-    "'\\t', ' ', '\"', '<', 'i' or the end", "white space or the end", "'=' or the end",
+    "white space, '\"', '<' or 'i'", "white space or the end", "'=' or the end",
     "any character but a line end", "':', '=', '>' or the end", "'&', '=' or the end",
     "any character but a line end or \"'\"", "the end", "'+', '=' or the end",
     "'-', '=', '>' or the end", "a digit, '.' or the end", "'*', '/', '=' or the end",
@@ -458,11 +450,10 @@ _PHRASES: tuple[str, ...] = (
     "a hexadecimal digit", "a letter, a digit, '\"', '\\\\', '_' or the end", "'c'",
     "any character but '\\r'", "'%' or the end", "any character or the end", "'l'", "':'",
     "any character but '\\r', or the end", "'u'", "'d'", "'e'", "'_' or the end", "'x'", "'t'",
-    "white space, '\"', '<', 'i' or the end", "'\\t', '\\r', ' ', '\"', '<', 'i' or the end",
 )
 # By state, the phrase for what may come next in a whole text; 0 if it can no longer be accepted.
 _CONTINUATIONS = _numbers("""
-    0*2 1 2*2 0 3 4 5 0 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 18*13 19 18*2 21 22 23 24 25 0 9 26
+    0*2 1 2 0 3 4 5 0 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 18*13 19 18*2 21 22 9 23 24 25 0 9 26
     27*2 0 5 26 28 26 29 30 31*2 9 32 33*2 18*30 34 18*3 5*2 35 0 36 26 37*2 9 36 26*3 38 33*4 18*40
     9 39 0 5 36 40 5 36 9 41 33*4 18*39 42 0 33*4 18*31 43 0 33*2 18*24 44 0 18*16 45 0 18*13 25 0*3
     18*4 44 0 18*3 46 0 18*2 47 0 18*2 9 18*3 1 3 4 5 27 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20
@@ -471,10 +462,10 @@ _CONTINUATIONS = _numbers("""
 """)
 # By state, the phrase for what a token needed next.
 _AWAITED = _numbers("""
-    0*2 1 48 49 0*3 5 0*3 8 0*11 20 0*18 23 24 25 0*2 26 0*3 5 26 28 0*3 31*2 0*2 33*2 0*34 5*2 35 0
-    36 26 0*3 36 26*3 0 33*4 0*41 39 0 5 36 40 5 36 0*2 33*4 0*39 42 0 33*4 0*31 43 0 33*2 0*24 44
-    0*32 25 0*7 44 0*4 46 0*3 47 0*7 1 0*2 5 0*3 8 0*11 20 0*18 26 0 5 26 28 0*3 31*2 0*2 33*2 0*34
-    36 26 40 0 36 26*3 0 33*4 0*40 5 36 5 36 0*2 33*4 0*39 33*4 0*31 33*2 0*67
+    0*2 1 2 0*3 5 0*3 8 0*11 20 0*19 23 24 25 0*2 26 0*3 5 26 28 0*3 31*2 0*2 33*2 0*34 5*2 35 0 36
+    26 0*3 36 26*3 0 33*4 0*41 39 0 5 36 40 5 36 0*2 33*4 0*39 42 0 33*4 0*31 43 0 33*2 0*24 44 0*32
+    25 0*7 44 0*4 46 0*3 47 0*7 1 0*2 5 0*3 8 0*11 20 0*18 26 0 5 26 28 0*3 31*2 0*2 33*2 0*34 36 26
+    40 0 36 26*3 0 33*4 0*40 5 36 5 36 0*2 33*4 0*39 33*4 0*31 33*2 0*67
 """)
 
 
@@ -549,7 +540,7 @@ def _whole_rule(text: str) -> int:
     state = _WHOLE_START
     for code in _classify(_checked(text)):
         state = _MOVES[state][code]
-    return _DEPENDS[state][_END] if state in _DEPENDS else _VERDICTS[state]
+    return _VERDICTS[state]
 
 
 def recognize(text: str) -> Kind | None:
@@ -586,24 +577,27 @@ def explain(text: str) -> Rejection | None:
 class _Block:
     """A stretch of the input and its place there. Lines are counted only when someone asks."""
 
-    __slots__ = ("base", "column", "line", "line_starts", "text")
+    __slots__ = ("base", "column", "line", "line_starts", "recent", "text")
 
     def __init__(self, text: str, base: int = 0, line: int = 1, column: int = 1) -> None:
         self.text, self.base, self.line, self.column = text, base, line, column
         self.line_starts: list[int] = []
+        self.recent = (0, 0, 0)  # The last result of `line_at`, which the next token will share.
 
-    def find_lines(self) -> list[int]:
-        """Where each line starts. The first may start before the block, and so below 0."""
-        text = self.text.replace("\r\n", " \n").replace("\r", "\n")
-        lines = text.split("\n")
-        self.line_starts = [1 - self.column, *accumulate([len(line) + 1 for line in lines])]
-        return self.line_starts
+    def line_at(self, at: int) -> tuple[int, int, int]:
+        """The line around an index: the index before it, that after it, and its number."""
+        if not (starts := self.line_starts):
+            text = self.text.replace("\r\n", " \n").replace("\r", "\n")
+            lengths = [len(line) + 1 for line in text.split("\n")]
+            self.line_starts = starts = [1 - self.column, *accumulate(lengths)]
+        index = bisect_right(starts, at) - 1
+        self.recent = found = (starts[index] - 1, starts[index + 1], self.line + index)
+        return found
 
     def locate(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset in the whole input."""
-        starts, at = self.line_starts or self.find_lines(), offset - self.base
-        index = bisect_right(starts, at) - 1
-        return self.line + index, at - starts[index] + 1
+        before, _, line = self.line_at(offset - self.base)
+        return line, offset - self.base - before
 
     def excerpt(self, start: int, stop: int) -> _Block:
         """A part that does not keep the rest alive."""
@@ -635,14 +629,14 @@ class Token:
     @property
     def line(self) -> int:
         """The line of `start`. LF, CRLF and CR each end one."""
-        block = self._block
-        return block.line + bisect_right(block.line_starts or block.find_lines(), self._at) - 1
+        before, after, line = self._block.recent
+        return line if before < self._at < after else self._block.line_at(self._at)[2]
 
     @property
     def column(self) -> int:
         """The column of `start`."""
-        starts, at = self._block.line_starts or self._block.find_lines(), self._at
-        return at - starts[bisect_right(starts, at) - 1] + 1
+        (before, after, _), at = self._block.recent, self._at
+        return at - (before if before < at < after else self._block.line_at(at)[0])
 
     @property
     def end_line(self) -> int:
@@ -827,46 +821,76 @@ class _Input:
         self.chunks, self.offsets = [], []
 
 
-# ---- The fast loop
+# ---- Rows for the fast loop
 
 # A row is a state as a list. By code it holds the next row itself, or None where the token ends.
-# The columns after those say what to do then. In the first two, a kind means a plain token, ""
-# one to drop, and None that there is more to it.
-_SHOWN, _SHOWN_OR_SKIPPED, _RULE, _RUN = range(_END + 1, _END + 5)
-_WINDOW = 1 << 18  # How many characters are turned into codes at a time.
+# The columns after those say what to do then.
+_SINGLE = _END + 1  # Whether the token is known to be one character long.
+_SHOWN = _END + 2  # The kind of a plain token; "" to drop it; None if there is more to do.
+_ALL_SHOWN = _END + 3  # The same when skipped tokens are kept.
+_EVENT = _END + 4  # What more there is to do; None if only the careful loop can do it.
+_JUMP = _END + 5  # For a run: a table that marks the codes that end it, and the row after it.
 
 
 def _outcome(number: int) -> list[Any]:
     """The last columns of the row of a state in which a rule has matched."""
     rule = _RULES[number]
-    tail: list[Any] = [None] * 4
-    if not number or rule.error is not None:
-        return tail
-    tail[_RULE - _SHOWN] = rule
-    if rule.change:
-        return tail
-    tail[:2] = "" if rule.skip else rule.kind, rule.kind
-    return tail
+    shown = all_shown = event = None
+    if number and rule.error is None:
+        event = (rule.kind, rule.skip, rule.change, rule.mode)
+        if not rule.change:
+            shown, all_shown = "" if rule.skip else rule.kind, rule.kind
+    return [False, shown, all_shown, event, None]
 
 
 def _link() -> list[Any]:
-    """The first row of each mode. There, a code that starts no token leads to a dead row."""
     outcomes = [_outcome(number) for number in range(len(_RULES))]
     outcomes.append(outcomes[0])  # The verdict of a lookahead that has matched.
     rows: list[Any] = [[] for _ in _MOVES]
     targets = [None, *rows[1:]]
     for row, moves, verdict in zip(rows, _MOVES, _VERDICTS):
         row += [targets[state] for state in moves] + outcomes[verdict]
-    for state in _RUNS:
-        # A state that has looped once goes to a row that stops the loop and says how to jump.
-        exits = bytes(target != state for target in _MOVES[state]).ljust(256)
-        jump = [*rows[0][:_RUN], (exits, rows[state])]
-        rows[state][: _END + 1] = [jump if to == state else targets[to] for to in _MOVES[state]]
-    firsts = {start: [rows[state] for state in _MOVES[start]] for start in chain(*_STARTS)}
-    return [[firsts[start] for start in starts] for starts in _STARTS]
+    for state, question in _QUESTIONS.items():
+        rows[state][_EVENT] = list(question)
+    for state, patience in _RUNS.items():  # Unroll the loop, and end it with a jump.
+        row, loops = rows[state], [target == state for target in _MOVES[state]]
+        exits = bytes(not loop for loop in loops).ljust(256)
+        following = rows[0][:]
+        following[_JUMP] = (exits, row)
+        for _ in range(patience):
+            moves = [following if loop else ahead for loop, ahead in zip(loops, row)]
+            following = moves + row[_SINGLE:]
+        row[:] = following
+    return rows
 
 
-_FIRST_ROWS = _link()
+def _first_row(start: int) -> list[Any]:
+    """The rows after a token's first character. A code that starts no token gets a dead one."""
+    moves = _MOVES[start]
+    rows = {to: [*_ROWS[to][:_SINGLE], True, *_ROWS[to][_SHOWN:]] for to in set(moves)}
+    return [rows[state] for state in moves]
+
+
+_ROWS = _link()
+_FIRST_ROWS = [_first_row(start) for start in _STARTS]
+
+
+# ---- The fast loop
+
+_WINDOW = 1 << 18  # How many characters are turned into codes at a time.
+
+
+def _glance(question: list[int], codes: bytes, at: int) -> Any:
+    """The row after a lookahead, if the next few codes plainly decide it."""
+    entry, if_so, if_not = question
+    state = _STARTS[entry]
+    for code in codes[at : at + _STRIDE]:
+        if state == 1 or state in _QUESTIONS:
+            break
+        if not (ahead := _MOVES[state][code]):
+            return _ROWS[if_so if _VERDICTS[state] else if_not]
+        state = ahead
+    return None
 
 
 def _sprint(lexer: _Lexer) -> Iterator[Token]:
@@ -874,46 +898,60 @@ def _sprint(lexer: _Lexer) -> Iterator[Token]:
 
     Anything else (backing up, an error, the window's end) is left to `_Lexer.step`.
     """
-    block, text = lexer.block, lexer.block.text
-    start = lexer.start - block.base
-    origin, codes, exits_found = lexer.window()
-    cursor: Any = iter(codes)
-    seek, remaining = cursor.__setstate__, cursor.__length_hint__
-    last = origin + len(codes) - 1
-    shown = _SHOWN_OR_SKIPPED if lexer.skipped else _SHOWN
+    block = lexer.block
+    text, base = block.text, block.base
+    start = lexer.start - base
+    origin, codes, marked = lexer.window()
+    cursor: Any = iter(codes)  # Asking it for the position is cheaper than counting.
+    seek, remaining, last = cursor.__setstate__, cursor.__length_hint__, origin + len(codes) - 1
+    shown = _ALL_SHOWN if lexer.skipped else _SHOWN
+    stack = lexer.stack
     first = _FIRST_ROWS[lexer.mode]
     seek(start - origin + 1)
-    row = first[lexer.code_before(lexer.start)][codes[start - origin]]
+    row = first[codes[start - origin]]
     for code in cursor:
-        if (ahead := row[code]) is not None:
+        ahead = row[code]
+        if ahead is not None:
             row = ahead
             continue
-        end = last - remaining()
-        kind = row[shown]
-        if kind:
-            token = Token()
-            token.kind = kind
-            token.text = text[start:end]
-            token._at = start
-            token._block = block
-            yield token
-        elif kind is None:
-            if run := row[_RUN]:  # Jump to the next code on which the state does not loop.
-                exits, row = run
-                if exits not in exits_found:
-                    exits_found[exits] = codes.translate(exits)
-                if (found := exits_found[exits].find(1, end - origin)) < 0:
+        single = row[_SINGLE]
+        end = start + 1 if single else last - remaining()
+        if (kind := row[shown]) is None:
+            if jump := row[_JUMP]:
+                exits, row = jump
+                marks = marked.get(exits) or marked.setdefault(exits, codes.translate(exits))
+                if (found := marks.find(1, end - origin)) < 0:
                     break
                 seek(found)
                 continue
-            if (rule := row[_RULE]) is None:
+            event = row[_EVENT]
+            if type(event) is list and (row := _glance(event, codes, end - origin)):
+                seek(end - origin)
+                continue
+            if type(event) is not tuple:
                 break
-            lexer.start = block.base + start
-            yield from lexer.commit(rule, block.base + end)
-            first = _FIRST_ROWS[lexer.mode]
+            # The cases of `_Lexer.commit` that need no more input and cannot go wrong.
+            kind, skip, change, mode = event
+            if change and (not stack if change == "pop" else len(stack) >= _MAX_DEPTH):
+                break
+            if change:
+                if change == "push":
+                    stack.append((lexer.mode, base + start, base + end, None))
+                elif change == "pop":
+                    mode = stack.pop()[0]
+                lexer.mode, first = mode, _FIRST_ROWS[mode]
+            if skip and not lexer.skipped:
+                kind = ""
+        if kind:
+            token = Token()
+            token.kind = kind
+            token.text = text[start] if single else text[start:end]
+            token._at = start
+            token._block = block
+            yield token
         start = end
-        row = first[codes[end - origin - 1]][code]
-    lexer.start = lexer.position = block.base + start
+        row = first[code]
+    lexer.start = lexer.position = base + start
 
 
 # ---- The careful loop
@@ -929,8 +967,8 @@ class _Lexer(_Input):
         if errors not in ("strict", "token"):
             raise ValueError(f'errors must be "strict" or "token", not {errors!r}')
         super().__init__(text, limit)
-        self.strict, self.skipped = errors == "strict", skipped
-        self.partial = self.failed = False
+        self.strict, self.skipped = errors == "strict", bool(skipped)
+        self.partial = False
         self.position = 0  # Of the next match.
         self.mode = 0
         self.view: tuple[_Block, int, int, Any] | None = None
@@ -947,9 +985,7 @@ class _Lexer(_Input):
             in_block = self.position < self.block.base + len(self.block.text)
             if in_block and self.position >= self.horizon:
                 yield _sprint(self)
-                if self.failed:
-                    return
-            ended = self.final and self.position == self.size and not self.stack
+            ended = self.final and self.position == self.size
             if ended or not (yield from self.step()):
                 break
         if self.stack:
@@ -967,16 +1003,12 @@ class _Lexer(_Input):
         window: tuple[int, bytes, dict[bytes, bytes]] = self.view[3]
         return window
 
-    def code_before(self, offset: int) -> int:
-        return _classify(self.read(offset - 1, offset))[0] if offset else _END
-
     def match(
-        self, entry: int, at: int, shortest: int
+        self, entry: int, at: int
     ) -> Generator[None, None, tuple[int, int, int, int]]:
         """The longest match at an offset: its rule and end, and the offset and state that died."""
-        state = _STARTS[entry][self.code_before(at)]
+        state = _STARTS[entry]
         rule, end = 0, at
-        earliest = at + shortest
         trail = []
         while True:
             # More input cannot change a verdict that has no moves after it.
@@ -985,10 +1017,10 @@ class _Lexer(_Input):
             for code in _classify(self.read(at, at - at % _STRIDE + _STRIDE)) or [_END]:
                 while state in _QUESTIONS:
                     lookahead, if_so, if_not = _QUESTIONS[state]
-                    answer = yield from self.match(lookahead, at, 0)
+                    answer = yield from self.match(lookahead, at)
                     state = if_so if answer[0] else if_not
-                verdict = _DEPENDS[state][code] if state in _DEPENDS else _VERDICTS[state]
-                if verdict and at >= earliest:
+                verdict = _VERDICTS[state]
+                if verdict:
                     rule, end = verdict, at
                 if (target := _MOVES[state][code]) < 2:
                     break
@@ -1024,8 +1056,7 @@ class _Lexer(_Input):
     def step(self) -> Generator[Iterable[Token] | None, None, bool]:
         """Take one match, or one run of text where there is none. False at the end."""
         at = self.position
-        shortest = 0 if self.stack and self.start == at else 1
-        number, end, reach, state = yield from self.match(self.mode, at, shortest)
+        number, end, reach, state = yield from self.match(self.mode, at)
         if not number:
             yield from self.wait(reach)
             if at == self.size:
@@ -1034,7 +1065,7 @@ class _Lexer(_Input):
             end = at + 1
             while not self.strict:
                 yield from self.wait(end)
-                if end == self.size or (yield from self.match(self.mode, end, shortest))[0]:
+                if end == self.size or (yield from self.match(self.mode, end))[0]:
                     break
                 end += 1
             self.gather(end)
@@ -1073,7 +1104,6 @@ class _Lexer(_Input):
 
     def push(self, mode: int, end: int) -> None:
         if len(self.stack) >= _MAX_DEPTH:
-            self.failed = True
             self.gather(self.start)
             message = f"modes nest deeper than the limit of {_MAX_DEPTH:,}"
             raise _error(message, self.block, self.start)
@@ -1097,7 +1127,6 @@ class _Lexer(_Input):
         """Raise an error, or yield the text up to `end` as its token."""
         start = self.start
         if self.strict:
-            self.failed = True
             raise error
         self.start = self.position = end
         yield _token("ERROR", self.block, start, end, error.message)
@@ -1248,7 +1277,6 @@ class Scanner:
         if not 0 <= offset <= lexer.size:
             raise ValueError(f"offset {offset} is outside the text, whose length is {lexer.size}")
         self._position = lexer.start = lexer.position = offset
-        lexer.failed = False
         self._tokens = _flatten(lexer.batches())
 
     def push_mode(self, mode: str) -> None:

@@ -301,8 +301,10 @@ _DEPENDS = {
 
 # The first state of each mode.
 _STARTS = _numbers("2 3 4 5 6")
-# The states that tend to loop for long.
-_RUNS = _numbers("7 10 15 22")
+# The states that tend to loop for long, and after how many steps a jump is likely to pay.
+_RUNS = {
+    7: 10, 10: 32, 15: 10, 22: 10,
+}
 _WHOLE_START = 2  # The first state for judging a whole text.
 
 _PHRASES: tuple[str, ...] = (
@@ -435,24 +437,27 @@ def explain(text: str) -> Rejection | None:
 class _Block:
     """A stretch of the input and its place there. Lines are counted only when someone asks."""
 
-    __slots__ = ("base", "column", "line", "line_starts", "text")
+    __slots__ = ("base", "column", "line", "line_starts", "recent", "text")
 
     def __init__(self, text: str, base: int = 0, line: int = 1, column: int = 1) -> None:
         self.text, self.base, self.line, self.column = text, base, line, column
         self.line_starts: list[int] = []
+        self.recent = (0, 0, 0)  # The last result of `line_at`, which the next token will share.
 
-    def find_lines(self) -> list[int]:
-        """Where each line starts. The first may start before the block, and so below 0."""
-        text = self.text.replace("\r\n", " \n").replace("\r", "\n")
-        lines = text.split("\n")
-        self.line_starts = [1 - self.column, *accumulate([len(line) + 1 for line in lines])]
-        return self.line_starts
+    def line_at(self, at: int) -> tuple[int, int, int]:
+        """The line around an index: the index before it, that after it, and its number."""
+        if not (starts := self.line_starts):
+            text = self.text.replace("\r\n", " \n").replace("\r", "\n")
+            lengths = [len(line) + 1 for line in text.split("\n")]
+            self.line_starts = starts = [1 - self.column, *accumulate(lengths)]
+        index = bisect_right(starts, at) - 1
+        self.recent = found = (starts[index] - 1, starts[index + 1], self.line + index)
+        return found
 
     def locate(self, offset: int) -> tuple[int, int]:
         """The line and column of an offset in the whole input."""
-        starts, at = self.line_starts or self.find_lines(), offset - self.base
-        index = bisect_right(starts, at) - 1
-        return self.line + index, at - starts[index] + 1
+        before, _, line = self.line_at(offset - self.base)
+        return line, offset - self.base - before
 
     def excerpt(self, start: int, stop: int) -> _Block:
         """A part that does not keep the rest alive."""
@@ -484,14 +489,14 @@ class Token:
     @property
     def line(self) -> int:
         """The line of `start`. LF, CRLF and CR each end one."""
-        block = self._block
-        return block.line + bisect_right(block.line_starts or block.find_lines(), self._at) - 1
+        before, after, line = self._block.recent
+        return line if before < self._at < after else self._block.line_at(self._at)[2]
 
     @property
     def column(self) -> int:
         """The column of `start`."""
-        starts, at = self._block.line_starts or self._block.find_lines(), self._at
-        return at - starts[bisect_right(starts, at) - 1] + 1
+        (before, after, _), at = self._block.recent, self._at
+        return at - (before if before < at < after else self._block.line_at(at)[0])
 
     @property
     def end_line(self) -> int:
@@ -676,44 +681,60 @@ class _Input:
         self.chunks, self.offsets = [], []
 
 
-# ---- The fast loop
+# ---- Rows for the fast loop
 
 # A row is a state as a list. By code it holds the next row itself, or None where the token ends.
-# The columns after those say what to do then. In the first two, a kind means a plain token, ""
-# one to drop, and None that there is more to it.
-_SHOWN, _SHOWN_OR_SKIPPED, _RULE, _RUN = range(_END + 1, _END + 5)
-_WINDOW = 1 << 18  # How many characters are turned into codes at a time.
+# The columns after those say what to do then.
+_SINGLE = _END + 1  # Whether the token is known to be one character long.
+_SHOWN = _END + 2  # The kind of a plain token; "" to drop it; None if there is more to do.
+_ALL_SHOWN = _END + 3  # The same when skipped tokens are kept.
+_EVENT = _END + 4  # What more there is to do; None if only the careful loop can do it.
+_JUMP = _END + 5  # For a run: a table that marks the codes that end it, and the row after it.
 
 
 def _outcome(number: int) -> list[Any]:
     """The last columns of the row of a state in which a rule has matched."""
     rule = _RULES[number]
-    tail: list[Any] = [None] * 4
-    if not number:
-        return tail
-    tail[_RULE - _SHOWN] = rule
-    if rule.change:
-        return tail
-    tail[:2] = "" if rule.skip else rule.kind, rule.kind
-    return tail
+    shown = all_shown = event = None
+    if number:
+        event = (rule.kind, rule.skip, rule.change, rule.mode)
+        if not rule.change:
+            shown, all_shown = "" if rule.skip else rule.kind, rule.kind
+    return [False, shown, all_shown, event, None]
 
 
 def _link() -> list[Any]:
-    """The first row of each mode. There, a code that starts no token leads to a dead row."""
     outcomes = [_outcome(number) for number in range(len(_RULES))]
     rows: list[Any] = [[] for _ in _MOVES]
     targets = [None, *rows[1:]]
     for row, moves, verdict in zip(rows, _MOVES, _VERDICTS):
         row += [targets[state] for state in moves] + outcomes[verdict]
-    for state in _RUNS:
-        # A state that has looped once goes to a row that stops the loop and says how to jump.
-        exits = bytes(target != state for target in _MOVES[state]).ljust(256)
-        jump = [*rows[0][:_RUN], (exits, rows[state])]
-        rows[state][: _END + 1] = [jump if to == state else targets[to] for to in _MOVES[state]]
-    return [[rows[state] for state in _MOVES[start]] for start in _STARTS]
+    for state, patience in _RUNS.items():  # Unroll the loop, and end it with a jump.
+        row, loops = rows[state], [target == state for target in _MOVES[state]]
+        exits = bytes(not loop for loop in loops).ljust(256)
+        following = rows[0][:]
+        following[_JUMP] = (exits, row)
+        for _ in range(patience):
+            moves = [following if loop else ahead for loop, ahead in zip(loops, row)]
+            following = moves + row[_SINGLE:]
+        row[:] = following
+    return rows
 
 
-_FIRST_ROWS = _link()
+def _first_row(start: int) -> list[Any]:
+    """The rows after a token's first character. A code that starts no token gets a dead one."""
+    moves = _MOVES[start]
+    rows = {to: [*_ROWS[to][:_SINGLE], True, *_ROWS[to][_SHOWN:]] for to in set(moves)}
+    return [rows[state] for state in moves]
+
+
+_ROWS = _link()
+_FIRST_ROWS = [_first_row(start) for start in _STARTS]
+
+
+# ---- The fast loop
+
+_WINDOW = 1 << 18  # How many characters are turned into codes at a time.
 
 
 def _sprint(lexer: _Lexer) -> Iterator[Token]:
@@ -721,46 +742,57 @@ def _sprint(lexer: _Lexer) -> Iterator[Token]:
 
     Anything else (backing up, an error, the window's end) is left to `_Lexer.step`.
     """
-    block, text = lexer.block, lexer.block.text
-    start = lexer.start - block.base
-    origin, codes, exits_found = lexer.window()
-    cursor: Any = iter(codes)
-    seek, remaining = cursor.__setstate__, cursor.__length_hint__
-    last = origin + len(codes) - 1
-    shown = _SHOWN_OR_SKIPPED if lexer.skipped else _SHOWN
+    block = lexer.block
+    text, base = block.text, block.base
+    start = lexer.start - base
+    origin, codes, marked = lexer.window()
+    cursor: Any = iter(codes)  # Asking it for the position is cheaper than counting.
+    seek, remaining, last = cursor.__setstate__, cursor.__length_hint__, origin + len(codes) - 1
+    shown = _ALL_SHOWN if lexer.skipped else _SHOWN
+    stack = lexer.stack
     first = _FIRST_ROWS[lexer.mode]
     seek(start - origin + 1)
     row = first[codes[start - origin]]
     for code in cursor:
-        if (ahead := row[code]) is not None:
+        ahead = row[code]
+        if ahead is not None:
             row = ahead
             continue
-        end = last - remaining()
-        kind = row[shown]
-        if kind:
-            token = Token()
-            token.kind = kind
-            token.text = text[start:end]
-            token._at = start
-            token._block = block
-            yield token
-        elif kind is None:
-            if run := row[_RUN]:  # Jump to the next code on which the state does not loop.
-                exits, row = run
-                if exits not in exits_found:
-                    exits_found[exits] = codes.translate(exits)
-                if (found := exits_found[exits].find(1, end - origin)) < 0:
+        single = row[_SINGLE]
+        end = start + 1 if single else last - remaining()
+        if (kind := row[shown]) is None:
+            if jump := row[_JUMP]:
+                exits, row = jump
+                marks = marked.get(exits) or marked.setdefault(exits, codes.translate(exits))
+                if (found := marks.find(1, end - origin)) < 0:
                     break
                 seek(found)
                 continue
-            if (rule := row[_RULE]) is None:
+            event = row[_EVENT]
+            if event is None:
                 break
-            lexer.start = block.base + start
-            yield from lexer.commit(rule, block.base + end)
-            first = _FIRST_ROWS[lexer.mode]
+            # The cases of `_Lexer.commit` that need no more input and cannot go wrong.
+            kind, skip, change, mode = event
+            if change and (not stack if change == "pop" else len(stack) >= _MAX_DEPTH):
+                break
+            if change:
+                if change == "push":
+                    stack.append((lexer.mode, base + start, base + end, None))
+                elif change == "pop":
+                    mode = stack.pop()[0]
+                lexer.mode, first = mode, _FIRST_ROWS[mode]
+            if skip and not lexer.skipped:
+                kind = ""
+        if kind:
+            token = Token()
+            token.kind = kind
+            token.text = text[start] if single else text[start:end]
+            token._at = start
+            token._block = block
+            yield token
         start = end
         row = first[code]
-    lexer.start = lexer.position = block.base + start
+    lexer.start = lexer.position = base + start
 
 
 # ---- The careful loop
@@ -776,8 +808,8 @@ class _Lexer(_Input):
         if errors not in ("strict", "token"):
             raise ValueError(f'errors must be "strict" or "token", not {errors!r}')
         super().__init__(text, limit)
-        self.strict, self.skipped = errors == "strict", skipped
-        self.partial = self.failed = False
+        self.strict, self.skipped = errors == "strict", bool(skipped)
+        self.partial = False
         self.position = 0  # Of the next match.
         self.mode = 0
         self.view: tuple[_Block, int, int, Any] | None = None
@@ -794,8 +826,6 @@ class _Lexer(_Input):
             in_block = self.position < self.block.base + len(self.block.text)
             if in_block and self.position >= self.horizon:
                 yield _sprint(self)
-                if self.failed:
-                    return
             ended = self.final and self.position == self.size
             if ended or not (yield from self.step()):
                 break
@@ -905,7 +935,6 @@ class _Lexer(_Input):
 
     def push(self, mode: int, end: int) -> None:
         if len(self.stack) >= _MAX_DEPTH:
-            self.failed = True
             self.gather(self.start)
             message = f"modes nest deeper than the limit of {_MAX_DEPTH:,}"
             raise _error(message, self.block, self.start)
@@ -929,7 +958,6 @@ class _Lexer(_Input):
         """Raise an error, or yield the text up to `end` as its token."""
         start = self.start
         if self.strict:
-            self.failed = True
             raise error
         self.start = self.position = end
         yield _token("ERROR", self.block, start, end, error.message)
@@ -1080,7 +1108,6 @@ class Scanner:
         if not 0 <= offset <= lexer.size:
             raise ValueError(f"offset {offset} is outside the text, whose length is {lexer.size}")
         self._position = lexer.start = lexer.position = offset
-        lexer.failed = False
         self._tokens = _flatten(lexer.batches())
 
     def push_mode(self, mode: str) -> None:

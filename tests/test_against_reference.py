@@ -6,11 +6,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lexgen
+from lexgen.emit.modules import execute
 from tests import reference, strategies
 from tests.support import details, outcome
 
 MANY_TEXTS = st.lists(strategies.texts, min_size=4, max_size=8)
 LONGER = settings(max_examples=2 * settings().max_examples)
+
+
+def impatient(spec):
+    """The spec's module, made to jump over runs as short as those of these texts."""
+    source = lexgen.generate(spec.spelling())
+    return execute(source.replace("range(patience)", "range(1)"))
 
 
 def check(spec, module, text, data):
@@ -47,7 +54,7 @@ def check(spec, module, text, data):
 
 @given(strategies.plain_specs(), MANY_TEXTS, st.data())
 def test_plain_rules(spec, texts, data):
-    module = lexgen.compile(spec.spelling())
+    module = impatient(spec)
     for text in texts:
         check(spec, module, text, data)
 
@@ -55,7 +62,7 @@ def test_plain_rules(spec, texts, data):
 @LONGER
 @given(strategies.rich_specs(), MANY_TEXTS, st.data())
 def test_every_feature(spec, texts, data):
-    module = lexgen.compile(spec.spelling())
+    module = impatient(spec)
     for text in texts:
         check(spec, module, text, data)
 

@@ -35,7 +35,7 @@ class Uses:
     @property
     def events(self) -> bool:
         """Whether the fast loop meets rules that do more than make a token."""
-        return self.changes or self.more or self.indent
+        return self.changes or self.indent
 
 
 def _uses(automaton: Automaton, tables: Tables) -> Uses:
@@ -102,7 +102,7 @@ def emit_lexer(automaton: Automaton, tables: Tables, file_name: str) -> str:
         verdicts=pack_numbers(tables.verdicts),
         depends={state: pack_numbers(row) for state, row in tables.depends.items()},
         starts=starts if uses.behind else pack_numbers(row[0] for row in tables.starts),
-        runs=pack_numbers(tables.runs),
+        runs=[f"{state}: {patience}" for state, patience in tables.runs.items()],
         awaited=pack_numbers(tables.awaited),
         continuations=pack_numbers(tables.continuations),
     )

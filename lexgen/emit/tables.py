@@ -32,7 +32,7 @@ class Tables:
     questions: dict[int, tuple[int, int, int]]  # (entry to try, state if it matches, state if not)
     starts: list[list[int]]  # By entry, then by the previous code.
     whole_start: int
-    runs: list[int]  # The states that are worth leaving with one `find`.
+    runs: dict[int, int]  # States worth leaving with one `find`, and after how many steps.
     phrases: list[str]
     awaited: list[int]  # What a scanner needed next, if it dies in a state.
     continuations: list[int]  # What may come next in a text that `accepts`; 0 if nothing can.
@@ -84,7 +84,7 @@ def build_tables(automaton: Automaton, whole: Dfa[Verdict] | None) -> Tables:
         questions=questions,
         starts=[[_state(row[symbol]) for symbol in symbols] for row in starts],
         whole_start=_state(whole_start),
-        runs=[_state(state) for state in _runs(automaton, dfa)],
+        runs=_runs(automaton, dfa),
         phrases=phrases,
         awaited=[0] * _FIRST + awaited,
         continuations=[0] * _FIRST + continuations,
@@ -124,15 +124,19 @@ def _mark_doubts(row: list[int], verdicts: list[int]) -> int:
     return usual
 
 
-def _runs(automaton: Automaton, dfa: Dfa[Verdict]) -> list[int]:
-    """The states that loop on a space, or on nearly every printable character."""
+def _runs(automaton: Automaton, dfa: Dfa[Verdict]) -> dict[int, int]:
+    """The states that loop on nearly every printable character, or on a space.
+
+    A jump costs as much as a dozen steps, and most runs of blanks end soon after that many.
+    """
     symbols = [automaton.alphabet.symbol(point) for point in _PRINTABLE]
-    return [
-        state
-        for state, row in enumerate(dfa.moves)
-        if state in row
-        and (row[symbols[0]] == state or sum(row[symbol] == state for symbol in symbols) >= 80)
-    ]
+    runs = {}
+    for state, row in enumerate(dfa.moves):
+        if state in row and sum(row[symbol] == state for symbol in symbols) >= 80:
+            runs[_state(state)] = 10
+        elif row[symbols[0]] == state:
+            runs[_state(state)] = 32
+    return runs
 
 
 def _expectations(
