@@ -3,9 +3,13 @@
 import argparse
 import platform
 
-from benchmarks import scaling, throughput
+from benchmarks import machines, scaling, throughput
 
-SECTIONS = {"throughput": throughput.measure, "scaling": scaling.measure}
+SECTIONS = {
+    "throughput": throughput.measure,
+    "scaling": scaling.measure,
+    "machines": machines.measure,
+}
 
 parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
 parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))

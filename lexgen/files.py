@@ -6,6 +6,7 @@ import secrets
 import shutil
 from pathlib import Path
 
+from lexgen import limits
 from lexgen.diagnostics import Diagnostic, Source, SpecError, suggest
 
 StrPath = str | os.PathLike[str]
@@ -45,8 +46,10 @@ def decode(name: str, data: bytes) -> Source:
         raise SpecError([diagnostic], Source(name, "")) from None
 
 
-def read_source(path: Path) -> Source:
-    return decode(str(path), path.read_bytes())
+def read_bytes(path: Path) -> bytes:
+    """A file, or enough of it to show that it is past every limit."""
+    with path.open("rb") as file:
+        return file.read(limits.MACHINE_BYTES + 1)
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

@@ -7,7 +7,7 @@ from types import ModuleType
 from lexgen import files, limits
 from lexgen.diagnostics import Diagnostic, Source, SpecError
 from lexgen.emit.modules import execute
-from lexgen.pipeline import build
+from lexgen.pipeline import build, build_file
 from lexgen.syntax.rule_list import Regex, read_rule_list
 
 
@@ -31,9 +31,10 @@ def compile(spec_text: str, *, max_states: int = limits.DFA_STATES) -> ModuleTyp
 
 
 def load(path_or_name: files.StrPath, *, max_states: int = limits.DFA_STATES) -> ModuleType:
-    """The module of a spec file, or of the bundled one with that name."""
+    """The module of a spec or machine file, or of the bundled one with that name."""
     path = files.locate(path_or_name)
-    return execute(build(files.read_source(path), max_states).module_source(path.name))
+    built = build_file(str(path), files.read_bytes(path), max_states)
+    return execute(built.module_source(path.name))
 
 
 def from_rules(

@@ -9,6 +9,12 @@ DFA_STATES = 100_000
 WORK_PER_DFA_STATE = 250
 ERRORS = 200
 
+MACHINE_BYTES = 64 * 1024 * 1024
+MACHINE_CELLS = 2_000_000  # States times inputs.
+KISS2_INPUT_BITS = 16
+LOGIC_VARIABLES = 8  # Past this, Boolean minimisation soon takes minutes.
+LOGIC_OUTPUT_BITS = 64
+
 # Enforced by generated modules.
 MODE_DEPTH = 100_000
 PENDING_TEXT = 64_000_000

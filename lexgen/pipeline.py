@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from lexgen import limits
+from lexgen import files, limits
 from lexgen.automata import lexer
 from lexgen.automata.alphabet import Alphabet
 from lexgen.automata.dfa import TooLarge
@@ -12,6 +12,9 @@ from lexgen.automata.whole import whole_text_dfa
 from lexgen.diagnostics import Problem, Source, reporting
 from lexgen.emit.lexer import emit_lexer
 from lexgen.emit.tables import Tables, build_tables
+from lexgen.machines import formats, generation
+from lexgen.machines.machine import StateMachine, parse_machine
+from lexgen.machines.model import View
 from lexgen.patterns.rules import Spec
 from lexgen.syntax.lower import read_spec
 
@@ -24,6 +27,25 @@ class Build:
 
     def module_source(self, file_name: str) -> str:
         return emit_lexer(self.automaton, self.tables, file_name)
+
+
+@dataclass(frozen=True)
+class MachineBuild:
+    machine: StateMachine
+
+    @property
+    def source(self) -> Source:
+        return View(self.machine).origin.source
+
+    def module_source(self, file_name: str) -> str:
+        return generation.module_source(self.machine, file_name)
+
+
+def build_file(name: str, data: bytes, max_states: int) -> Build | MachineBuild:
+    """Build a spec or a machine, whichever the file holds."""
+    if formats.is_machine(name, data):
+        return MachineBuild(parse_machine(name, data, max_states))
+    return build(files.decode(name, data), max_states)
 
 
 def build(source: Source, max_states: int = limits.DFA_STATES, spec: Spec | None = None) -> Build:

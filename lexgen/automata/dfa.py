@@ -1,6 +1,6 @@
 """Deterministic automata, and the one loop that builds them."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -36,19 +36,32 @@ class Dfa(Generic[Label]):
         changed = {label: change(label) for label in set(self.labels)}
         return Dfa(self.moves, tuple(changed[label] for label in self.labels), self.starts)
 
+    def edges(self, state: int) -> Iterator[tuple[int, int]]:
+        """The (symbol, target) moves to live states."""
+        return ((symbol, to) for symbol, to in enumerate(self.moves[state]) if to != DEAD)
+
+    def reachable(self, starts: Iterable[int]) -> set[int]:
+        return flood([*starts, DEAD], [*self.moves, ()].__getitem__) - {DEAD}
+
     def reaching(self, goals: Iterable[int]) -> set[int]:
         """The states from which some goal can be reached, the goals among them."""
         sources: list[list[int]] = [[] for _ in range(len(self) + 1)]  # The last is DEAD's.
         for state, row in enumerate(self.moves):
             for target in set(row):
                 sources[target].append(state)
-        found = set(goals)
-        stack = list(found)
-        while stack:
-            fresh = set(sources[stack.pop()]) - found
-            found |= fresh
-            stack += fresh
-        return found
+        return flood(goals, sources.__getitem__)
+
+
+def flood(starts: Iterable[Key], neighbours: Callable[[Key], Iterable[Key]]) -> set[Key]:
+    """Everything that can be reached in a graph, the starts included."""
+    found = set(starts)
+    stack = list(found)
+    while stack:
+        for neighbour in neighbours(stack.pop()):
+            if neighbour not in found:
+                found.add(neighbour)
+                stack.append(neighbour)
+    return found
 
 
 class TooLarge(Exception):

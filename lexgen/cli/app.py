@@ -8,10 +8,12 @@ from typing import Annotated
 import typer
 
 import lexgen
-from lexgen.cli import catalogue, generate, scanning, terminal
+from lexgen.cli import catalogue, generate, machines, terminal, tokens, validate
 from lexgen.cli.terminal import BAD_CALL, Failure
+from lexgen.extras import MissingExtra
 
 _INTERRUPTED, _BROKEN_PIPE = 130, 141  # What a shell reports for SIGINT and SIGPIPE.
+_DASHES_ARE_TEXT = {"ignore_unknown_options": True}
 
 app = typer.Typer(
     add_completion=False,
@@ -20,8 +22,11 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(generate.generate)
-app.command()(scanning.tokenize)
-app.command(context_settings={"ignore_unknown_options": True})(scanning.validate)
+app.command()(tokens.tokenize)
+app.command(context_settings=_DASHES_ARE_TEXT)(validate.validate)
+app.command(context_settings=_DASHES_ARE_TEXT)(machines.run)
+app.command()(machines.convert)
+app.command()(machines.logic)
 app.command("list")(catalogue.list_bundled)
 
 
@@ -64,7 +69,7 @@ def main() -> None:
         sys.exit(_BROKEN_PIPE)
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
-    except (lexgen.SpecError, Failure, OSError, MemoryError) as error:
+    except (lexgen.SpecError, Failure, MissingExtra, OSError, MemoryError) as error:
         terminal.complain(error)
         _drop_output()
         sys.exit(BAD_CALL)

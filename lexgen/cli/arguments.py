@@ -1,6 +1,7 @@
 """The arguments that several commands take, and what they name."""
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
 from typing import Annotated
@@ -9,10 +10,14 @@ import typer
 
 from lexgen import files, pipeline
 from lexgen.cli import terminal
-from lexgen.diagnostics import Source
 from lexgen.emit.modules import execute
+from lexgen.machines.machine import StateMachine, parse_machine
+from lexgen.machines.model import View
+
+Built = pipeline.Build | pipeline.MachineBuild
 
 STDIN = "<stdin>"
+UTF8 = "utf-8-sig"  # UTF-8, less the BOM that some editors write.
 _SPEC_HELP = "A file, a bundled name, or - for standard input."
 
 Spec = Annotated[str, typer.Argument(metavar="SPEC", help=_SPEC_HELP)]
@@ -21,21 +26,42 @@ Json = Annotated[bool, typer.Option("--json", help="Write JSON, one object to a 
 MaxStates = Annotated[int, typer.Option(min=1, metavar="N", help="The limit on DFA states.")]
 
 
-def read(argument: str) -> Source:
+def _read(argument: str) -> tuple[str, bytes]:
     if argument == "-":
-        return files.decode(STDIN, sys.stdin.buffer.read())
-    return files.read_source(files.locate(argument))
+        return STDIN, sys.stdin.buffer.read()
+    path = files.locate(argument)
+    return str(path), files.read_bytes(path)
 
 
-def build(argument: str, max_states: int) -> pipeline.Build:
-    source = read(argument)
+def build(argument: str, max_states: int) -> Built:
+    name, data = _read(argument)
     with terminal.progress(f"building {argument}"):
-        return pipeline.build(source, max_states)
+        return pipeline.build_file(name, data, max_states)
 
 
-def module_source(built: pipeline.Build) -> str:
+def machine(argument: str, max_states: int) -> StateMachine:
+    """Read a machine, and show its warnings."""
+    name, data = _read(argument)
+    with terminal.progress(f"reading {argument}"):
+        found = parse_machine(name, data, max_states)
+    source, _, warnings = View(found).origin
+    terminal.show_diagnostics(warnings, source)
+    return found
+
+
+def module_source(built: Built) -> str:
     return built.module_source(Path(built.source.name).name)
 
 
-def module(built: pipeline.Build) -> ModuleType:
+def module(built: Built) -> ModuleType:
     return execute(module_source(built))
+
+
+def input_lines(encoding: str = UTF8) -> Iterator[str]:
+    with open(sys.stdin.fileno(), encoding=encoding, closefd=False) as lines:
+        try:
+            for line in lines:
+                yield line.removesuffix("\n")
+                sys.stdout.flush()
+        except UnicodeDecodeError:
+            raise terminal.Failure(f"{STDIN} is not UTF-8 text") from None

@@ -11,5 +11,5 @@ def list_bundled() -> None:
       lexgen validate c_number 0x1p-2
     """
     for name, path in files.bundled().items():
-        heading = files.read_source(path).lines[0]
+        heading = path.read_text(encoding="utf-8").partition("\n")[0]
         print(f"{name:17}{heading.removeprefix('<!--').removesuffix('-->').strip('# ')}")

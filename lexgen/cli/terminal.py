@@ -4,14 +4,14 @@ import json
 import os
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import TextIO
 
 import typer
 
-from lexgen.diagnostics import SpecError
-from lexgen.patterns.quoting import visible
+from lexgen.diagnostics import Diagnostic, Source, SpecError, render
+from lexgen.patterns.quoting import cells, visible
 
 NEGATIVE, BAD_CALL = 1, 2
 
@@ -53,6 +53,26 @@ def show_rendered(text: str) -> None:
         print(line, file=sys.stderr)
 
 
+def show_diagnostics(diagnostics: Iterable[Diagnostic], source: Source) -> None:
+    for diagnostic in diagnostics:
+        show_rendered(render(diagnostic, source))
+
+
+def is_interactive() -> bool:
+    return sys.stdout.isatty()
+
+
+def print_row(texts: Iterable[str], widths: Iterable[int]) -> None:
+    shown = zip(map(visible, texts), [*widths, 0], strict=False)
+    print("  ".join(text + " " * (width - cells(text)) for text, width in shown).rstrip())
+
+
+def print_table(rows: list[list[str]]) -> None:
+    widths = [max(cells(visible(text)) for text in column) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print_row(row, widths)
+
+
 def complain(error: BaseException) -> None:
     if isinstance(error, SpecError):
         show_rendered(str(error))
@@ -65,8 +85,8 @@ def complain(error: BaseException) -> None:
 def print_json(**fields: object) -> None:
     """One line of JSON. Bytes become the characters with the same numbers."""
 
-    def plain(value: object) -> object:
-        return value.decode("latin-1") if isinstance(value, bytes) else dict(value)  # type: ignore[call-overload]
+    def plain(value: bytes | Mapping[str, object]) -> object:
+        return value.decode("latin-1") if isinstance(value, bytes) else dict(value)
 
     print(json.dumps(fields, default=plain))
 

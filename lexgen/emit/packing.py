@@ -21,7 +21,7 @@ def pack_rows(rows: Sequence[Sequence[int]]) -> str:
     first_with: dict[int, int] = {}  # By a row's commonest value, the row that has most of it.
     amounts: dict[int, int] = {}
     for number, row in enumerate(rows[1:], 1):
-        [(usual, amount)] = Counter(row).most_common(1)
+        [(usual, amount)] = Counter(row or [0]).most_common(1)
         candidates = (0, first_with.get(usual, 0), number - 1)
         model = min(candidates, key=lambda other: sum(map(operator.ne, rows[other], row)))
         if amount > amounts.get(usual, 0):

@@ -1,5 +1,6 @@
 """The template engine, and the filters that keep a user's text from becoming code."""
 
+import math
 import textwrap
 from collections.abc import Iterable
 from functools import cache
@@ -18,6 +19,8 @@ def literal(value: object) -> str:
     if isinstance(value, bytes):
         inside = quote(value.decode("latin-1"), '"')
         return "b" + "".join(char if char.isascii() else escape(char) for char in inside)
+    if isinstance(value, float) and math.isinf(value):
+        return "1e999" if value > 0 else "-1e999"
     if isinstance(value, tuple):
         return f"({', '.join(map(literal, value))}{',' * (len(value) == 1)})"
     return quote(value, '"') if isinstance(value, str) else repr(value)

@@ -1,4 +1,4 @@
-"""`lexgen tokenize` and `lexgen validate`: a generated module, run on the user's text."""
+"""`lexgen tokenize`."""
 
 import codecs
 import os
@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from enum import StrEnum
 from itertools import chain
-from types import ModuleType
 from typing import Annotated, Any
 
 import typer
@@ -15,10 +14,9 @@ import typer
 from lexgen import limits
 from lexgen.cli import arguments, terminal
 from lexgen.cli.terminal import NEGATIVE, Failure
-from lexgen.diagnostics import point_at, show_example
+from lexgen.diagnostics import show_example
 from lexgen.patterns.quoting import visible
-
-_UTF8 = "utf-8-sig"  # UTF-8, less the BOM that some editors write.
+from lexgen.pipeline import Build
 
 
 class Errors(StrEnum):
@@ -44,8 +42,9 @@ def _decoded(chunks: Iterable[bytes], encoding: str, name: str) -> Iterator[str]
             size += len(chunk)
             yield decoder.decode(chunk, final=not chunk)
     except UnicodeError as error:
-        known = isinstance(error, UnicodeDecodeError)
-        place = f" at byte {size - len(error.object) + error.start}" if known else ""  # type: ignore[attr-defined]
+        place = ""
+        if isinstance(error, UnicodeDecodeError):
+            place = f" at byte {size - len(error.object) + error.start}"
         raise Failure(f"{name} is not {encoding.removesuffix('-sig')} text{place}") from None
 
 
@@ -70,14 +69,14 @@ def tokenize(
     if spec == file == "-":
         raise Failure("the spec and the text cannot both come from standard input")
     built = arguments.build(spec, max_states)
-    module = arguments.module(built)
-    if not hasattr(module, "tokenize"):
+    if not isinstance(built, Build) or built.automaton.spec.recognizer:
         raise Failure(f"{spec} has no tokenizer; `lexgen validate` judges whole texts with it")
+    module = arguments.module(built)
     name = arguments.STDIN if file == "-" else file
     source: Iterator[str | bytes] = _chunks(file)
     if not built.automaton.spec.binary:
         is_utf8 = encoding.lower().replace("-", "").replace("_", "") == "utf8"
-        source = _decoded(_chunks(file), _UTF8 if is_utf8 else encoding, name)
+        source = _decoded(_chunks(file), arguments.UTF8 if is_utf8 else encoding, name)
     width, clean = min(max(map(len, module.KINDS)), 24), True
     try:
         for token in module.tokenize(source, errors=errors.value, skipped=skipped):
@@ -100,60 +99,3 @@ def _print_token(token: Any, as_json: bool, width: int) -> None:
         place = f"{token.line}:{token.column}"
         remark = "" if token.message is None else "  " + visible(token.message)
         print(f"{place:8} {token.kind:{width}}  {show_example(token.text)}{remark}")
-
-
-def validate(
-    spec: arguments.Spec,
-    texts: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="[TEXT]...", help="By default, each line of standard input."),
-    ] = None,
-    json: arguments.Json = False,
-    max_states: arguments.MaxStates = limits.DFA_STATES,
-) -> None:
-    """Say whether each text is one whole token, and if not, where it goes wrong.
-
-    \b
-    Examples:
-      lexgen validate number -1.5 1.2.3
-      lexgen validate python_number --json < constants.txt
-    """
-    if spec == "-" and not texts:
-        raise Failure("the spec and the texts cannot both come from standard input")
-    built = arguments.build(spec, max_states)
-    module, binary = arguments.module(built), built.automaton.spec.binary
-    given = [os.fsencode(text) if binary else text for text in texts or ()]
-    all_valid = True
-    for text in given or _input_lines(binary):
-        all_valid &= _print_verdict(module, text, json)
-    raise typer.Exit(0 if all_valid else NEGATIVE)
-
-
-def _input_lines(binary: bool) -> Iterator[str | bytes]:
-    encoding = "latin-1" if binary else _UTF8
-    with open(sys.stdin.fileno(), encoding=encoding, closefd=False) as lines:
-        try:
-            for line in lines:
-                text = line.removesuffix("\n")
-                yield text.encode(encoding) if binary else text
-                sys.stdout.flush()
-        except UnicodeDecodeError:
-            raise Failure(f"{arguments.STDIN} is not UTF-8 text") from None
-
-
-def _print_verdict(module: ModuleType, text: str | bytes, as_json: bool) -> bool:
-    rejection, kind = module.explain(text), module.recognize(text)
-    if as_json:
-        offset, message = (rejection.offset, rejection.message) if rejection else (None, None)
-        terminal.print_json(
-            text=text, valid=not rejection, kind=kind, offset=offset, message=message
-        )
-        return not rejection
-    shown = text.decode("latin-1") if isinstance(text, bytes) else text
-    if rejection:
-        line, caret = point_at(shown, rejection.offset)
-        print(f"{line}: {terminal.paint('invalid', 'red')}")
-        print(terminal.paint(caret, "red"), visible(rejection.message))
-    else:
-        print(f"{visible(shown)}: {terminal.paint('valid', 'green')} {kind}")
-    return not rejection

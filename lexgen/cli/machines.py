@@ -1,0 +1,148 @@
+"""`lexgen run`, `lexgen convert` and `lexgen logic`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from lexgen import limits
+from lexgen.cli import arguments, terminal
+from lexgen.cli.terminal import NEGATIVE
+from lexgen.machines.formats import table
+from lexgen.machines.logic import Logic, synthesize
+from lexgen.machines.model import View
+from lexgen.machines.running import show_output, symbols_in
+from lexgen.patterns.quoting import visible
+
+Machine = Annotated[
+    str, typer.Argument(metavar="MACHINE", help="A file, a bundled name, or - for standard input.")
+]
+
+
+class Form(StrEnum):
+    mealy = "mealy"
+    moore = "moore"
+
+
+def run(
+    machine: Machine,
+    symbols: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[SYMBOL]...", help="By default, those on standard input."),
+    ] = None,
+    json: arguments.Json = False,
+    max_states: arguments.MaxStates = limits.DFA_STATES,
+) -> None:
+    """Trace a machine: the input, the new state and the output of each step.
+
+    \b
+    Examples:
+      lexgen run parity 1101
+      lexgen run ant leaf_reached cursor_near cursor_far
+    """
+    model = arguments.machine(machine, max_states)
+    module = model.compile()
+    running = module.Machine()
+    headings = ["input", "state", "output"]
+    widths = [
+        max(map(len, names)) for names in (["input", *model.inputs], ["state", *model.states])
+    ]
+    if not json:
+        terminal.print_row(headings, widths)
+    for text in symbols or arguments.input_lines():
+        for symbol in symbols_in(text, model.inputs):
+            try:
+                output = running.tick(symbol)
+            except module.NoTransition as error:
+                terminal.say("error", str(error))
+                raise typer.Exit(NEGATIVE) from None
+            if json:
+                terminal.print_json(input=symbol, state=running.state, output=output)
+            else:
+                terminal.print_row([symbol, running.state or "", show_output(output)], widths)
+
+
+def convert(
+    machine: Machine,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="A .xml, .csv, .tsv or .kiss2 file."),
+    ] = None,
+    to: Annotated[Form | None, typer.Option(help="Move the outputs into this form.")] = None,
+    minimize: Annotated[bool, typer.Option("--minimize", help="Reduce the machine.")] = False,
+    max_states: arguments.MaxStates = limits.DFA_STATES,
+) -> None:
+    """Convert or reduce a machine, and save it or print its transition table.
+
+    \b
+    Examples:
+      lexgen convert serial_adder --to moore
+      lexgen convert homework.jff --minimize -o homework.xml
+    """
+    model = arguments.machine(machine, max_states)
+    with terminal.progress(f"converting {machine}"):
+        if to:
+            model = model.to_mealy() if to is Form.mealy else model.to_moore()
+        if minimize:
+            model = model.minimize()
+    if output and str(output) != "-":
+        model.write(output)
+        terminal.say("note", f"wrote {output}")
+        return
+    view = View(model)
+    if terminal.is_interactive():
+        terminal.print_table(table.cells(view))
+    else:
+        print(table.as_csv(table.cells(view)), end="")
+    if lost := table.lost_in_table(view):
+        terminal.say("note", f"a table cannot hold {lost}; to keep this machine, use -o FILE.xml")
+
+
+def logic(
+    machine: Machine,
+    json: arguments.Json = False,
+    max_states: arguments.MaxStates = limits.DFA_STATES,
+) -> None:
+    """Show a machine as binary codes, a truth table and minimised Boolean functions.
+
+    \b
+    Example:
+      lexgen logic comparator
+    """
+    model = arguments.machine(machine, max_states)
+    with terminal.progress(f"minimising the functions of {machine}"):
+        found = synthesize(model)
+    if json:
+        terminal.print_json(
+            inputs=found.inputs,
+            states=found.states,
+            outputs={str(output): code for output, code in found.outputs.items()},
+            next_state=found.next_state,
+            output=found.output,
+            accepting=found.accepting,
+            table=found.table,
+        )
+    else:
+        _print_logic(found)
+
+
+def _print_logic(found: Logic) -> None:
+    groups = ("Inputs", found.inputs), ("States", found.states), ("Outputs", found.outputs)
+    for title, codes in groups:
+        if codes:
+            pairs = (f"{name} = {code}" for name, code in codes.items())
+            print(f"{title}:", visible(", ".join(pairs)))
+    widths = map(len, found.table[0])
+    names = [
+        [form.format(bit + 1) for bit in range(width)]
+        for form, width in zip(["x{}", "z{}", "z{}'", "y{}"], widths, strict=True)
+    ]
+    rows = [[*row.input, *row.state, "|", *row.next_state, *row.output] for row in found.table]
+    print()
+    terminal.print_table([[*names[0], *names[1], "|", *names[2], *names[3]], *rows])
+    print()
+    for name, function in zip(names[2] + names[3], found.next_state + found.output, strict=True):
+        print(f"{name} = {function}")
+    if found.accepting:
+        print(f"accepting = {found.accepting}")

@@ -1,0 +1,142 @@
+"""KISS2, the format of the logic synthesis benchmarks: bit strings in, bit strings out."""
+
+from collections.abc import Iterable
+from itertools import product
+from typing import NamedTuple
+
+from lexgen import limits
+from lexgen.diagnostics import Problem, Source, Span, SpecError, suggest
+from lexgen.machines.draft import Draft, named
+from lexgen.machines.model import State, Transition, View, check_size
+from lexgen.patterns.quoting import counted
+
+_NUMBERS = [".i", ".o", ".p", ".s"]
+_IGNORED = [".ilb", ".ob", ".model", ".start_kiss", ".inputs", ".outputs", ".code", ".type"]
+_ENDS = [".e", ".end", ".end_kiss"]
+
+
+class _Row(NamedTuple):
+    bits: str
+    source: str
+    target: str
+    output: str | None
+    place: Span
+
+
+def read(source: Source, draft: Draft) -> None:
+    counts: dict[str, int] = {}
+    rows = []
+    for number, line in enumerate(source.lines, 1):
+        fields, place = line.partition("#")[0].split(), Span(number, 1)
+        if fields and fields[0] in _ENDS:
+            break
+        if fields and fields[0].startswith("."):
+            _directive(fields, place, counts, draft)
+        elif fields:
+            if ".i" not in counts or ".o" not in counts:
+                hint = "start the file with .i and .o, the numbers of input and output bits"
+                raise Problem("bad-row", "this row comes before .i and .o", place, hint)
+            with draft.report.collecting():
+                rows.append(_row(fields, place, counts[".i"], counts[".o"]))
+    draft.report.raise_errors()
+    if counts.get(".p", 0) > len(rows):
+        message = f".p promises {counted(counts['.p'], 'row')}, and the file has {len(rows)}"
+        draft.warn("missing-rows", message, Span(), "if it is not cut short, correct .p")
+    _add_rows(rows, draft)
+
+
+def _directive(fields: list[str], place: Span, counts: dict[str, int], draft: Draft) -> None:
+    word, value = fields[0], " ".join(fields[1:])
+    if word == ".r" and len(fields) == 2:
+        draft.set_initial(value, place)
+    elif word in _NUMBERS and value.isascii() and value.isdigit() and len(value) < 10:
+        counts[word] = int(value)
+        if word == ".i" and not 1 <= int(value) <= limits.KISS2_INPUT_BITS:
+            message = f"{value} input bits are outside the limit of 1 to {limits.KISS2_INPUT_BITS}"
+            raise Problem("limit", message, place, "each combination of bits becomes one input")
+    elif word in [*_NUMBERS, ".r"]:
+        wanted = "one state" if word == ".r" else "one number"
+        raise Problem("bad-row", f"{word} takes {wanted}", place, "as in .i 2 or .r idle")
+    elif word not in _IGNORED:
+        hint = suggest(word, _IGNORED + _ENDS) or "KISS2 has .i, .o, .p, .s, .r and .e"
+        draft.error("unknown-name", f"{named(word)} is no directive", place, hint)
+
+
+def _row(fields: list[str], place: Span, input_bits: int, output_bits: int) -> _Row:
+    wanted = 3 + bool(output_bits)
+    if len(fields) != wanted:
+        hint = "a row is: input bits, present state, next state, output bits"
+        raise Problem(
+            "bad-row", f"this row has {counted(len(fields), 'field')}, not {wanted}", place, hint
+        )
+    output = fields[3] if output_bits else None
+    for bits, width, word in ((fields[0], input_bits, ".i"), (output or "", output_bits, ".o")):
+        if len(bits) != width or bits.strip("01-"):
+            message = f"{named(bits)} is not the {counted(width, 'bit')} that {word} gives"
+            raise Problem("bad-row", message, place, "each bit is 0, 1 or -")
+    return _Row(fields[0], fields[1], fields[2], output, place)
+
+
+def _add_rows(rows: list[_Row], draft: Draft) -> None:
+    present = [(row.source, row.place) for row in rows]
+    for name, place in present + [(row.target, row.place) for row in rows]:
+        if name != "*" and name not in draft.states:
+            draft.add_state(State(name), place)
+    everywhere = list(draft.states)
+    total = 0
+    for row in rows:  # Counted before any is expanded.
+        check_size(len(everywhere), 2 ** row.bits.count("-"), row.place)
+        total += 2 ** row.bits.count("-") * (len(everywhere) if row.source == "*" else 1)
+        if total > limits.MACHINE_CELLS:
+            message = f"the rows stand for more than the limit of {limits.MACHINE_CELLS:,} moves"
+            raise Problem("limit", message, row.place, "each - in an input doubles its row")
+    for row in rows:
+        symbols = list(map("".join, product(*("01" if bit == "-" else bit for bit in row.bits))))
+        draft.inputs.update(dict.fromkeys(symbols))
+        for name in [] if row.target == "*" else everywhere if row.source == "*" else [row.source]:
+            for symbol in symbols:
+                draft.add_transition(Transition(name, symbol, row.target, row.output), row.place)
+    draft.inputs = dict.fromkeys(sorted(draft.inputs))
+
+
+def common_width(texts: Iterable[object], digits: str) -> int | None:
+    """The length of the texts, if all are strings of these digits with one length."""
+    widths = {
+        len(text) if isinstance(text, str) and not text.strip(digits) else 0 for text in texts
+    }
+    return widths.pop() or None if len(widths) == 1 else None
+
+
+def write(view: View) -> str:
+    """A Moore machine is written in its Mealy form. A row whose next state is * only declares."""
+
+    def refusal(what: str, state: str | None = None) -> SpecError:
+        return view.refusal("cannot-write", f"KISS2 cannot hold {what}", "a .xml file can", state)
+
+    if view.stack_move or view.stays:
+        raise refusal("push and pop" if view.stack_move else 'unhandled="stay"')
+    for name, state in view.states.items():
+        if state.accepting:
+            raise refusal("accepting states", name)
+        if name == "*" or "#" in name or name.split() != [name] or not name.isprintable():
+            raise refusal(f"the state name {named(name)}", name)
+    input_bits = common_width(view.inputs, "01")
+    if not input_bits or input_bits > limits.KISS2_INPUT_BITS:
+        raise refusal(
+            f"inputs other than bit strings of one length up to {limits.KISS2_INPUT_BITS}"
+        )
+    steps = list(view.steps())
+    outputs = {view.gives(step) for step in steps}
+    output_bits = common_width(outputs, "01-") or 0
+    if not output_bits and outputs - {None}:
+        raise refusal("outputs other than a bit string of one length for every step")
+    free = "-" * output_bits
+    used = {step.input for step in steps}
+    rows = []
+    for name in view.states:
+        own = filter(None, (view.step(name, symbol) for symbol in view.inputs))
+        lines = [f"{m.input} {name} {m.target} {view.gives(m) or ''}" for m in own]
+        rows += lines or [f"{view.inputs[0]} {name} * {free}"]
+    rows += (f"{symbol} {view.initial} * {free}" for symbol in view.inputs if symbol not in used)
+    counts = [f".i {input_bits}", f".o {output_bits}", f".p {len(rows)}", f".s {len(view.states)}"]
+    return "\n".join([*counts, f".r {view.initial}", *map(str.rstrip, rows), ".e", ""])

@@ -1,0 +1,145 @@
+"""Transition tables. A name that would be misread, here or by a spreadsheet, is written as a
+Python literal in single quotes."""
+
+import ast
+import csv
+import io
+import re
+import warnings
+
+from lexgen.diagnostics import Problem, Source, Span
+from lexgen.machines.draft import Draft, named
+from lexgen.machines.formats.sheet import Row, read_sheet
+from lexgen.machines.generation import describe_move
+from lexgen.machines.model import Record, State, Transition, View
+from lexgen.patterns.quoting import visible
+
+_OWN_COLUMNS = ("output", "label")
+_NO_MOVE = ("-", "–", "—", "∅")
+_QUOTED = r"'(?:[^'\\\n]|\\.)*'"
+_MARKS = re.compile(r"(?:(?:->|>|→|\*)\s*)*")
+_CELL = re.compile(rf"({_QUOTED}(?=\s*(?:/|$))|[^/]*)\s*(?:/(.*))?", re.DOTALL)
+
+
+def _name(cell: str) -> str:
+    cell = cell.strip()
+    try:
+        with warnings.catch_warnings(action="error"):
+            return str(ast.literal_eval(cell)) if re.fullmatch(_QUOTED, cell) else cell
+    except (SyntaxError, ValueError):
+        return cell
+
+
+def read(source: Source, draft: Draft) -> None:
+    header, *rows = read_sheet(source)
+    columns = _columns(header, draft)
+    declared = []
+    for row in rows:
+        with draft.report.collecting():
+            declared.append((_read_state(row, header, draft), row))
+    for name, row in declared:
+        for index, symbol in columns.items():
+            if index < len(row.cells) and row.cells[index]:
+                with draft.report.collecting():
+                    _read_cell(name, symbol, row.cells[index], row.place, draft)
+
+
+def _columns(header: Row, draft: Draft) -> dict[int, str]:
+    """The input of each column that has one."""
+    columns, seen = {}, set()
+    for index, cell in enumerate(header.cells[1:], 1):
+        own = cell.lower() in _OWN_COLUMNS
+        name = cell.lower() if own else _name(cell)
+        if not name:
+            message = f"column {index + 1} of the table has cells but no heading"
+            raise Problem("bad-row", message, header.place, "name its input in the header")
+        if (own, name) in seen:
+            message = f"two columns are headed {named(name)}"
+            raise Problem("duplicate-name", message, header.place, "each input has one column")
+        seen.add((own, name))
+        if not own:
+            columns[index], draft.inputs[name] = name, None
+    return columns
+
+
+def _read_state(row: Row, header: Row, draft: Draft) -> str:
+    if len(row.cells) > len(header.cells):
+        message = f"this row has {len(row.cells)} cells, and the header {len(header.cells)}"
+        hint = f"the header is line {header.place.line}; a cell with a separator in it needs quotes"
+        raise Problem("bad-row", message, row.place, hint)
+    marks = (_MARKS.match(row.cells[0]) or [""])[0]
+    if not (name := _name(row.cells[0][len(marks) :])):
+        raise Problem("bad-row", "this row names no state", row.place, "put it in the first column")
+    own = {
+        heading.lower(): _name(cell)
+        for heading, cell in zip(header.cells[1:], row.cells[1:], strict=False)
+        if cell and heading.lower() in _OWN_COLUMNS
+    }
+    draft.add_state(State(name, "*" in marks, own.get("label"), own.get("output")), row.place)
+    if ">" in marks or "→" in marks:
+        draft.set_initial(name, row.place)
+    return name
+
+
+def _read_cell(source: str, symbol: str, cell: str, place: Span, draft: Draft) -> None:
+    target, output = cell, None
+    if (cell not in draft.states or cell.startswith("'")) and (parts := _CELL.fullmatch(cell)):
+        if parts[1].strip() in _NO_MOVE and parts[1].strip() not in draft.states:
+            return
+        target, output = _name(parts[1]), _name(parts[2]) if parts[2] else None
+    if not target:
+        message = f"the cell {named(cell)} names no target"
+        raise Problem("bad-row", message, place, "write target or target/output")
+    draft.add_transition(Transition(source, symbol, target, output), place)
+
+
+def _protected(name: str, first_in_cell: bool = True) -> str:
+    risky = ("'", ">", "→", "*", "=", "+", "-", "@") if first_in_cell else "'"
+    is_plain = name and name == name.strip() == visible(name) and not name.startswith(risky)
+    if is_plain and not (first_in_cell and ("/" in name or name.lower() in _OWN_COLUMNS)):
+        return name
+    return "'" + visible(name.replace("\\", "\\\\").replace("'", "\\'")) + "'"
+
+
+def _cell(move: Transition | None) -> str:
+    if move is None:
+        return ""
+    target = describe_move(move._replace(target=move.target and _protected(move.target)))
+    return target if move.output is None else f"{target}/{_protected(str(move.output), False)}"
+
+
+def cells(view: View) -> list[list[str]]:
+    """The table of any machine, for a person to read."""
+    own = [c for c in _OWN_COLUMNS if any(getattr(s, c) is not None for s in view.states.values())]
+    rows = [["state", *map(_protected, view.inputs), *own]]
+    for name, state in view.states.items():
+        marks = ">" * (name == view.initial) + "*" * state.accepting
+        values = (getattr(state, column) for column in own)
+        rows.append(
+            [marks + _protected(name)]
+            + [_cell(view.step(name, symbol)) for symbol in view.inputs]
+            + ["" if value is None else _protected(str(value)) for value in values]
+        )
+    return rows
+
+
+def lost_in_table(view: View) -> str | None:
+    """What would not come back if the table were read again."""
+    if view.stack_move:
+        return "push and pop"
+    outputs = [part.output for part in view.transitions] + [s.output for s in view.states.values()]
+    if any(isinstance(output, Record) for output in outputs):
+        return "<output> elements"
+    return 'unhandled="stay"' if view.stays else None
+
+
+def as_csv(rows: list[list[str]], delimiter: str = ",") -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+def write(view: View, delimiter: str = ",") -> str:
+    if lost := lost_in_table(view):
+        raise view.refusal("cannot-write", f"a table cannot hold {lost}", "a .xml file can")
+    return as_csv(cells(view), delimiter)
