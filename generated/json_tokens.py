@@ -120,8 +120,8 @@ _WHOLE_START = 2  # The first state for judging a whole text.
 
 _PHRASES: tuple[str, ...] = (
     "", "a digit, white space, '\"', ',', '-', ':', '[', ']', 'f', 'n', 't', '{' or '}'",
-    "white space or the end", "any character but a line end or a control character", "the end",
-    "a digit", "'.', 'E', 'e' or the end", "a digit, '.', 'E', 'e' or the end", "'a'", "'u'", "'r'",
+    "white space or the end", "'\"' or more text", "the end", "a digit", "'.', 'E', 'e' or the end",
+    "a digit, '.', 'E', 'e' or the end", "'a'", "'u'", "'r'",
     "'\"', '/', '\\\\', 'b', 'f', 'n', 'r', 't' or 'u'", "a digit, '+' or '-'", "'l'",
     "a hexadecimal digit", "a digit, 'E', 'e' or the end", "a digit or the end", "'s'", "'e'",
 )
@@ -586,6 +586,7 @@ class _Lexer(_Input):
         self.partial = False
         self.position = 0  # Of the next match.
         self.mode = 0
+        self.reach = 1024  # Windows start small, for a caller who wants only a few tokens.
         self.view: tuple[_Block, int, int, Any] | None = None
         # By state and multiple of _STRIDE, how an attempt ended that passed there. So none goes
         # far along a known way, which keeps time linear (Reps, TOPLAS 1998). The fast loop does
@@ -610,7 +611,8 @@ class _Lexer(_Input):
         """The codes of some text around `start`, and where in the block they begin."""
         block, at = self.block, self.start - self.block.base
         if self.view is None or self.view[0] is not block or not self.view[1] <= at < self.view[2]:
-            text = block.text[at : at + min(_WINDOW, self.limit)]
+            text = block.text[at : at + min(self.reach, _WINDOW, self.limit)]
+            self.reach = min(16 * self.reach, _WINDOW)
             codes = _classify(text)
             if self.final and self.start + len(text) == self.size:
                 codes += bytes([_END])
@@ -707,6 +709,8 @@ class _Lexer(_Input):
         block, found = self.block, self.read(reach, reach + 1)
         if not found:
             message = f"{_cite(block, at, reach)} is never closed before the end of the input"
+        elif reach > at and found in "\r\n":
+            message = f"{_cite(block, at, reach)} is never closed before the end of its line"
         elif reach > at:
             message = f"unexpected {_show(found)} at {_place(block, reach)}"
             message += f", after {_cite(block, at, reach)}"

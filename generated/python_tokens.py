@@ -325,23 +325,24 @@ _PHRASES: tuple[str, ...] = (
     "a digit, '.', 'B', 'E', 'J', 'O', 'X', '_', 'b', 'e', 'j', 'o', 'x' or the end",
     "a digit, '.', 'E', 'J', '_', 'e', 'j' or the end", "'<', '=' or the end",
     "a letter, a digit, '_' or the end", "a letter, a digit, '\"', \"'\", '_' or the end",
-    "a line end", "'\"' or the end", "any character", "\"'\" or the end", "'.'",
-    "a digit, 'E', 'J', '_', 'e', 'j' or the end", "a digit, 'E', 'J', 'e', 'j' or the end",
-    "a digit, '.', 'E', 'J', '_', 'e' or 'j'", "'0', '1' or '_'", "a digit, '+' or '-'",
-    "an octal digit or '_'", "a hexadecimal digit or '_'", "a digit", "any character but '\\r'",
-    "'0', '1', '_' or the end", "'0' or '1'", "a digit, 'J', '_', 'j' or the end",
-    "an octal digit, '_' or the end", "an octal digit", "a hexadecimal digit, '_' or the end",
-    "a hexadecimal digit",
+    "a line end", "'\"' or more text", "'\"' or the end", "any character", "\"'\" or more text",
+    "\"'\" or the end", "'.'", "a digit, 'E', 'J', '_', 'e', 'j' or the end",
+    "a digit, 'E', 'J', 'e', 'j' or the end", "a digit, '.', 'E', 'J', '_', 'e' or 'j'",
+    "'0', '1' or '_'", "a digit, '+' or '-'", "an octal digit or '_'", "a hexadecimal digit or '_'",
+    "a digit", "any character but '\\r'", "'0', '1', '_' or the end", "'0' or '1'",
+    "a digit, 'J', '_', 'j' or the end", "an octal digit, '_' or the end", "an octal digit",
+    "a hexadecimal digit, '_' or the end", "a hexadecimal digit", "'\"' or '\\\\' or more text",
+    "\"'\" or '\\\\' or more text",
 )
 # By state, the phrase for what may come next in a whole text; 0 if it can no longer be accepted.
 _CONTINUATIONS = _numbers("""
-    0*2 1*2 2 3 4 5 6 7 8 6 3*2 9 3 10 11 12 13 14 15 10 16 17*3 18 3 4 6 19 20 6 21 20 22 23 24 14
-    25 26 27 3 28 29 30*2 3 4 3 20 31 20 31 30*2 32 33 30 34 35 36 37 38 20*8
+    0*2 1*2 2 3 4 5 6 7 8 6 3*2 9 3 10 11 12 13 14 15 10 16 17*3 18 3 4 19 20 21 22 23 21 24 25 26
+    14 27 28 29 3 30 31 32*2 3 4 3 21 33 21 33 32*2 34 35 32 36 37 38 39 40 41 21*2 42 21*4
 """)
 # By state, the phrase for what a token needed next.
 _AWAITED = _numbers("""
-    0*2 1*2 0*3 5 6 0*2 6 0*15 18 0*2 6 0 20 6 0 20 22 0*3 25 26 27 0 28 29 30*2 0*4 31 0 31 30*2 0
-    33 30 0*2 36 0 38 20*8
+    0*2 1*2 0*3 5 6 0*2 6 0*15 18 0*2 19 0 21 22 0 21 24 0*3 27 28 29 0 30 31 32*2 0*4 33 0 33 32*2
+    0 35 32 0*2 38 0 40 41 21*2 42 21*4
 """)
 
 
@@ -853,6 +854,7 @@ class _Lexer(_Input):
         self.failed = False  # Whether an error has been raised, perhaps from inside a batch.
         self.position = 0  # Of the next match.
         self.mode = 0
+        self.reach = 1024  # Windows start small, for a caller who wants only a few tokens.
         self.view: tuple[_Block, int, int, Any] | None = None
         # By state and multiple of _STRIDE, how an attempt ended that passed there. So none goes
         # far along a known way, which keeps time linear (Reps, TOPLAS 1998). The fast loop does
@@ -884,7 +886,8 @@ class _Lexer(_Input):
         """The codes of some text around `start`, and where in the block they begin."""
         block, at = self.block, self.start - self.block.base
         if self.view is None or self.view[0] is not block or not self.view[1] <= at < self.view[2]:
-            text = block.text[at : at + min(_WINDOW, self.limit)]
+            text = block.text[at : at + min(self.reach, _WINDOW, self.limit)]
+            self.reach = min(16 * self.reach, _WINDOW)
             codes = _classify(text)
             if self.final and self.start + len(text) == self.size:
                 codes += bytes([_END])
@@ -1003,6 +1006,8 @@ class _Lexer(_Input):
         block, found = self.block, self.read(reach, reach + 1)
         if not found:
             message = f"{_cite(block, at, reach)} is never closed before the end of the input"
+        elif reach > at and found in "\r\n":
+            message = f"{_cite(block, at, reach)} is never closed before the end of its line"
         elif reach > at:
             message = f"unexpected {_show(found)} at {_place(block, reach)}"
             message += f", after {_cite(block, at, reach)}"

@@ -5,7 +5,7 @@
 # | Unicode:    18.0.0
 #
 # | let DOLLAR = /\$(?!\{)/
-# | TEXT = (/[^$\\]/ | DOLLAR | /\\.?/s)+
+# | TEXT = (/[^$\\]/ | DOLLAR | /\\(.|\Z)/s)+
 # | OPEN = "${" -> push code
 # | mode code {
 # |     CLOSE = "}" -> pop
@@ -279,10 +279,10 @@ _END = 17  # The code of the end of the input.
 # _MOVES[state][code] is the next state. States 0 and 1 are dead.
 _MOVES = _rows(_END + 1, """
     0; 0 0-3:7 4:8 5-11:7 12:9 13-16:7; 0 1:10 2:11 3:12 5:13 6:14 7:15 8:13 9:16 10:11 11:17 13:18
-    14:19 15:20; 3 15:21; 4 15:0; 0 0-2:22 3:23 4:24 5-11:22 12:25 13-16:22; 2 4:26; 7 13:27; 2 4:7;
-    0 1:10; 0 10:13; 0; 0; 0 6:13; 0 0-6:15 7:28 8-11:15 12:29 13-16:15; 0 8:30 9:16; 0 9:17 11:17
-    16:17; 0; 0 14:13; 0; 0; 6 3:0 4:31; 0; 6 3:0 4:31 13:32; 6 3-12:22; 9 4:26 13:0 17:1; 0; 0; 15
-    7-12:15; 0 9:33; 25 3:0 4:31 12:25 13:1; 0; 0 9:33
+    14:19 15:20; 3 15:21; 4 15:0; 0 0-2:22 3:23 4:24 5-11:22 12:25 13-16:22; 2 4:26; 7 13:27; 2
+    4-12:7; 0 1:10; 0 10:13; 0; 0; 0 6:13; 0 0-6:15 7:28 8-11:15 12:29 13-16:15; 0 8:30 9:16; 0 9:17
+    11:17 16:17; 0; 0 14:13; 0; 0; 6 3:0 4:31; 0; 6 3:0 4:31 13:32; 6 3-12:22; 9 4:26 12:9 13:0
+    17:1; 0; 0; 15 7-12:15; 0 9:33; 25 3:0 4:31 12:25 13:1; 0; 0 9:33
 """)
 
 # The rule that matches the text that led to a state.
@@ -294,6 +294,7 @@ _VERDICTS = _numbers("""
 # lead to state 1 rather than 0 wherever that is wrong.
 _DEPENDS = {
     8: _numbers("1*13 0 1*4"),
+    9: _numbers("0*17 1"),
     24: _numbers("12*13 0 12*4"),
     26: _numbers("1*13 0 1*4"),
     31: _numbers("12*13 0 12*4"),
@@ -318,16 +319,16 @@ _PHRASES: tuple[str, ...] = (
         "'>', '?', '[', ']', '_', '{' or '|'"
     ),
     "any character or the end", "white space or the end", "'=' or the end", "the end", "'&'",
-    "a digit, '.' or the end", "a letter, a digit, '_' or the end", "'|' or the end",
-    "any character but '\"', or the end", "any character but '{', or the end", "a digit",
-    "any character but '\"' or '{', or the end", "a digit or the end",
+    "\"'\" or more text", "a digit, '.' or the end", "a letter, a digit, '_' or the end",
+    "'|' or the end", "any character but '\"', or the end", "any character but '{', or the end",
+    "a digit", "any character but '\"' or '{', or the end", "a digit or the end",
 )
 # By state, the phrase for what may come next in a whole text; 0 if it can no longer be accepted.
 _CONTINUATIONS = _numbers("""
-    0*2 1 2*2 3 1 4*3 5 6 7*2 8 1 9 10 7 11 7*2 12 7 12 1 13 7*2 1 14 15 7 16
+    0*2 1 2*2 3 1 4*3 5 6 7*2 8 9 10 11 7 12 7*2 13 7 13 1 14 7*2 1 15 16 7 17
 """)
 # By state, the phrase for what a token needed next.
-_AWAITED = _numbers("0*2 1 2*2 3 1 0 4 0*5 8 1 0*8 4 1 13 0*2 1 14 13 0*2")
+_AWAITED = _numbers("0*2 1 2*2 3 1 0 4*2 0*4 8 9 0*8 4 1 14 0*2 1 15 14 0*2")
 
 
 # ---- From characters to codes
@@ -812,6 +813,7 @@ class _Lexer(_Input):
         self.partial = False
         self.position = 0  # Of the next match.
         self.mode = 0
+        self.reach = 1024  # Windows start small, for a caller who wants only a few tokens.
         self.view: tuple[_Block, int, int, Any] | None = None
         # By state and multiple of _STRIDE, how an attempt ended that passed there. So none goes
         # far along a known way, which keeps time linear (Reps, TOPLAS 1998). The fast loop does
@@ -836,7 +838,8 @@ class _Lexer(_Input):
         """The codes of some text around `start`, and where in the block they begin."""
         block, at = self.block, self.start - self.block.base
         if self.view is None or self.view[0] is not block or not self.view[1] <= at < self.view[2]:
-            text = block.text[at : at + min(_WINDOW, self.limit)]
+            text = block.text[at : at + min(self.reach, _WINDOW, self.limit)]
+            self.reach = min(16 * self.reach, _WINDOW)
             codes = _classify(text)
             if self.final and self.start + len(text) == self.size:
                 codes += bytes([_END])
@@ -947,6 +950,8 @@ class _Lexer(_Input):
         block, found = self.block, self.read(reach, reach + 1)
         if not found:
             message = f"{_cite(block, at, reach)} is never closed before the end of the input"
+        elif reach > at and found in "\r\n":
+            message = f"{_cite(block, at, reach)} is never closed before the end of its line"
         elif reach > at:
             message = f"unexpected {_show(found)} at {_place(block, reach)}"
             message += f", after {_cite(block, at, reach)}"

@@ -4,8 +4,24 @@ The public interface is the `__all__` of this package, of `lexgen.machines` and 
 `lexgen.adapters`. Every other module is internal.
 """
 
-from lexgen.diagnostics import Diagnostic, SpecError
-from lexgen.library import check, compile, from_rules, generate, load
+import importlib
+from typing import TYPE_CHECKING
 
 __all__ = ["Diagnostic", "SpecError", "check", "compile", "from_rules", "generate", "load"]
 __version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from lexgen.diagnostics import Diagnostic, SpecError
+    from lexgen.library import check, compile, from_rules, generate, load
+else:
+    # The generator is imported on first use, so that a program with an adapter does not load it.
+
+    def __getattr__(name: str) -> object:
+        if name in ("machines", "adapters"):
+            return importlib.import_module(f"lexgen.{name}")
+        if name in __all__:
+            return getattr(importlib.import_module("lexgen.library"), name)
+        raise AttributeError(f"module 'lexgen' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -53,6 +53,12 @@ def test_c_covers_pythons_headers():
             "_Bool x=0xE+1...L'\\''/**/u8\"\"",
             "_BOOL:_Bool IDENTIFIER:x PUNCTUATOR:= NUMBER:0xE+1...L CHARACTER:'\\'' STRING:u8\"\"",
         ),
+        (c_tokens, "/*a*\\\n/b/**/@", "IDENTIFIER:b OTHER:@"),
+        (c_tokens, "#/**/include\\\n<a>", "PUNCTUATOR:# IDENTIFIER:include HEADER_NAME:<a>"),
+        (c_tokens, "#include<3", "PUNCTUATOR:# IDENTIFIER:include PUNCTUATOR:< NUMBER:3"),
+        (sql_tokens, "E'\\'x", "ERROR:E' ERROR:\\' NAME:x"),
+        (sql_tokens, "'a''b", "ERROR:' NAME:a STRING:'' NAME:b"),
+        (template_tokens, "\\\\${x}\\", "TEXT:\\\\ OPEN:${ NAME:x CLOSE:} TEXT:\\"),
         (c_tokens, "a/*/b", "IDENTIFIER:a ERROR:/* PUNCTUATOR:/ IDENTIFIER:b"),
         (
             python_tokens,

@@ -63,6 +63,11 @@ def test_a_long_line_is_clipped():
             "unexpected ' ' at line 1, column 4, after 'tru' at line 1, column 1: expected 'e'",
         ),
         (json_tokens, ' "ab', "'\"ab' at line 1, column 2 is never closed before the end"),
+        (
+            python_tokens,
+            "'a\n",
+            '"\'a" at line 1, column 1 is never closed before the end of its line: expected "\'"',
+        ),
         (sql_tokens, "a /* b /* c */", "'/* b /* c */' at line 1, column 3 is never closed"),
         (sql_tokens, "\n$x$ $y$", "'$x$' at line 2, column 1 is never closed: expected '$x$'"),
         (template_tokens, 'a${ "b"', "'${' at line 1, column 2 is never closed"),
@@ -160,6 +165,9 @@ def test_from_rules():
         ("OP", "="),
         ("OP", "/"),
     ]
+    for wrong in ({"AB": "a"}, [(None, "a")], [("A", b"a")]):
+        with pytest.raises(TypeError):
+            lexgen.from_rules(wrong)
     with pytest.raises(lexgen.SpecError) as caught:
         lexgen.from_rules([("A", "a*"), ("B", "b)"), ("c d", "c")], skip=["C"])
     found = [(error.line, error.code) for error in caught.value.diagnostics]

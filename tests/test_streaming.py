@@ -118,3 +118,10 @@ def test_work_is_linear(spec, unit, cut):
     module = lexgen.compile(spec)
     small, large = (lines_run(module, cut(unit * (size // len(unit)))) for size in (512, 2048))
     assert large < 4.6 * small
+
+
+def test_nested_lookaheads_do_not_multiply_their_work():
+    def work(depth):
+        return lines_run(lexgen.compile(f"A = /{'a+(?=' * depth}a*b{')' * depth}/"), "a" * 30)
+
+    assert work(6) < 3 * work(3)

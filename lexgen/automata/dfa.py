@@ -45,6 +45,9 @@ class Dfa(Generic[Label]):
 
     def reaching(self, goals: Iterable[int]) -> set[int]:
         """The states from which some goal can be reached, the goals among them."""
+        goals = set(goals)
+        if len(goals) == len(self):
+            return goals
         sources: list[list[int]] = [[] for _ in range(len(self) + 1)]  # The last is DEAD's.
         for state, row in enumerate(self.moves):
             for target in set(row):

@@ -1,6 +1,5 @@
 """The list of commands, and the one place where failures become messages and exit statuses."""
 
-import io
 import os
 import sys
 from typing import Annotated
@@ -10,9 +9,9 @@ import typer
 import lexgen
 from lexgen.cli import catalogue, generate, machines, terminal, tokens, validate
 from lexgen.cli.terminal import BAD_CALL, Failure
+from lexgen.diagnostics import SpecError
 from lexgen.extras import MissingExtra
 
-_INTERRUPTED, _BROKEN_PIPE = 130, 141  # What a shell reports for SIGINT and SIGPIPE.
 _DASHES_ARE_TEXT = {"ignore_unknown_options": True}
 
 app = typer.Typer(
@@ -55,26 +54,14 @@ def _overview(
     """
 
 
-def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+def run() -> None:
     try:
         try:
             app(prog_name="lexgen")
         finally:
             sys.stdout.flush()
-    except BrokenPipeError:
-        _drop_output()
-        sys.exit(_BROKEN_PIPE)
-    except KeyboardInterrupt:
-        sys.exit(_INTERRUPTED)
-    except (lexgen.SpecError, Failure, MissingExtra, OSError, MemoryError) as error:
+    except (SpecError, Failure, MissingExtra, OSError, MemoryError) as error:
         terminal.complain(error)
-        _drop_output()
+        # Output that could not be written would make Python complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(BAD_CALL)
-
-
-def _drop_output() -> None:
-    """What could not be written would make Python complain again as it exits."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -6,16 +6,15 @@ that the minimal DFA treats alike share one code, and the last code is the end o
 """
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from functools import cache
 from itertools import groupby
 
 from lexgen.automata.dfa import DEAD, Dfa
 from lexgen.automata.lexer import Automaton
 from lexgen.automata.verdicts import FAILS, HOLDS, Depends, Offers, Question, Verdict, offers
+from lexgen.emit.expectations import expectations
 from lexgen.patterns.charset import CharSet
-from lexgen.patterns.wording import in_words
 
 DOUBT = 1
 _FIRST = 2
@@ -73,7 +72,7 @@ def build_tables(automaton: Automaton, whole: Dfa[Verdict] | None) -> Tables:
         moves.append(row)
         verdicts.append(verdict)
 
-    phrases, awaited, continuations = _expectations(automaton, dfa)
+    phrases, awaited, continuations = expectations(automaton, dfa)
     owners = zip(alphabet.bounds, (codes[owner] for owner in alphabet.owners), strict=False)
     return Tables(
         ranges=[next(same) for _, same in groupby(owners, key=lambda pair: pair[1])],
@@ -137,39 +136,3 @@ def _runs(automaton: Automaton, dfa: Dfa[Verdict]) -> dict[int, int]:
         elif row[symbols[0]] == state:
             runs[_state(state)] = 32
     return runs
-
-
-def _expectations(
-    automaton: Automaton, dfa: Dfa[Verdict]
-) -> tuple[list[str], list[int], list[int]]:
-    """The phrases, and for each state those of `Tables.awaited` and `Tables.continuations`."""
-    spec, alphabet = automaton.spec, automaton.alphabet
-    good = {(index,) for index, rule in enumerate(spec.rules) if rule.action.error is None}
-    everything = range(alphabet.size)
-    phrases = {"": 0}
-
-    @cache
-    def phrase(symbols: tuple[int, ...]) -> int:
-        return phrases.setdefault(in_words(alphabet.chars(symbols), spec.universe), len(phrases))
-
-    def expected(ends: Iterable[int], matters: Callable[[Verdict], bool]) -> list[int]:
-        """What leads to a match that is no error, when a match may end before any of `ends`."""
-        closers = {
-            label: {symbol for symbol in ends if offers(label, symbol) in good}
-            for label in set(dfa.labels)
-        }
-        hopeful = dfa.reaching(state for state, label in enumerate(dfa.labels) if closers[label])
-        return [
-            phrase(tuple(s for s in everything if row[s] in hopeful or s in closers[label]))
-            if matters(label)
-            else 0
-            for row, label in zip(dfa.moves, dfa.labels, strict=True)
-        ]
-
-    continuations = expected([alphabet.end], lambda label: True)
-    awaited = [] if spec.recognizer else expected(everything, _may_fail)
-    return list(phrases), awaited, continuations
-
-
-def _may_fail(label: Verdict) -> bool:
-    return not label or isinstance(label, Depends)

@@ -25,13 +25,20 @@ class _Behaviour(NamedTuple):
 def as_dfa(view: View, inputs: Sequence[str], outputs: bool, keep_form: bool) -> Dfa[_Behaviour]:
     """With `keep_form`, a state's own output counts too, so that a Moore machine stays one."""
     numbers: dict[Hashable, int] = {name: number for number, name in enumerate(view.states)}
+    columns = {symbol: column for column, symbol in enumerate(inputs)}
+    states, width = list(view.states.values()), len(inputs)
+    # Flat lists, filled in one pass: a dictionary for each state would cost more than minimising.
+    targets = [number if view.stays else DEAD for number in range(len(states)) for _ in inputs]
+    given = [state.output if view.stays else None for state in states for _ in inputs]
+    for move in view.transitions:
+        cell = numbers[move.source] * width + columns[move.input]
+        targets[cell], given[cell] = numbers.get(move.target, DEAD), view.gives(move)
     moves, labels = [], []
     shared: dict[_Behaviour, _Behaviour] = {}
-    for name, state in view.states.items():
-        steps = [view.step(name, symbol) for symbol in inputs]
-        moves.append(tuple([numbers[step.target] if step else DEAD for step in steps]))
-        given = tuple([view.gives(step) if step else None for step in steps]) if outputs else ()
-        label = _Behaviour(state.accepting, state.label, given, state.output if keep_form else None)
+    for number, (_, accepting, name, own) in enumerate(states):
+        row = slice(number * width, (number + 1) * width)
+        label = _Behaviour(accepting, name, tuple(given[row]) * outputs, own if keep_form else None)
+        moves.append(tuple(targets[row]))
         labels.append(shared.setdefault(label, label))
     return Dfa(tuple(moves), tuple(labels), (numbers[view.initial],))
 

@@ -42,8 +42,7 @@ def _index() -> dict[tuple[str, str], str]:
 
 
 def property_names() -> list[str]:
-    """The main name of every property."""
-    return [names[0] for _, names, _ in _records() if names]
+    return [name for _, names, _ in _records() for name in names]
 
 
 @lru_cache(maxsize=512)

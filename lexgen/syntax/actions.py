@@ -59,7 +59,6 @@ def _check_clauses(clauses: list[list[Token]]) -> None:
         offset = offset_of(word)
         if word not in _SHAPES:
             hint = suggest(word, _SHAPES) or f"the actions are {', '.join(_SHAPES)}"
-            hint = "write `skip` before the rule's kind" if word == "skip" else hint
             raise Problem("bad-action", f"no action is named {word}", offset, hint)
         wanted, example = _SHAPES[word]
         if not (arguments if wanted is None else wanted == [token.type for token in arguments]):

@@ -80,7 +80,12 @@ class Lowering:
     def _fragment(self, name: Token) -> Pattern:
         if name in self._fragments:
             return self._fragments[name]
-        if name in self._kinds:
+        text, offset = self._report.source.text, offset_of(name)
+        if name == "r" and text.startswith(("'", '"'), offset + 1):
+            hint = "a regex stands between slashes, as in /[0-9]+/"
+        elif " // " in text[max(0, offset - 200) : offset].rpartition("\n")[2]:
+            hint = "a comment starts with #"
+        elif name in self._kinds:
             hint = f"{name} is a rule; move its pattern to a `let` fragment and name that in both"
         else:
             hint = suggest(name, self._fragments) or f'define it with `let`, or write "{name}"'

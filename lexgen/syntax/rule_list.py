@@ -15,17 +15,25 @@ Regex = str | re.Pattern[str]
 _FLAGS = {"a": re.ASCII, "i": re.IGNORECASE, "s": re.DOTALL, "x": re.VERBOSE}
 
 
-def _spelling(regex: Regex) -> tuple[str, str]:
+def _entry(pair: tuple[str, Regex]) -> tuple[str, str, str]:
+    """A rule's kind, regex and flags."""
+    if isinstance(pair, str) or len(pair) != 2 or not isinstance(pair[0], str):
+        raise TypeError(f"a rule must be a (kind, regex) pair whose kind is a str, not {pair!r}")
+    kind, regex = pair
     if isinstance(regex, str):
-        return regex, ""
+        return kind, regex, ""
     if not (isinstance(regex, re.Pattern) and isinstance(regex.pattern, str)):
         raise TypeError(f"a rule's regex must be a str or a compiled str pattern, not {regex!r}")
-    return regex.pattern, "".join(letter for letter, flag in _FLAGS.items() if regex.flags & flag)
+    return (
+        kind,
+        regex.pattern,
+        "".join(letter for letter, flag in _FLAGS.items() if regex.flags & flag),
+    )
 
 
 def read_rule_list(pairs: Iterable[tuple[str, Regex]], skip: Iterable[str]) -> tuple[Source, Spec]:
     """The source is a listing with a line for each rule, for messages to point into."""
-    entries = [(kind, *_spelling(regex)) for kind, regex in pairs]
+    entries = list(map(_entry, pairs))
     skipped = [skip] if isinstance(skip, str) else list(skip)
     lines = [f"{kind} = /{body}/{flags}".replace("\n", " ") for kind, body, flags in entries]
     source = Source("<rules>", "\n".join(lines))

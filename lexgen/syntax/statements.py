@@ -152,6 +152,9 @@ def _explain(before: list[Token], token: Token) -> Problem:
     if token.type in ("POSTFIX", "COUNT") and before and before[-1].type in ("POSTFIX", "COUNT"):
         hint = "put the first repeat in parentheses; a lazy repeat belongs in a regex: /a*?/"
         return Problem("bad-repeat", "one repeat cannot follow another", offset, hint)
+    if token == "skip" and before[-1:] == ["->"]:
+        hint = f"write it before the kind: skip {before[0]} = ..."
+        return Problem("bad-action", "skip is not an action", offset, hint)
     word = before[0] if len(before) == 1 and token.type == "EQUAL" else token
     if word in _WORDS and (word is not token or _wants_name(before)):
         hint = f"choose another name, such as {word.upper()}"
@@ -189,6 +192,12 @@ def _hint(before: list[Token], token: Token) -> str:
         return "each rule needs a line of its own"
     if token.type == "$END" and before[-1].type in ("VBAR", "_ARROW"):
         return f"to go on in the next line, move {before[-1]} to the start of that line"
+    if token == ";":
+        return "a statement ends with its line, and needs no ;"
+    if before[-1:] == ["~"]:
+        return 'write ~("a"), with parentheses; for one character but a, write /[^a]/'
+    if "->" in before:
+        return 'actions take names and literals, as in -> push string, until "]"'
     if token.type == "STRAY" and any(earlier.type == "EQUAL" for earlier in before):
         return """text goes in straight quotes, as in "+"; a regex in slashes, as in /[a-z]+/"""
     if before and before[0].type in _SHAPES:

@@ -19,7 +19,7 @@ def check_rule(rule: Rule, spec: Spec) -> None:
     facts, action = rule.pattern.facts, rule.action
     if "inner lookahead" in facts.features:
         message = "lookahead of more than one character must stand at the end of a rule"
-        hint = "move it there, or use the operators: (?!ab)X is X - (/ab/ /.*/s)"
+        hint = "merge it with what follows: (?=ab)X is X & /ab.*/s, and (?!ab)X is X - /ab.*/s"
         raise Problem("unsupported", message, facts.features["inner lookahead"], hint)
     if rule.ordered and "empty loop" in facts.features:
         message = (
