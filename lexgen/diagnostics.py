@@ -41,6 +41,10 @@ class Diagnostic:
     hint: str | None = None
 
 
+def in_file_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    return sorted(diagnostics, key=lambda found: (found.line, found.column))
+
+
 @dataclass(frozen=True)
 class Source:
     """The text of a file, with LF for every line end."""
@@ -69,7 +73,7 @@ class SpecError(ValueError):
     """A bad spec or machine file. `diagnostics` holds every error that one run could find."""
 
     def __init__(self, diagnostics: Iterable[Diagnostic], source: Source) -> None:
-        self.diagnostics = sorted(diagnostics, key=lambda found: (found.line, found.column))
+        self.diagnostics = in_file_order(diagnostics)
         self._source = source
         super().__init__(self.diagnostics, source)
 

@@ -5,24 +5,28 @@ from pathlib import PurePath
 from types import ModuleType
 
 from lexgen import files, limits
-from lexgen.diagnostics import Diagnostic, Source, SpecError
+from lexgen.builds import Build, SpecBuild
+from lexgen.diagnostics import Diagnostic, SpecError
 from lexgen.emit.modules import execute
 from lexgen.pipeline import build, build_file
 from lexgen.syntax.rule_list import Regex, read_rule_list
 
 
-def _source(spec_text: str, name: str) -> Source:
+def _build(spec_text: str, name: str, max_states: int) -> Build:
     if not isinstance(spec_text, str):
         found = type(spec_text).__name__
         raise TypeError(f"expected the spec's text as a str, not {found}; lexgen.load reads a file")
-    return Source.of(name, spec_text)
+    return build_file(name, spec_text.encode(errors="surrogatepass"), max_states)
 
 
 def generate(spec_text: str, *, name: str = "spec", max_states: int = limits.DFA_STATES) -> str:
-    """The source of a spec's module. `name` is the spec's, for the header and for messages."""
-    path = PurePath(name)
-    file_name = path.name if path.suffix else f"{path.name}.lexgen"
-    return build(_source(spec_text, name), max_states).module_source(file_name)
+    """The source of a spec's module. `name` is the spec's, for the header and for messages.
+
+    The text may also be a machine's: XML, or the format that the ending of `name` says.
+    """
+    built, path = _build(spec_text, name, max_states), PurePath(name)
+    ending = "" if path.suffix else ".lexgen" if isinstance(built, SpecBuild) else ".xml"
+    return built.module_source(path.name + ending)
 
 
 def compile(spec_text: str, *, max_states: int = limits.DFA_STATES) -> ModuleType:
@@ -48,13 +52,14 @@ def from_rules(
     Each regex offers what `re.match` would find, and the longest offer wins.
     """
     source, spec = read_rule_list(rules, skip)
-    return execute(build(source, max_states, spec).module_source(source.name))
+    return execute(build(source, spec, max_states).module_source(source.name))
 
 
-def check(spec_text: str, *, max_states: int = limits.DFA_STATES) -> list[Diagnostic]:
+def check(
+    spec_text: str, *, name: str = "spec", max_states: int = limits.DFA_STATES
+) -> list[Diagnostic]:
     """A spec's errors or, if it has none, its warnings."""
     try:
-        build(_source(spec_text, "spec"), max_states)
+        return _build(spec_text, name, max_states).warnings()
     except SpecError as error:
         return error.diagnostics
-    return []

@@ -7,7 +7,10 @@ NFA_STATES = 1_000_000
 DFA_STATES = 100_000
 # Few states can still be slow to build, if each stands for many NFA states or has many moves.
 WORK_PER_DFA_STATE = 250
+SEARCH_STATES = 400_000
 ERRORS = 200
+DIAGRAM_STATES = 150
+DIAGRAM_EDGES = 500
 
 MACHINE_BYTES = 64 * 1024 * 1024
 MACHINE_CELLS = 2_000_000  # States times inputs.

@@ -1,6 +1,7 @@
-"""Every pass from the text of a spec to the source of its module, in order."""
+"""Every pass from a file to the tables of its module, in order."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from lexgen import files, limits
 from lexgen.automata import lexer
@@ -9,78 +10,54 @@ from lexgen.automata.dfa import TooLarge
 from lexgen.automata.lexer import Automaton
 from lexgen.automata.subset import Budget, determinize
 from lexgen.automata.whole import whole_text_dfa
+from lexgen.builds import Build, MachineBuild, SpecBuild
 from lexgen.diagnostics import Problem, Source, reporting
-from lexgen.emit.lexer import emit_lexer
-from lexgen.emit.tables import Tables, build_tables
-from lexgen.machines import formats, generation
-from lexgen.machines.machine import StateMachine, parse_machine
-from lexgen.machines.model import View
+from lexgen.emit.tables import build_tables
+from lexgen.machines import formats
+from lexgen.machines.machine import parse_machine
 from lexgen.patterns.rules import Spec
 from lexgen.syntax.lower import read_spec
 
 
-@dataclass(frozen=True)
-class Build:
-    source: Source
-    automaton: Automaton
-    tables: Tables
-
-    def module_source(self, file_name: str) -> str:
-        return emit_lexer(self.automaton, self.tables, file_name)
-
-
-@dataclass(frozen=True)
-class MachineBuild:
-    machine: StateMachine
-
-    @property
-    def source(self) -> Source:
-        return View(self.machine).origin.source
-
-    def module_source(self, file_name: str) -> str:
-        return generation.module_source(self.machine, file_name)
-
-
-def build_file(name: str, data: bytes, max_states: int) -> Build | MachineBuild:
-    """Build a spec or a machine, whichever the file holds."""
+def build_file(name: str, data: bytes, max_states: int = limits.DFA_STATES) -> Build:
+    """Build a spec or a machine, whichever the file holds. Raises SpecError."""
     if formats.is_machine(name, data):
         return MachineBuild(parse_machine(name, data, max_states))
-    return build(files.decode(name, data), max_states)
+    source = files.decode(name, data)
+    return build(source, read_spec(source), max_states)
 
 
-def build(source: Source, max_states: int = limits.DFA_STATES, spec: Spec | None = None) -> Build:
-    """Raises SpecError. `spec` is the source's, if it has been read already."""
-    spec = spec or read_spec(source)
-    alphabet = Alphabet.of((rule.pattern for rule in spec.rules), spec.universe)
-    automaton = build_automaton(source, spec, alphabet, max_states)
-    whole = None
+def build(source: Source, spec: Spec, max_states: int = limits.DFA_STATES) -> SpecBuild:
+    automaton, whole = build_automaton(source, spec, alphabet_of(spec), max_states), None
     if automaton.lookaheads or (spec.recognizer and automaton.nfa.conditions):
-        with reporting(source):
-            try:
-                whole = whole_text_dfa(automaton, Budget(max_states))
-            except TooLarge as error:
-                raise _refusal(spec, lexer.rule_with_largest_lookahead(spec), error) from None
-    return Build(source, automaton, build_tables(automaton, whole))
+        with _refusing(source, spec, lambda _: lexer.rule_with_largest_lookahead(spec)):
+            whole = whole_text_dfa(automaton, Budget(max_states))
+    return SpecBuild(source, automaton, build_tables(automaton, whole), max_states)
+
+
+def alphabet_of(*specs: Spec) -> Alphabet:
+    return Alphabet.of((rule.pattern for spec in specs for rule in spec.rules), specs[0].universe)
 
 
 def build_automaton(source: Source, spec: Spec, alphabet: Alphabet, max_states: int) -> Automaton:
-    budget, nfa = Budget(max_states), None
-    with reporting(source):
-        try:
-            solved = lexer.solve_combinations(spec, alphabet, budget)
-            nfa = lexer.build_nfa(spec, alphabet, solved)
-            dfa = determinize(nfa, budget)
-        except TooLarge as error:
-            culprit = error.culprit or 0
-            raise _refusal(
-                spec, lexer.rule_at(spec, nfa, culprit) if nfa else culprit, error
-            ) from None
+    budget = Budget(max_states)
+    with _refusing(source, spec, lambda rule: rule):
+        solved = lexer.solve_combinations(spec, alphabet, budget)
+        nfa = lexer.build_nfa(spec, alphabet, solved)
+    with _refusing(source, spec, lambda state: lexer.rule_at(spec, nfa, state)):
+        dfa = determinize(nfa, budget)
     return Automaton(spec, alphabet, solved, nfa, dfa, lexer.keep_winners(dfa))
 
 
-def _refusal(spec: Spec, culprit: int, error: TooLarge) -> Problem:
-    rule = spec.rules[culprit]
-    hint = "simplify it: large counts, above all after a loop, multiply the states"
-    hint += "; or raise the limit with --max-states" * ("NFA" not in error.limit)
-    message = f"with {rule.kind}, the spec needs more than the limit of {error.limit}"
-    return Problem("limit", message, rule.offset, hint)
+@contextmanager
+def _refusing(source: Source, spec: Spec, blame: Callable[[int], int]) -> Iterator[None]:
+    """Turn a passed limit into a SpecError. `blame` finds the rule behind its culprit."""
+    with reporting(source):
+        try:
+            yield
+        except TooLarge as error:
+            rule = spec.rules[blame(error.culprit or 0)]
+            hint = "large counts multiply the states, above all after a loop, and so do many rules"
+            hint += "; --max-states raises the limit" * ("NFA" not in error.limit)
+            message = f"with {rule.kind}, the spec needs more than the limit of {error.limit}"
+            raise Problem("limit", message, rule.offset, hint) from None

@@ -9,15 +9,14 @@ import lexgen
 from lexgen.automata.nfa import Accept, Fork, Step
 from lexgen.automata.search import Search
 from lexgen.automata.verdicts import may_match, rewrite
-from lexgen.diagnostics import Source
-from lexgen.pipeline import build
+from lexgen.pipeline import build_file
 from tests import reference, strategies
 
 SHORT_TEXTS = list(strategies.all_texts("abé\n", 4))
 
 
 def automaton_of(spec):
-    return build(Source("spec", spec)).automaton
+    return build_file("spec", spec.encode()).automaton
 
 
 def nfa_accepts(nfa, symbols):

@@ -74,6 +74,9 @@ class TooLarge(Exception):
         super().__init__(limit, culprit)
         self.limit, self.culprit = limit, culprit
 
+    def __str__(self) -> str:
+        return f"this needs more than the limit of {self.limit}"
+
 
 def explore(
     starts: Iterable[Key | None],

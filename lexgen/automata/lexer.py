@@ -43,9 +43,6 @@ class Automaton:
         """The minimal DFA's start for a mode, after the symbol `before`."""
         return self.minimal.starts[mode * self.alphabet.size + before]
 
-    def lookahead_start(self, lookahead: int, before: int) -> int:
-        return self.start(len(self.spec.modes) + lookahead, before)
-
 
 @contextmanager
 def _blaming(rule: int) -> Iterator[None]:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from lexgen.patterns.boundary import Boundary
+
 
 class Step(NamedTuple):
     """Consume one of the symbols."""
@@ -60,3 +62,4 @@ class Nfa:
     symbols: int
     parts: tuple[Part, ...] = (Part(0),)
     conditions: tuple[tuple[frozenset[int], ...], ...] = ()
+    boundaries: tuple[Boundary, ...] = ()  # What each condition was made from.

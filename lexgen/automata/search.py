@@ -41,13 +41,16 @@ class Search(Generic[Node]):
                     raise TooLarge(f"{self._max_nodes:,} states of a search")
             level = following
 
-    def path(self, node: Node) -> list[int]:
-        """The symbols that lead to a node that has been yielded."""
+    def trace(self, node: Node) -> tuple[Node, list[int]]:
+        """The start and the symbols that lead to a node that has been yielded."""
         symbols = []
         while parent := self._parents[node]:
             node, symbol = parent
             symbols.append(symbol)
-        return symbols[::-1]
+        return node, symbols[::-1]
+
+    def path(self, node: Node) -> list[int]:
+        return self.trace(node)[1]
 
     def shortest(self, wanted: Callable[[Node], bool]) -> list[int] | None:
         return next((self.path(node) for node in self if wanted(node)), None)

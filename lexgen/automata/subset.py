@@ -19,6 +19,10 @@ from lexgen.automata.verdicts import FAILS, HOLDS, Offers, Question, Verdict, de
 Threads = tuple[int, ...]
 Answers = tuple[tuple[int, bool], ...]
 
+# A state offers only this many rules with lookahead, or k of them would make 2**k states. Only
+# the first can win, and the next is enough for a warning to say who beats whom.
+_RUNNERS_UP = 2
+
 
 class Budget:
     """What one spec may spend on all of its automata together."""
@@ -168,7 +172,7 @@ class _Construction:
     def _apply_policies(self, threads: list[int]) -> Threads:
         self._budget.spend(2 * len(threads))
         kept: list[int] = []
-        matched = False
+        matches = 0
         for index, own in sorted(self._by_part(threads).items()):
             part = self._nfa.parts[index]
             accept = next((thread for thread in own if type(self._nodes[thread]) is Accept), None)
@@ -179,9 +183,9 @@ class _Construction:
                     own = [accept]
                 elif part.policy == "preferred":
                     own = own[: own.index(accept) + 1]
-                if matched and part.probes:  # Else k lookaheads here would make 2**k states.
+                if matches >= _RUNNERS_UP and part.probes:
                     own.remove(accept)
-                matched = True
+                matches += part.probes
             kept += own
         return tuple(kept)
 

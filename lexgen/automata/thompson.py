@@ -44,6 +44,7 @@ class NfaBuilder:
             self._alphabet.size,
             tuple(self._parts),
             tuple(map(self._condition, self._boundaries)),
+            tuple(self._boundaries),
         )
 
     def _state(self, node: Node = _UNWIRED) -> int:

@@ -7,9 +7,22 @@ from typing import Annotated
 import typer
 
 import lexgen
-from lexgen.cli import catalogue, generate, machines, terminal, tokens, validate
+from lexgen.automata.dfa import TooLarge
+from lexgen.cli import (
+    catalogue,
+    check,
+    diff,
+    draw,
+    generate,
+    machines,
+    sample,
+    terminal,
+    tokens,
+    validate,
+)
 from lexgen.cli.terminal import BAD_CALL, Failure
 from lexgen.diagnostics import SpecError
+from lexgen.emit.diagrams import NoGraphviz
 from lexgen.extras import MissingExtra
 
 _DASHES_ARE_TEXT = {"ignore_unknown_options": True}
@@ -23,6 +36,10 @@ app = typer.Typer(
 app.command()(generate.generate)
 app.command()(tokens.tokenize)
 app.command(context_settings=_DASHES_ARE_TEXT)(validate.validate)
+app.command()(check.check)
+app.command()(diff.diff)
+app.command()(draw.draw)
+app.command()(sample.sample)
 app.command(context_settings=_DASHES_ARE_TEXT)(machines.run)
 app.command()(machines.convert)
 app.command()(machines.logic)
@@ -60,7 +77,7 @@ def run() -> None:
             app(prog_name="lexgen")
         finally:
             sys.stdout.flush()
-    except (SpecError, Failure, MissingExtra, OSError, MemoryError) as error:
+    except (SpecError, Failure, MissingExtra, NoGraphviz, TooLarge, OSError, MemoryError) as error:
         terminal.complain(error)
         # Output that could not be written would make Python complain again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

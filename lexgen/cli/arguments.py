@@ -1,7 +1,7 @@
 """The arguments that several commands take, and what they name."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from types import ModuleType
 from typing import Annotated
@@ -9,12 +9,13 @@ from typing import Annotated
 import typer
 
 from lexgen import files, pipeline
+from lexgen.builds import Build
 from lexgen.cli import terminal
+from lexgen.diagnostics import suggest
 from lexgen.emit.modules import execute
 from lexgen.machines.machine import StateMachine, parse_machine
 from lexgen.machines.model import View
-
-Built = pipeline.Build | pipeline.MachineBuild
+from lexgen.patterns.quoting import clip
 
 STDIN = "<stdin>"
 UTF8 = "utf-8-sig"  # UTF-8, less the BOM that some editors write.
@@ -33,7 +34,7 @@ def _read(argument: str) -> tuple[str, bytes]:
     return str(path), files.read_bytes(path)
 
 
-def build(argument: str, max_states: int) -> Built:
+def build(argument: str, max_states: int) -> Build:
     name, data = _read(argument)
     with terminal.progress(f"building {argument}"):
         return pipeline.build_file(name, data, max_states)
@@ -49,12 +50,19 @@ def machine(argument: str, max_states: int) -> StateMachine:
     return found
 
 
-def module_source(built: Built) -> str:
+def module_source(built: Build) -> str:
     return built.module_source(Path(built.source.name).name)
 
 
-def module(built: Built) -> ModuleType:
+def module(built: Build) -> ModuleType:
     return execute(module_source(built))
+
+
+def choose(noun: str, name: str, known: Collection[str]) -> str:
+    if name not in known:
+        hint = suggest(name, known) or f"choose from {clip(', '.join(known), 200)}"
+        raise terminal.Failure(f"the spec has no {noun} {name}; {hint}")
+    return name
 
 
 def input_lines(encoding: str = UTF8) -> Iterator[str]:

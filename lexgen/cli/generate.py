@@ -75,7 +75,11 @@ def _build_all(specs: list[str], max_states: int) -> list[str]:
     sources = []
     for spec in specs:
         try:
-            sources.append(arguments.module_source(arguments.build(spec, max_states)))
+            built = arguments.build(spec, max_states)
+            with terminal.progress(f"checking {spec}"):
+                warnings = built.warnings()
+                sources.append(arguments.module_source(built))
+            terminal.show_diagnostics(warnings, built.source)
         except (SpecError, OSError) as error:
             terminal.complain(error)
     if len(sources) < len(specs):

@@ -12,11 +12,11 @@ from typing import Annotated, Any
 import typer
 
 from lexgen import limits
+from lexgen.builds import SpecBuild
 from lexgen.cli import arguments, terminal
 from lexgen.cli.terminal import NEGATIVE, Failure
 from lexgen.diagnostics import show_example
 from lexgen.patterns.quoting import visible
-from lexgen.pipeline import Build
 
 
 class Errors(StrEnum):
@@ -69,7 +69,7 @@ def tokenize(
     if spec == file == "-":
         raise Failure("the spec and the text cannot both come from standard input")
     built = arguments.build(spec, max_states)
-    if not isinstance(built, Build) or built.automaton.spec.recognizer:
+    if not isinstance(built, SpecBuild) or built.automaton.spec.recognizer:
         raise Failure(f"{spec} has no tokenizer; `lexgen validate` judges whole texts with it")
     module = arguments.module(built)
     name = arguments.STDIN if file == "-" else file

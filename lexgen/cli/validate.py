@@ -7,12 +7,12 @@ from typing import Annotated, NamedTuple
 import typer
 
 from lexgen import limits
+from lexgen.builds import MachineBuild, SpecBuild
 from lexgen.cli import arguments, terminal
 from lexgen.cli.terminal import NEGATIVE, Failure
 from lexgen.diagnostics import point_at
 from lexgen.machines.running import Judge, symbols_in
 from lexgen.patterns.quoting import visible
-from lexgen.pipeline import Build, MachineBuild
 
 
 class _Verdict(NamedTuple):
@@ -41,9 +41,9 @@ def validate(
     if spec == "-" and not texts:
         raise Failure("the spec and the texts cannot both come from standard input")
     built = arguments.build(spec, max_states)
-    judge = _judge_texts(built) if isinstance(built, Build) else _judge_sequences(built)
+    judge = _judge_texts(built) if isinstance(built, SpecBuild) else _judge_sequences(built)
     encoding = arguments.UTF8
-    if isinstance(built, Build) and built.automaton.spec.binary:  # One character for each byte.
+    if isinstance(built, SpecBuild) and built.automaton.spec.binary:  # One character for each byte.
         encoding, texts = "latin-1", [os.fsencode(text).decode("latin-1") for text in texts or ()]
     all_valid = True
     for text in texts or arguments.input_lines(encoding):
@@ -62,7 +62,7 @@ def validate(
     raise typer.Exit(0 if all_valid else NEGATIVE)
 
 
-def _judge_texts(built: Build) -> Callable[[str], _Verdict]:
+def _judge_texts(built: SpecBuild) -> Callable[[str], _Verdict]:
     module = arguments.module(built)
 
     def judge(text: str) -> _Verdict:

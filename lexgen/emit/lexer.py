@@ -81,10 +81,26 @@ def _rule(action: Action, spec: Spec) -> str:
     return f"_Rule({', '.join(arguments)})"
 
 
+def _packed(tables: Tables) -> dict[str, str]:
+    return {
+        "ranges": " ".join(f"{first:x}:{code}" for first, code in tables.ranges),
+        "moves": pack_rows(tables.moves),
+        "verdicts": pack_numbers(tables.verdicts),
+        "awaited": pack_numbers(tables.awaited),
+        "continuations": pack_numbers(tables.continuations),
+    }
+
+
+def table_bytes(tables: Tables) -> int:
+    """The size of the packed tables in a module's source."""
+    rows = map(pack_numbers, tables.depends.values())
+    return sum(map(len, [*_packed(tables).values(), *rows]))
+
+
 def emit_lexer(automaton: Automaton, tables: Tables, file_name: str) -> str:
     spec = automaton.spec
     uses = _uses(automaton, tables)
-    starts = [pack_numbers(row if uses.behind else row[:1]) for row in tables.starts]
+    starts = [pack_numbers(row) for row in tables.starts]
     return render(
         "lexer/module.py.jinja",
         file_name=file_name,
@@ -97,12 +113,8 @@ def emit_lexer(automaton: Automaton, tables: Tables, file_name: str) -> str:
         Codes="list[int]" if uses.wide else "bytes",
         b="b" * spec.binary,
         rules=[_rule(rule.action, spec) for rule in spec.rules],
-        ranges=" ".join(f"{first:x}:{code}" for first, code in tables.ranges),
-        moves=pack_rows(tables.moves),
-        verdicts=pack_numbers(tables.verdicts),
         depends={state: pack_numbers(row) for state, row in tables.depends.items()},
         starts=starts if uses.behind else pack_numbers(row[0] for row in tables.starts),
         runs=[f"{state}: {patience}" for state, patience in tables.runs.items()],
-        awaited=pack_numbers(tables.awaited),
-        continuations=pack_numbers(tables.continuations),
+        **_packed(tables),
     )

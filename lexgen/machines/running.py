@@ -24,6 +24,26 @@ def show_output(output: object) -> str:
     return "" if output is None else str(output)
 
 
+def describe_run(model: Model, symbols: Sequence[str]) -> str:
+    """Where a machine without a stack ends up, and what its last step gives."""
+    view, state, output = View(model), model.initial, None
+    for symbol in symbols:
+        step = view.step(state, symbol)
+        if step is None or step.target is None:
+            return f"has no transition on {quote(symbol)} from {quote(state)}"
+        state, output = step.target, view.gives(step)
+    _, accepting, label, _ = view.states[state]
+    words = [f"ends in {quote(state)}"]
+    if view.has_outputs:
+        words.append("gives no output" if output is None else f"gives {quote(str(output))}")
+    if accepting or not view.has_outputs:
+        words.append(
+            ("accepts" if accepting else "rejects")
+            + f" as {quote(label or '')}" * (label is not None)
+        )
+    return listing(words, "and")
+
+
 class Rejection(NamedTuple):
     offset: int  # In symbols.
     message: str

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from lexgen.patterns.charset import BYTES, UNICODE, CharSet
+from lexgen.patterns.quoting import quote
 from lexgen.patterns.tree import Pattern
 
 MAIN = "main"
@@ -32,6 +33,14 @@ class Action:
     more: bool = False
     error: str | None = None
     until: Until | None = None
+
+    def spelling(self, pattern: str) -> str:
+        """A rule with this action."""
+        clauses = [" ".join(filter(None, [self.change, self.mode])), "more" * self.more]
+        clauses += [f"error {quote(self.error)}"] if self.error is not None else []
+        clauses += [f"until {' label '.join(map(quote, self.until.pieces))}"] if self.until else []
+        arrow = " -> " * any(clauses) + ", ".join(filter(None, clauses))
+        return f"{'skip ' * self.skip}{self.kind} = {pattern}{arrow}"
 
 
 @dataclass(frozen=True)

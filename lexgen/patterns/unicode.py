@@ -41,6 +41,11 @@ def _index() -> dict[tuple[str, str], str]:
     return index
 
 
+def main_names() -> list[str]:
+    """One name for each property."""
+    return [names[0] for _, names, _ in _records() if names]
+
+
 def property_names() -> list[str]:
     return [name for _, names, _ in _records() for name in names]
 

@@ -1,0 +1,114 @@
+"""Proves that two specs scan alike, or finds a shortest text on which they do not."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lexgen.analysis.examples import Speller, Witness
+from lexgen.automata.dfa import DEAD
+from lexgen.automata.guessing import Guesser, Run
+from lexgen.automata.lexer import Automaton
+from lexgen.automata.verdicts import Offers
+from lexgen.patterns.quoting import quote
+from lexgen.patterns.rules import Action, Spec
+
+_NOWHERE = Run(DEAD, 0)
+
+
+class Difference(NamedTuple):
+    """`old` and `new` say in words what each spec does."""
+
+    old: str
+    new: str
+    mode: str | None = None
+    witness: Witness | None = None
+
+
+def setting_difference(old: Spec, new: Spec) -> Difference | None:
+    """A difference that no one text shows."""
+
+    def settings(spec: Spec) -> list[str]:
+        return [
+            "takes bytes" if spec.binary else "takes text",
+            "is a recognizer" if spec.recognizer else "is a lexer",
+            f"indents after {spec.newline}" if spec.newline else "does not indent",
+        ]
+
+    pairs = zip(settings(old), settings(new), strict=True)
+    return next((Difference(one, other) for one, other in pairs if one != other), None)
+
+
+def first_difference(old: Automaton, new: Automaton) -> Difference | None:
+    """Both must have one alphabet. A mode that only one has counts unless it is only included."""
+    speller, specs = Speller(old.alphabet), (old.spec, new.spec)
+    helpers = {name for spec in specs for mode in spec.modes for name in mode.includes}
+    found = []
+    for name in {**old.spec.mode_numbers, **new.spec.mode_numbers}:
+        if all(name in spec.mode_numbers for spec in specs) or name not in helpers:
+            sides = _Side(old, name), _Side(new, name)
+            if witness := _search(*sides, speller):
+                found.append((witness, name, sides))
+    if not found:
+        return None
+    witness, name, sides = min(found, key=lambda item: (len(item[0].before), len(item[0].text)))
+    return Difference(sides[0].describe(witness), sides[1].describe(witness), name, witness)
+
+
+class _Side:
+    """One spec's part in the comparison of one mode."""
+
+    def __init__(self, automaton: Automaton, mode: str) -> None:
+        self.spec, self._alphabet = automaton.spec, automaton.alphabet
+        self.guesser = Guesser(automaton, automaton.minimal)
+        self._mode = automaton.spec.mode_numbers.get(mode)
+
+    def start(self, before: int) -> Run:
+        if self._mode is None:
+            return _NOWHERE
+        return self.guesser.start(
+            self._mode, self._alphabet.end if self.spec.recognizer else before
+        )
+
+    def action(self, found: Offers) -> Action | None:
+        return self.spec.rules[found[0]].action if found else None
+
+    def describe(self, witness: Witness) -> str:
+        """The next match on a text."""
+        alphabet = self._alphabet
+        before = alphabet.symbol(ord(witness.before)) if witness.before else alphabet.end
+        runs: dict[Run, tuple[int, Offers]] = {self.start(before): (0, ())}
+        symbols = [*(alphabet.symbol(ord(char)) for char in witness.text), alphabet.end]
+        for length, symbol in enumerate(symbols):
+            runs = {
+                following: (length, found) if found or self.spec.recognizer else latest
+                for run, latest in runs.items()
+                for found, following in self.guesser.advance(run, symbol)
+            }
+        [(length, found)] = runs.values()
+        if action := self.action(found):
+            return action.spelling(quote(witness.text[:length]))
+        return "has no such mode" if self._mode is None else "no match"
+
+
+class _Pair(NamedTuple):
+    old: Run
+    new: Run
+    differs: bool = False  # Whether the longest matches so far differ.
+
+
+def _search(old: _Side, new: _Side, speller: Speller) -> Witness | None:
+    def judged(one: Offers, other: Offers, so_far: bool) -> bool:
+        return old.action(one) != new.action(other) if one or other else so_far
+
+    def edges(pair: _Pair) -> Iterator[tuple[int, _Pair]]:
+        for symbol in speller.symbols:
+            for one, left in old.guesser.advance(pair.old, symbol):
+                for other, right in new.guesser.advance(pair.new, symbol):
+                    differs = not old.spec.recognizer and judged(one, other, pair.differs)
+                    if differs or left.state != DEAD or right.state != DEAD:
+                        yield symbol, _Pair(left, right, differs)
+
+    for pair, trail in speller.explore(lambda b: _Pair(old.start(b), new.start(b)), edges):
+        one, other = old.guesser.at_end(pair.old), new.guesser.at_end(pair.new)
+        if one is not None and other is not None and judged(one, other, pair.differs):
+            return trail.witness(pair)
+    return None

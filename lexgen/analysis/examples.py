@@ -1,0 +1,74 @@
+"""Turns paths through an automaton into texts that a person can read and type."""
+
+import string
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Generic, NamedTuple
+
+from lexgen import limits
+from lexgen.automata.alphabet import Alphabet
+from lexgen.automata.search import Node, Search
+from lexgen.patterns import unicode
+from lexgen.patterns.charset import CharSet
+
+FAVOURITES = (
+    string.ascii_lowercase + string.digits + string.ascii_uppercase + string.punctuation + " "
+)
+SURROGATES = CharSet.between(0xD800, 0xDFFF)
+
+
+class Witness(NamedTuple):
+    """A text, and the character that must come before it if it cannot be the input's start."""
+
+    text: str
+    before: str = ""
+
+
+def _favourite(chars: CharSet) -> str:
+    known = (char for char in FAVOURITES + "\n\t\r" if ord(char) in chars)
+    if char := next(known, None):
+        return char
+    shown = next((p for p, _ in chars.ranges if p in unicode.printable()), None)
+    return chr(shown or next(iter(chars & unicode.printable() or chars - SURROGATES or chars)))
+
+
+class Speller:
+    """`symbols` is every symbol but the end, the most readable first."""
+
+    def __init__(self, alphabet: Alphabet) -> None:
+        self._end = alphabet.end
+        self._chars = chars = [_favourite(members) for members in alphabet.classes[:-1]]
+        ranks = {char: rank for rank, char in enumerate(FAVOURITES)}
+        self.symbols = sorted(range(alphabet.end), key=lambda s: ranks.get(chars[s], len(ranks)))
+        self._unprintable = {s for s in self.symbols if ord(chars[s]) not in unicode.printable()}
+
+    def spell(self, symbols: Iterable[int]) -> str:
+        return "".join(self._chars[symbol] for symbol in symbols)
+
+    def search(
+        self, starts: Iterable[Node], edges: Callable[[Node], Iterable[tuple[int, Node]]]
+    ) -> Search[Node]:
+        return Search(starts, edges, self._unprintable, limits.SEARCH_STATES)
+
+    def explore(
+        self, start: Callable[[int], Node], edges: Callable[[Node], Iterable[tuple[int, Node]]]
+    ) -> Iterator[tuple[Node, "Trail[Node]"]]:
+        """Every node, nearest first: from the input's start, and then from after each character
+        that makes a difference. `start` takes the symbol before."""
+        first = start(self._end)
+        others = {start(symbol): self._chars[symbol] for symbol in reversed(self.symbols)}
+        others.pop(first, None)
+        for befores in ({first: ""}, others):
+            trail = Trail(self, self.search(befores, edges), befores)
+            yield from ((node, trail) for node in trail.search)
+
+
+@dataclass(frozen=True)
+class Trail(Generic[Node]):
+    speller: Speller
+    search: Search[Node]
+    befores: dict[Node, str]
+
+    def witness(self, node: Node) -> Witness:
+        root, path = self.search.trace(node)
+        return Witness(self.speller.spell(path), self.befores[root])

@@ -1,0 +1,59 @@
+"""What the passes that examine a spec have in common."""
+
+from functools import cached_property
+
+from lexgen.analysis.examples import Speller, Witness
+from lexgen.analysis.outcomes import Outcomes, outcomes
+from lexgen.automata.dfa import flood
+from lexgen.automata.lexer import Automaton
+from lexgen.diagnostics import Diagnostic, Severity, Source
+from lexgen.patterns.quoting import quote
+from lexgen.patterns.rules import MAIN, Mode, Rule
+
+
+class Subject:
+    """A built spec, with the results that several passes need."""
+
+    def __init__(self, source: Source, automaton: Automaton) -> None:
+        self.source, self.automaton, self.spec = source, automaton, automaton.spec
+        self.speller = Speller(automaton.alphabet)
+        self._outcomes: dict[str, Outcomes] = {}
+
+    def mode(self, name: str) -> Mode:
+        return self.spec.modes[self.spec.mode_numbers[name]]
+
+    def rules_of(self, name: str) -> list[Rule]:
+        return [self.spec.rules[index] for index in self.mode(name).rules]
+
+    def outcomes(self, mode: str) -> Outcomes:
+        if mode not in self._outcomes:
+            number = self.spec.mode_numbers[mode]
+            self._outcomes[mode] = outcomes(self.automaton, self.speller, number)
+        return self._outcomes[mode]
+
+    @cached_property
+    def entered(self) -> list[Mode]:
+        """The modes that scanning can be in."""
+        names = flood([MAIN], lambda name: (r.action.mode or name for r in self.rules_of(name)))
+        return [mode for mode in self.spec.modes if mode.name in names]
+
+    def cite(self, index: int) -> str:
+        rule = self.spec.rules[index]
+        return f"{rule.kind} (line {self.source.span(rule.offset).line})"
+
+    def diagnostic(
+        self,
+        severity: Severity,
+        code: str,
+        message: str,
+        offset: int,
+        hint: str,
+        witness: Witness | None = None,
+        mode: str = MAIN,
+    ) -> Diagnostic:
+        """An example is scanned in `mode`, and after `witness.before`; the message says so."""
+        message = f"in mode {mode}, {message}" if mode != MAIN else message
+        if witness and witness.before:
+            message += f" (the example must follow {quote(witness.before)})"
+        example = self.spec.as_input(witness.text) if witness else None
+        return Diagnostic(severity, code, message, *self.source.span(offset), example, hint)

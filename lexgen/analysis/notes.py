@@ -1,0 +1,86 @@
+"""What is worth knowing about a spec, though nothing need be wrong with it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import combinations
+
+from lexgen.analysis.examples import Witness
+from lexgen.analysis.findings import Subject
+from lexgen.automata.backing_up import deepest_retreat
+from lexgen.automata.dfa import TooLarge
+from lexgen.automata.verdicts import offers
+from lexgen.diagnostics import Diagnostic
+from lexgen.patterns.quoting import counted, quote
+
+_MOST_COMPARED = 20  # Of the rules that match one text.
+
+
+def notes(subject: Subject) -> Iterator[Diagnostic]:
+    with suppress(TooLarge):  # A warning has said so.
+        yield from _overlaps(subject)
+        if not subject.spec.recognizer:
+            yield from _unmatched(subject)
+            yield from _backing_up(subject)
+
+
+def _overlaps(subject: Subject) -> Iterator[Diagnostic]:
+    rules, told = subject.spec.rules, set()
+    for mode in subject.entered:
+        found = subject.outcomes(mode.name)
+        alone = Counter(index for final in found for index in final)
+        pairs = [
+            (pair, final) for final in found for pair in combinations(final[:_MOST_COMPARED], 2)
+        ]
+        together = Counter(pair for pair, _ in pairs)
+        for (first, second), final in pairs:
+            partial = together[first, second] < min(alone[first], alone[second])
+            matters = first == final[0] and rules[first].action != rules[second].action
+            if partial and matters and (first, second) not in told:
+                told.add((first, second))
+                yield subject.diagnostic(
+                    "note",
+                    "overlap",
+                    f"{rules[second].kind} loses some of its texts to {subject.cite(first)}",
+                    rules[second].offset,
+                    "neither contains the other, so only their order decides; check that order",
+                    found[final],
+                    mode.name,
+                )
+
+
+def _unmatched(subject: Subject) -> Iterator[Diagnostic]:
+    for mode in subject.entered:
+        if mode.rules and (witness := subject.outcomes(mode.name).get(())):
+            yield subject.diagnostic(
+                "note",
+                "unmatched-input",
+                "some input matches no rule",
+                mode.offset,
+                'that is a LexError; for a message of your own, add BAD = /./s -> error "..."',
+                witness,
+                mode.name,
+            )
+
+
+def _backing_up(subject: Subject) -> Iterator[Diagnostic]:
+    """One note, for the mode in which the scanner goes back furthest."""
+    automaton, speller = subject.automaton, subject.speller
+    found = []
+    for mode in subject.entered:
+        start = automaton.start(subject.spec.mode_numbers[mode.name], automaton.alphabet.end)
+        if retreat := deepest_retreat(automaton.minimal, start, speller.symbols):
+            found.append((retreat, mode.name))
+    if not found:
+        return
+    retreat, name = max(found, key=lambda pair: (bool(pair[0].loop), len(pair[0].excess)))
+    index = offers(automaton.minimal.labels[retreat.state], retreat.excess[0])[0]
+    rule = subject.spec.rules[index]
+    distance = counted(len(retreat.excess), "character")
+    hint = "time stays linear; a rule for the unfinished text would avoid it"
+    if retreat.loop:
+        distance = f"any distance (repeat the example's last {quote(speller.spell(retreat.loop))})"
+    witness = Witness(speller.spell(retreat.token + retreat.excess + retreat.loop))
+    message = f"after {rule.kind} the scanner may have to back up {distance}"
+    code = "unbounded-backing-up" if retreat.loop else "backing-up"
+    yield subject.diagnostic("note", code, message, rule.offset, hint, witness, name)

@@ -1,0 +1,73 @@
+"""Every way in which the next match of a mode can turn out, each with a shortest input."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lexgen.analysis.examples import Speller, Witness
+from lexgen.automata.dfa import DEAD
+from lexgen.automata.guessing import Guesser, Run
+from lexgen.automata.lexer import Automaton
+from lexgen.automata.verdicts import Offers, offers
+
+Outcomes = dict[Offers, Witness]
+
+
+class _Reading(NamedTuple):
+    run: Run
+    latest: Offers | None = None  # The longest match so far; None before the first symbol.
+    noticed: bool = False
+
+
+def outcomes(automaton: Automaton, speller: Speller, mode: int) -> Outcomes:
+    """By the rules that make the longest offer, winner first. `()` is an input with no match."""
+    if automaton.nfa.conditions or automaton.lookaheads:
+        return with_assertions(automaton, speller, mode)
+    return _without_assertions(automaton, speller, mode)
+
+
+def _without_assertions(automaton: Automaton, speller: Speller, mode: int) -> Outcomes:
+    """What follows a match cannot matter here, so each state is an outcome."""
+    dfa = automaton.dfa
+    start = dfa.starts[mode * automaton.alphabet.size]
+
+    def edges(state: int) -> Iterator[tuple[int, int]]:
+        row = dfa.moves[state]
+        return ((symbol, row[symbol]) for symbol in speller.symbols if row[symbol] != DEAD)
+
+    found: Outcomes = {}
+    search = speller.search([start] * (start != DEAD), edges)
+    for state in search:
+        if (final := offers(dfa.labels[state], 0)) and final not in found:
+            found[final] = Witness(speller.spell(search.path(state)))
+    strays = [s for s in speller.symbols if not dfa.label(dfa.move(start, s))]
+    if strays and not dfa.label(start):
+        found[()] = Witness(speller.spell(strays[:1]))
+    return found
+
+
+def with_assertions(
+    automaton: Automaton, speller: Speller, mode: int, watched: int | None = None
+) -> Outcomes:
+    """With `watched`, only of the inputs on which that rule makes an offer, however short."""
+    guesser, whole = Guesser(automaton, automaton.dfa), automaton.spec.recognizer
+
+    def start(before: int) -> _Reading:
+        return _Reading(guesser.start(mode, automaton.alphabet.end if whole else before))
+
+    def edges(reading: _Reading) -> Iterator[tuple[int, _Reading]]:
+        if reading.run.state == DEAD and not reading.run.duties and reading.latest is not None:
+            return
+        for symbol in speller.symbols:
+            for found, run in guesser.advance(reading.run, symbol):
+                latest = () if whole else found or reading.latest or ()
+                yield symbol, _Reading(run, latest, reading.noticed or watched in found)
+
+    known: Outcomes = {}
+    for reading, trail in speller.explore(start, edges):
+        last = guesser.at_end(reading.run)
+        if last is None or (reading.latest is None and not last):
+            continue
+        final = last or reading.latest or ()
+        if final not in known and (watched is None or reading.noticed or watched in last):
+            known[final] = trail.witness(reading)
+    return known

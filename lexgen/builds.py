@@ -1,0 +1,80 @@
+"""What the pipeline hands back: a spec or a machine, ready to be written out or examined."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from lexgen.analysis.findings import Subject
+from lexgen.analysis.notes import notes
+from lexgen.analysis.warnings import warnings
+from lexgen.automata.lexer import Automaton
+from lexgen.automata.subset import Budget
+from lexgen.diagnostics import Diagnostic, Source, in_file_order
+from lexgen.emit.lexer import emit_lexer, table_bytes
+from lexgen.emit.tables import Tables
+from lexgen.machines import generation
+from lexgen.machines.machine import StateMachine
+from lexgen.machines.model import View
+from lexgen.machines.notes import equivalent_states
+
+
+@dataclass(frozen=True)
+class SpecBuild:
+    source: Source
+    automaton: Automaton
+    tables: Tables
+    max_states: int
+
+    @cached_property
+    def _subject(self) -> Subject:
+        return Subject(self.source, self.automaton)
+
+    def module_source(self, file_name: str) -> str:
+        return emit_lexer(self.automaton, self.tables, file_name)
+
+    def warnings(self) -> list[Diagnostic]:
+        return in_file_order(warnings(self._subject, Budget(self.max_states)))
+
+    def notes(self) -> list[Diagnostic]:
+        return in_file_order(notes(self._subject))
+
+    def sizes(self) -> dict[str, int]:
+        return {
+            "NFA states": len(self.automaton.nfa.nodes),
+            "DFA states": len(self.automaton.dfa),
+            "minimal DFA states": len(self.automaton.minimal),
+            "classes": self.tables.width - 1,
+            "table bytes": table_bytes(self.tables),
+        }
+
+
+@dataclass(frozen=True)
+class MachineBuild:
+    machine: StateMachine
+
+    @cached_property
+    def _view(self) -> View:
+        return View(self.machine)
+
+    @property
+    def source(self) -> Source:
+        return self._view.origin.source
+
+    def module_source(self, file_name: str) -> str:
+        return generation.module_source(self.machine, file_name)
+
+    def warnings(self) -> list[Diagnostic]:
+        return in_file_order(self._view.origin.warnings)
+
+    def notes(self) -> list[Diagnostic]:
+        return in_file_order(equivalent_states(self._view))
+
+    def sizes(self) -> dict[str, int]:
+        view = self._view
+        sizes = {"states": len(view.states), "inputs": len(view.inputs)}
+        sizes["transitions"] = len(view.transitions)
+        if not view.stack_move:
+            sizes["states when minimised"] = len(self.machine.minimize().states)
+        return sizes
+
+
+Build = SpecBuild | MachineBuild

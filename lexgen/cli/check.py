@@ -1,0 +1,59 @@
+"""`lexgen check`."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from lexgen import limits
+from lexgen.cli import arguments, terminal
+from lexgen.cli.terminal import BAD_CALL, NEGATIVE
+from lexgen.diagnostics import Diagnostic, SpecError
+from lexgen.patterns.quoting import counted, visible
+
+
+def check(
+    specs: arguments.Specs,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail if there is a warning.")] = False,
+    json: arguments.Json = False,
+    max_states: arguments.MaxStates = limits.DFA_STATES,
+) -> None:
+    """Show errors, warnings and notes, each with an example, and the size of each stage.
+
+    \b
+    Examples:
+      lexgen check calc.lexgen
+      lexgen check specs/*.lexgen machines/*.xml --strict
+    """
+    status = 0
+    for spec in specs:
+        try:
+            warned = _check_one(spec, json, max_states)
+            status = max(status, NEGATIVE * (warned and strict))
+        except (SpecError, OSError) as error:
+            status = BAD_CALL
+            if json and isinstance(error, SpecError):
+                _print_as_json(error.diagnostics, spec)
+            else:
+                terminal.complain(error)
+    raise typer.Exit(status)
+
+
+def _check_one(spec: str, json: bool, max_states: int) -> bool:
+    built = arguments.build(spec, max_states)
+    with terminal.progress(f"checking {spec}"):
+        warnings, notes, sizes = built.warnings(), built.notes(), built.sizes()
+    summary = ", ".join(f"{name} {size:,}" for name, size in sizes.items())
+    if json:
+        _print_as_json(warnings + notes, spec)
+        terminal.print_json(**asdict(Diagnostic("note", "size", summary)), file=spec, sizes=sizes)
+    else:
+        terminal.show_diagnostics(warnings + notes, built.source)
+        verdict = counted(len(warnings), "warning") if warnings else "ok"
+        print(f"{visible(spec)}: {verdict}; {summary}", flush=True)
+    return bool(warnings)
+
+
+def _print_as_json(diagnostics: list[Diagnostic], spec: str) -> None:
+    for diagnostic in diagnostics:
+        terminal.print_json(**asdict(diagnostic), file=spec)

@@ -1,0 +1,80 @@
+"""`lexgen diff`."""
+
+from typing import Annotated, NamedTuple
+
+import typer
+
+from lexgen import limits, pipeline
+from lexgen.analysis.comparison import first_difference, setting_difference
+from lexgen.builds import MachineBuild, SpecBuild
+from lexgen.cli import arguments, terminal
+from lexgen.cli.terminal import NEGATIVE, Failure
+from lexgen.diagnostics import Example, show_example
+from lexgen.machines import distinguish
+from lexgen.machines.running import describe_run
+from lexgen.patterns.quoting import quote
+
+
+class _Result(NamedTuple):
+    old: str | None = None
+    new: str | None = None
+    mode: str | None = None
+    example: Example | None = None
+    before: str = ""  # The character that the example must follow, if any.
+
+
+def diff(
+    old: Annotated[str, typer.Argument(metavar="OLD")],
+    new: Annotated[str, typer.Argument(metavar="NEW")],
+    json: arguments.Json = False,
+    max_states: arguments.MaxStates = limits.DFA_STATES,
+) -> None:
+    """Prove that two specs or two machines behave alike, or show a shortest input that differs.
+
+    \b
+    Examples:
+      lexgen diff json_number toml_number
+      git show HEAD:calc.lexgen | lexgen diff - calc.lexgen
+    """
+    one, other = arguments.build(old, max_states), arguments.build(new, max_states)
+    with terminal.progress("comparing"):
+        if isinstance(one, SpecBuild) and isinstance(other, SpecBuild):
+            result = _compare_specs(one, other, max_states)
+        elif isinstance(one, MachineBuild) and isinstance(other, MachineBuild):
+            result = _compare_machines(one, other)
+        else:
+            raise Failure("a spec cannot be compared with a machine")
+    if json:
+        terminal.print_json(equivalent=result is None, **(result or _Result())._asdict())
+    elif result is None:
+        print("equivalent: no input tells them apart")
+    else:
+        heading = "different" + f" in mode {result.mode}" * (result.mode not in (None, "main"))
+        heading += "" if result.example is None else f" on {show_example(result.example)}"
+        print(heading + f" after {quote(result.before)}" * bool(result.before))
+        terminal.print_table([[f"  {old}:", result.old or ""], [f"  {new}:", result.new or ""]])
+    raise typer.Exit(NEGATIVE if result else 0)
+
+
+def _compare_specs(one: SpecBuild, other: SpecBuild, max_states: int) -> _Result | None:
+    specs = one.automaton.spec, other.automaton.spec
+    found = setting_difference(*specs)
+    if found is None:
+        alphabet = pipeline.alphabet_of(*specs)
+        old, new = (
+            pipeline.build_automaton(built.source, built.automaton.spec, alphabet, max_states)
+            for built in (one, other)
+        )
+        found = first_difference(old, new)
+    if found is None or found.witness is None:
+        return found and _Result(found.old, found.new)
+    text, before = found.witness
+    return _Result(found.old, found.new, found.mode, specs[0].as_input(text), before)
+
+
+def _compare_machines(one: MachineBuild, other: MachineBuild) -> _Result | None:
+    symbols = distinguish(one.machine, other.machine)
+    if symbols is None:
+        return None
+    old, new = (describe_run(built.machine, symbols) for built in (one, other))
+    return _Result(old, new, example=symbols)

@@ -1,0 +1,59 @@
+"""`lexgen sample`."""
+
+import random
+from typing import Annotated
+
+import typer
+
+from lexgen import limits
+from lexgen.analysis.sampling import Sampler
+from lexgen.automata.subset import Budget
+from lexgen.builds import SpecBuild
+from lexgen.cli import arguments, terminal
+from lexgen.cli.terminal import NEGATIVE, Failure
+from lexgen.diagnostics import show_example
+from lexgen.patterns.quoting import clip
+
+
+def sample(
+    spec: arguments.Spec,
+    kind: Annotated[str | None, typer.Option(metavar="K", help="Only this kind.")] = None,
+    count: Annotated[
+        int, typer.Option("-n", min=0, metavar="N", help="How many texts of each kind, at most.")
+    ] = 5,
+    seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same texts.")] = 0,
+    json: arguments.Json = False,
+    max_states: arguments.MaxStates = limits.DFA_STATES,
+) -> None:
+    """Show varied texts that each scan as exactly one token.
+
+    \b
+    Examples:
+      lexgen sample json_tokens
+      lexgen sample c_number --kind HEX_FLOAT -n 100 --seed 7 --json
+    """
+    built = arguments.build(spec, max_states)
+    if not isinstance(built, SpecBuild):
+        raise Failure("a machine has no tokens to sample; `lexgen run` traces one")
+    kinds = built.automaton.spec.kinds[:-1]
+    kinds = kinds if kind is None else (arguments.choose("kind", kind, kinds),)
+    sampler, left_out = Sampler(built.automaton, Budget(max_states)), []
+    width = max(map(len, kinds))
+    for name in kinds:
+        texts = sampler.texts(name)
+        if texts is None and kind:
+            terminal.say("error", f"no text is one token of the kind {name}")
+            raise typer.Exit(NEGATIVE)
+        if texts is None or not (texts.alone or kind):
+            left_out.append(name)
+            continue
+        if not texts.alone:
+            terminal.say("note", f"these are tokens of mode {texts.mode}, and no complete inputs")
+        for text in texts.random(random.Random(f"{seed} {name}"), count):
+            if json:
+                terminal.print_json(kind=name, text=text)
+            else:
+                terminal.print_row([name, show_example(text)], [width])
+    if left_out:
+        names = clip(", ".join(left_out), 200)
+        terminal.say("note", f"no complete input is one token of {names}; try --kind")

@@ -1,0 +1,49 @@
+"""Colour, progress and help."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+import typer.main
+
+from lexgen.cli.app import app
+
+pty = pytest.importorskip("pty", reason="needs a POSIX terminal")
+
+
+def on_a_terminal(*arguments, **environment):
+    ours, theirs = pty.openpty()
+    env = {"TERM": "xterm", **environment}
+    with subprocess.Popen([sys.executable, *arguments], stdout=theirs, stderr=theirs, env=env):
+        os.close(theirs)
+        output = b""
+        try:
+            while chunk := os.read(ours, 4096):
+                output += chunk
+        except OSError:  # How Linux says that the other side has closed.
+            pass
+    os.close(ours)
+    return output.decode()
+
+
+def test_colour_is_for_terminals_that_want_it(cli):
+    command = ["check", "json_tokens"]
+    assert "\x1b[36m" in on_a_terminal("-m", "lexgen", *command)
+    assert "\x1b" not in on_a_terminal("-m", "lexgen", *command, NO_COLOR="1")
+    assert "\x1b" not in cli(*command).stderr
+
+
+@pytest.mark.parametrize("patience", [0, 60])
+def test_progress_is_shown_only_for_long_work(patience):
+    program = (
+        "import time; from lexgen.cli import terminal\n"
+        f"terminal._PATIENCE = {patience}\n"
+        "with terminal.progress('building [x]'): time.sleep(0.3)"
+    )
+    assert ("building [x]" in on_a_terminal("-c", program)) == (patience == 0)
+
+
+@pytest.mark.parametrize("name", typer.main.get_command(app).commands)
+def test_help_has_an_example(cli, name):
+    assert "\n    lexgen " in cli(name, "--help").stdout
