@@ -2,20 +2,26 @@
 
 import argparse
 import platform
+from pathlib import Path
 
-from benchmarks import machines, scaling, throughput
+from benchmarks import chart, generation, machines, scaling, short_texts, throughput
 
 SECTIONS = {
     "throughput": throughput.measure,
+    "short": short_texts.measure,
     "scaling": scaling.measure,
+    "generation": generation.measure,
     "machines": machines.measure,
 }
 
 parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
 parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
+parser.add_argument("--chart", type=Path, metavar="FILE", help="draw the throughput as an SVG file")
 options = parser.parse_args()
 if unknown := set(options.sections) - set(SECTIONS):
     parser.error(f"no section is named {unknown.pop()}; choose from {', '.join(SECTIONS)}")
 print(f"{platform.python_implementation()} {platform.python_version()} on {platform.machine()}")
 for section in options.sections or SECTIONS:
-    SECTIONS[section]()
+    results = SECTIONS[section]()
+    if section == "throughput" and options.chart:
+        chart.draw(results, options.chart)

@@ -6,14 +6,14 @@ from functools import partial
 from statistics import geometric_mean
 from typing import Any
 
-import lexgen
 from benchmarks import generators, peers
+from benchmarks.loops import pure_and_native
 from benchmarks.peers import Absent, Peer
 from benchmarks.rules import LANGUAGES
 from benchmarks.timing import print_table, race, times
 from benchmarks.workloads import Workload, workloads
 
-Results = dict[str, dict[str, float]]  # Seconds by workload and contestant.
+Results = dict[str, dict[str, float]]  # Times by workload and contestant.
 
 _PEERS = {
     "re loop": peers.re_loop,
@@ -36,7 +36,7 @@ def _read_places(tokens: Callable[[str], Iterable[Any]], text: str, lark: bool) 
 
 def _contestants(workload: Workload, absent: set[str]) -> dict[str, Callable[[], object]]:
     language, text = LANGUAGES[workload.language], workload.text
-    pure = lexgen.load(f"{workload.language}_tokens")
+    pure, native = pure_and_native(f"{workload.language}_tokens")
     file = io.StringIO(text)
 
     def streamed(_: str) -> Iterable[Any]:
@@ -47,6 +47,10 @@ def _contestants(workload: Workload, absent: set[str]) -> dict[str, Callable[[],
         "lexgen": Peer(pure.tokenize, "kind and text"),
         "lexgen, streaming": Peer(streamed, "kind and text"),
     }
+    if native:
+        lexers["lexgen --native"] = Peer(native.tokenize, "kind and text")
+    else:
+        absent.add("lexgen --native")
     for name, make in _PEERS.items():
         try:
             if peer := make(language):
@@ -62,6 +66,10 @@ def _contestants(workload: Workload, absent: set[str]) -> dict[str, Callable[[],
     }
     runs["lexgen, with places"] = partial(_read_places, pure.tokenize, text, False)
     runs["lark, with places"] = partial(_read_places, peers.lark_lexer(language), text, True)
+    if native:
+        runs["lexgen --native, scan"] = partial(native.scan, text)
+        if native.scan(text) != pure.scan(text):
+            raise SystemExit(f"the two loops scan {workload.name} differently")
     try:
         runs["flex -Cf, counting"] = count = generators.flex(language, text)
         if count() != len(wanted):
@@ -87,6 +95,7 @@ def measure() -> Results:
     print_table("Speed relative to the `re` loop", ["", *header], rows)
     duels = [("lexgen", name) for name in ("PLY", "lark", "tokenize", "lexgen, streaming")]
     duels += [("lexgen, with places", "lark, with places")]
-    rows = [row(f"{one} / {other}", one, other) for one, other in duels if other in names]
+    duels += [("lexgen --native, scan", "flex -Cf, counting")]
+    rows = [row(f"{one} / {other}", one, other) for one, other in duels if {one, other} <= {*names}]
     print_table("Speed of one relative to another", ["", *header], rows)
     return results

@@ -3,22 +3,39 @@
 import gc
 import time
 from collections.abc import Callable, Iterable, Mapping
+from statistics import median
 
-ROUNDS = 7
-_SECONDS_EACH = 3.0  # A slow contestant sits out the later rounds.
+ROUNDS = 15
+_SECONDS_EACH = 4.0  # A slow contestant sits out the later rounds.
+
+
+def _timed(run: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    run()
+    return time.perf_counter() - start
+
+
+def _yardstick() -> None:
+    for _ in range(400_000):
+        pass
 
 
 def race(contestants: Mapping[str, Callable[[], object]], rounds: int = ROUNDS) -> dict[str, float]:
-    """Each one's best time in seconds. They take turns, so that noise falls on all alike."""
-    times: dict[str, list[float]] = {name: [] for name in contestants}
+    """Each one's typical time, in units that only ratios give a meaning.
+
+    They take turns. A shared machine can halve its speed from one second to the next, so each run
+    is divided by a fixed loop timed just before and after it, and the median is taken.
+    """
+    seconds = dict.fromkeys(contestants, 0.0)
+    scores: dict[str, list[float]] = {name: [] for name in contestants}
     for _ in range(rounds):
         for name, run in contestants.items():
-            if len(times[name]) < 2 or sum(times[name]) < _SECONDS_EACH:
+            if len(scores[name]) < 3 or seconds[name] < _SECONDS_EACH:
                 gc.collect()
-                start = time.perf_counter()
-                run()
-                times[name].append(time.perf_counter() - start)
-    return {name: min(taken) for name, taken in times.items()}
+                before, taken, after = _timed(_yardstick), _timed(run), _timed(_yardstick)
+                seconds[name] += taken
+                scores[name].append(taken / (before + after))
+    return {name: median(found) for name, found in scores.items()}
 
 
 def print_table(title: str, header: list[str], rows: Iterable[list[str]]) -> None:

@@ -25,17 +25,20 @@ The longest match wins, and among equals the earliest rule. Time is linear in th
 
 from __future__ import annotations
 
+import os
 import sys
 import unicodedata
+import warnings
 from array import array
 from bisect import bisect_right
 from collections.abc import Generator, Iterable, Iterator
+from importlib.machinery import PathFinder
 from itertools import accumulate, chain
 from typing import IO, Any, Literal, NamedTuple
 
 __all__ = [
-    "KINDS", "Columns", "Kind", "LexError", "Rejection", "Scanner", "StreamScanner", "Token",
-    "accepts", "explain", "recognize", "scan", "tokenize",
+    "KINDS", "NATIVE", "Columns", "Kind", "LexError", "Rejection", "Scanner", "StreamScanner",
+    "Token", "accepts", "explain", "recognize", "scan", "tokenize",
 ]
 
 Kind = Literal[
@@ -188,11 +191,19 @@ class Rejection(NamedTuple):
         return self.message
 
 
+# By state, the rule that matches if the text ends there, and whether that accepts it.
+_ENDINGS = _VERDICTS
+_ACCEPTING = [0 < rule < len(_RULES) for rule in _ENDINGS]
+
+
 def _whole_rule(text: str) -> int:
+    if _LOOP is not None:
+        rule: int = _LOOP.whole_rule(_checked(text))
+        return rule
     state = _WHOLE_START
     for code in _classify(_checked(text)):
         state = _MOVES[state][code]
-    return _VERDICTS[state]
+    return _ENDINGS[state]
 
 
 def recognize(text: str) -> Kind | None:
@@ -203,6 +214,15 @@ def recognize(text: str) -> Kind | None:
 
 def accepts(text: str) -> bool:
     """Whether `recognize` gives a kind."""
+    # The usual cases are written out, since a call costs as much as a short text.
+    if _LOOP is not None and type(text) is str:
+        accepted: bool = _LOOP.accepts(text)
+        return accepted
+    if type(text) is str and text.isascii():
+        state, moves = _WHOLE_START, _MOVES
+        for code in text.encode().translate(_BYTE_CODES):
+            state = moves[state][code]
+        return _ACCEPTING[state]
     return recognize(text) is not None
 
 
@@ -572,6 +592,7 @@ def _sprint(lexer: _Lexer) -> Iterator[Token]:
 # ---- The careful loop
 
 _STRIDE = 64  # Text is read up to the next multiple of this.
+_INT_MAX = 2**31 - 1  # Offsets up to this fit in 32 bits.
 _MAX_DEPTH = 100_000
 
 
@@ -584,6 +605,8 @@ class _Lexer(_Input):
         super().__init__(text, limit)
         self.strict, self.skipped = errors == "strict", bool(skipped)
         self.partial = False
+        self.steered = False  # Whether someone may look at the state between two tokens.
+        self.cursor: Any = None  # The compiled loop's, while it runs.
         self.position = 0  # Of the next match.
         self.mode = 0
         self.reach = 1024  # Windows start small, for a caller who wants only a few tokens.
@@ -600,12 +623,32 @@ class _Lexer(_Input):
         while True:
             in_block = self.position < self.block.base + len(self.block.text)
             if in_block and self.position >= self.horizon:
-                yield _sprint(self)
+                if _LOOP is None or len(self.block.text) > _INT_MAX:
+                    yield _sprint(self)
+                else:
+                    yield self.compiled_sprint()
+                    self.settle()
+                    self.cursor = None
             ended = self.final and self.position == self.size
             if ended or not (yield from self.step()):
                 break
         if self.stack:
             yield from zip(self.leave_open())
+
+    def compiled_sprint(self) -> Any:
+        block = self.block
+        self.cursor = _LOOP.cursor(
+            block, block.text, block.base, self.position - block.base, self.limit,
+            self.final and not self.chunks, self.skipped, not self.steered,
+            self.mode, _MAX_DEPTH - len(self.stack), -1, 0,
+        )
+        return self.cursor
+
+    def settle(self) -> None:
+        """Take over what the compiled loop has done so far."""
+        if self.cursor is not None:
+            state = self.cursor.settle(self.stack, [])
+            self.start, self.position, self.mode, _ = state
 
     def window(self) -> tuple[int, bytes, dict[bytes, bytes]]:
         """The codes of some text around `start`, and where in the block they begin."""
@@ -806,11 +849,16 @@ _KIND_NUMBERS = {kind: number for number, kind in enumerate(KINDS)}
 def scan(text: str, *, errors: _Errors = "strict", skipped: bool = False) -> Columns:
     """All the tokens of a text in bulk, with no object kept for any of them."""
     lexer = _Lexer(_checked(text), errors, skipped)
-    columns = kinds, starts, ends = Columns(array("i"), array("q"), array("q"))
-    for token in _flatten(lexer.batches()):
-        kinds.append(_KIND_NUMBERS[token.kind])
-        starts.append(token._at)
-        ends.append(token._at + len(token.text))
+    offsets = "i" if lexer.size <= _INT_MAX else "q"
+    columns = kinds, starts, ends = Columns(array("i"), array(offsets), array(offsets))
+    for batch in lexer.batches():
+        if lexer.cursor is not None:
+            lexer.cursor.fill(kinds, starts, ends)
+            continue
+        for token in batch or ():
+            kinds.append(_KIND_NUMBERS[token.kind])
+            starts.append(token._at)
+            ends.append(token._at + len(token.text))
     return columns
 
 
@@ -835,7 +883,7 @@ class Scanner:
         skipped: bool = False,
     ) -> None:
         self._lexer = _Lexer(_checked(text), errors, skipped)
-        self._lexer.partial = partial
+        self._lexer.partial, self._lexer.steered = partial, True
         self.seek(start)
         names = [modes] if isinstance(modes, str) else list(modes)
         if not names:
@@ -864,6 +912,7 @@ class Scanner:
     @property
     def modes(self) -> tuple[str, ...]:
         """The stack of modes, the current one last."""
+        self._lexer.settle()
         return (*(_MODES[entry[0]] for entry in self._lexer.stack), _MODES[self._lexer.mode])
 
     def seek(self, offset: int) -> None:
@@ -871,6 +920,8 @@ class Scanner:
         lexer = self._lexer
         if not 0 <= offset <= lexer.size:
             raise ValueError(f"offset {offset} is outside the text, whose length is {lexer.size}")
+        lexer.settle()
+        lexer.cursor = None
         self._position = lexer.start = lexer.position = offset
         self._tokens = _flatten(lexer.batches())
 
@@ -934,3 +985,59 @@ class StreamScanner:
     def _then_raise(tokens: list[Token], error: LexError) -> Iterator[Token]:
         yield from tokens
         raise error
+
+
+# ---- The optional compiled loop, which `lexgen generate --native` builds
+
+_FORMAT = 1  # Of what is handed to it.
+
+
+def _hand_over(extension: Any) -> Any:
+    """The extension's loop over this module's tables."""
+    firsts, codes = zip(*(item.split(":") for item in _RANGES.split()))
+    rules = [(_KIND_NUMBERS[rule.kind], _flags(rule), 0) for rule in _RULES]
+    tables: list[Iterable[int]] = [
+        (int(first, 16) for first in firsts),
+        map(int, codes),
+        chain.from_iterable(_MOVES),
+        _VERDICTS,
+        _ENDINGS,
+        _ACCEPTING,
+        (),
+        (start for start in _STARTS for _ in range(_END + 1)),
+        chain(*rules),
+    ]
+    packed = tuple(array("i", table).tobytes() for table in tables)
+    indent = -1
+    return extension.Loop(_FORMAT, packed, False, _END, _WHOLE_START, indent, KINDS, Token)
+
+
+def _flags(rule: _Rule) -> int:
+    """What a rule does, as the bits of the C code: SKIP, PUSH, POP, GOTO, MORE, NEWLINE, REFER."""
+    flags = int(rule.skip)
+    return flags | 64 * bool(rule.kind == "ERROR")
+
+
+def _compiled_loop() -> Any:
+    """The loop of the extension beside this file, or None."""
+    if os.environ.get("LEXGEN_PURE") == "1" or "__file__" not in globals():
+        return None
+    folder, name = os.path.split(os.path.splitext(os.path.abspath(__file__))[0])
+    found = PathFinder.find_spec(f"_{name}_native", [folder])
+    if found is None or found.loader is None:
+        return None
+    try:
+        from importlib.util import module_from_spec
+
+        extension = module_from_spec(found)
+        found.loader.exec_module(extension)
+        return _hand_over(extension)
+    except Exception as error:  # Whatever is wrong with it, the Python loop still works.
+        advice = "scanning in Python; rebuild it with `lexgen generate --native`"
+        message = f"{found.origin} does not fit ({error}): {advice}"
+        warnings.warn(message, RuntimeWarning, stacklevel=2)
+        return None
+
+
+_LOOP = _compiled_loop()
+NATIVE: bool = _LOOP is not None  # Whether the compiled loop is in use.

@@ -24,9 +24,15 @@ what is wrong with it.
 
 from __future__ import annotations
 
-from typing import Literal, NamedTuple
+import os
+import warnings
+from array import array
+from collections.abc import Iterable
+from importlib.machinery import PathFinder
+from itertools import chain
+from typing import Any, Literal, NamedTuple
 
-__all__ = ["KINDS", "Kind", "Rejection", "accepts", "explain", "recognize"]
+__all__ = ["KINDS", "NATIVE", "Kind", "Rejection", "accepts", "explain", "recognize"]
 
 Kind = Literal[
     "DECIMAL", "BINARY", "OCTAL", "HEXADECIMAL", "FLOAT", "INFINITY", "NAN", "ERROR",
@@ -157,11 +163,19 @@ class Rejection(NamedTuple):
         return self.message
 
 
+# By state, the rule that matches if the text ends there, and whether that accepts it.
+_ENDINGS = _VERDICTS
+_ACCEPTING = [0 < rule < len(_RULES) for rule in _ENDINGS]
+
+
 def _whole_rule(text: str) -> int:
+    if _LOOP is not None:
+        rule: int = _LOOP.whole_rule(_checked(text))
+        return rule
     state = _WHOLE_START
     for code in _classify(_checked(text)):
         state = _MOVES[state][code]
-    return _VERDICTS[state]
+    return _ENDINGS[state]
 
 
 def recognize(text: str) -> Kind | None:
@@ -172,6 +186,15 @@ def recognize(text: str) -> Kind | None:
 
 def accepts(text: str) -> bool:
     """Whether `recognize` gives a kind."""
+    # The usual cases are written out, since a call costs as much as a short text.
+    if _LOOP is not None and type(text) is str:
+        accepted: bool = _LOOP.accepts(text)
+        return accepted
+    if type(text) is str and text.isascii():
+        state, moves = _WHOLE_START, _MOVES
+        for code in text.encode().translate(_BYTE_CODES):
+            state = moves[state][code]
+        return _ACCEPTING[state]
     return recognize(text) is not None
 
 
@@ -189,3 +212,53 @@ def explain(text: str) -> Rejection | None:
     what = _show(found) if found else "end of the text"
     message = f"unexpected {what} at column {offset + 1}{_expecting(_CONTINUATIONS[state])}"
     return Rejection(offset, found, _PHRASES[_CONTINUATIONS[state]], message)
+
+
+# ---- The optional compiled loop, which `lexgen generate --native` builds
+
+_FORMAT = 1  # Of what is handed to it.
+
+
+def _hand_over(extension: Any) -> Any:
+    """The extension's loop over this module's tables."""
+    firsts, codes = zip(*(item.split(":") for item in _RANGES.split()))
+    rules = [(0, 0, 0)] * len(_RULES)
+    tables: list[Iterable[int]] = [
+        (int(first, 16) for first in firsts),
+        map(int, codes),
+        chain.from_iterable(_MOVES),
+        _VERDICTS,
+        _ENDINGS,
+        _ACCEPTING,
+        (),
+        (),
+        chain(*rules),
+    ]
+    packed = tuple(array("i", table).tobytes() for table in tables)
+    indent = -1
+    return extension.Loop(_FORMAT, packed, False, _END, _WHOLE_START, indent, KINDS, None)
+
+
+def _compiled_loop() -> Any:
+    """The loop of the extension beside this file, or None."""
+    if os.environ.get("LEXGEN_PURE") == "1" or "__file__" not in globals():
+        return None
+    folder, name = os.path.split(os.path.splitext(os.path.abspath(__file__))[0])
+    found = PathFinder.find_spec(f"_{name}_native", [folder])
+    if found is None or found.loader is None:
+        return None
+    try:
+        from importlib.util import module_from_spec
+
+        extension = module_from_spec(found)
+        found.loader.exec_module(extension)
+        return _hand_over(extension)
+    except Exception as error:  # Whatever is wrong with it, the Python loop still works.
+        advice = "scanning in Python; rebuild it with `lexgen generate --native`"
+        message = f"{found.origin} does not fit ({error}): {advice}"
+        warnings.warn(message, RuntimeWarning, stacklevel=2)
+        return None
+
+
+_LOOP = _compiled_loop()
+NATIVE: bool = _LOOP is not None  # Whether the compiled loop is in use.

@@ -1,6 +1,7 @@
 """The sizes past which lexgen refuses, so that no spec can exhaust time or memory."""
 
 SPEC_BYTES = 4 * 1024 * 1024
+SPEC_TOKENS = 500_000  # Names, literals and signs: more than 100,000 states can use.
 NESTING = 200
 REPEAT_COUNT = 10_000
 NFA_STATES = 1_000_000

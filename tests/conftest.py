@@ -1,9 +1,16 @@
+import importlib
+import importlib.util
 import os
 import subprocess
 import sys
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
+
+from lexgen import library
+from lexgen.emit.modules import execute
+from lexgen.emit.native import BuildFailure, build_extension
+from lexgen.files import bundled
 
 # "quick" tries the same cases on every run, and does not shrink, which can take minutes here.
 # `--hypothesis-profile=thorough` explores, and shrinks what it finds.
@@ -18,6 +25,38 @@ settings.register_profile(
     report_multiple_bugs=False,
 )
 settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def extension(tmp_path_factory):
+    """The compiled loop. It is the same for every spec, so one build serves all tests."""
+    try:
+        name, content = build_extension("test")
+    except BuildFailure as error:
+        if "is missing" in str(error) or "are missing" in str(error):
+            pytest.skip(str(error))
+        raise
+    path = tmp_path_factory.mktemp("extension") / name
+    path.write_bytes(content)
+    return importlib.util.module_from_spec(
+        importlib.util.spec_from_file_location("_test_native", path)
+    )
+
+
+@pytest.fixture(params=["pure", "native"])
+def both_loops(request, monkeypatch):
+    """Runs a test twice: as it is, and with the compiled loop in every module that it uses."""
+    if request.param == "native":
+        extension = request.getfixturevalue("extension")
+
+        def with_loop(module):
+            monkeypatch.setattr(module, "_LOOP", module._hand_over(extension))
+            return module
+
+        monkeypatch.setattr(library, "execute", lambda source: with_loop(execute(source)))
+        for name, path in bundled().items():
+            if path.suffix == ".lexgen":
+                with_loop(importlib.import_module(f"generated.{name}"))
 
 
 @pytest.fixture

@@ -2,13 +2,16 @@
 
 from unittest import mock
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lexgen
-from lexgen.emit.modules import execute
+from lexgen import library
 from tests import reference, strategies
 from tests.support import details, outcome
+
+pytestmark = pytest.mark.usefixtures("both_loops")
 
 MANY_TEXTS = st.lists(strategies.texts, min_size=4, max_size=8)
 LONGER = settings(max_examples=2 * settings().max_examples)
@@ -17,7 +20,7 @@ LONGER = settings(max_examples=2 * settings().max_examples)
 def impatient(spec):
     """The spec's module, made to jump over runs as short as those of these texts."""
     source = lexgen.generate(spec.spelling())
-    return execute(source.replace("range(patience)", "range(1)"))
+    return library.execute(source.replace("range(patience)", "range(1)"))
 
 
 def check(spec, module, text, data):

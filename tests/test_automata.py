@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -78,6 +79,7 @@ def test_set_operators(a, b, c):
         assert module.accepts(text) == bool(inside(text) or inside(text.removesuffix("b")))
 
 
+@pytest.mark.usefixtures("both_loops")
 @given(strategies.plain_specs(strategies.rich_regexes()), st.booleans())
 def test_recognize_gives_the_earliest_rule_that_offers_the_whole_text(spec, recognizer):
     rules = [reference.Rule(rule.kind, rule.regex) for rule in spec.modes["main"]]

@@ -7,6 +7,8 @@ import pytest
 import lexgen
 from tests.support import ROOT, details, outcome, refusal
 
+pytestmark = pytest.mark.usefixtures("both_loops")
+
 CASES = [
     pytest.param(case, id=case["name"])
     for path in sorted((ROOT / "tests/cases").glob("*.toml"))

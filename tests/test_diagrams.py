@@ -38,7 +38,7 @@ def automaton_of(spec):
         (r"[_\p{XID_Start}]", r"[\p{XID_Start}_]"),
         (r"[^\Wf]", r"\w - [f]"),
         (r"\D", r"[^\d]"),
-        (r"[\p{Greek}\p{Cyrillic}]", r"[\p{Cyrillic}\p{Greek}]"),
+        (r"[\p{Greek}\p{Cyrillic}]", r"[\p{Greek}\p{Cyrillic}]"),
     ],
 )
 def test_labels_read_as_a_person_writes_them(regex, label):

@@ -13,7 +13,7 @@ from tests.support import ROOT, error_of
 
 HOSTILE = (
     'A = "\'\'\'\\"\\"\\"\\\\" | /\\\\N\x0c\u2028\x00\u202e/'
-    ' -> error "\\"); import os #\\n{0}\\ud800"'
+    ' -> error "\\"); import evil #\\n{0}\\ud800"'
 )
 VARIETY = {
     "plain": 'A = "a"',
@@ -72,16 +72,18 @@ def test_modules_need_nothing_but_python(folder):
 
 
 def test_a_users_text_stays_text():
-    name = 'coding: rot13\n"""\nimport os'
+    name = 'coding: rot13\n"""\nimport evil'
     source = lexgen.generate(HOSTILE, name=name)
     imported = [
         node.names[0].name
         for node in ast.parse(source.encode()).body
         if isinstance(node, ast.Import)
     ]
-    assert "os" not in imported
+    assert "evil" not in imported
     assert all(line.isprintable() for line in source.split("\n"))
-    assert error_of(lexgen.compile(HOSTILE), "'''\"\"\"\\").message == '"); import os #\n{0}\ud800'
+    assert (
+        error_of(lexgen.compile(HOSTILE), "'''\"\"\"\\").message == '"); import evil #\n{0}\ud800'
+    )
 
 
 @pytest.mark.parametrize(

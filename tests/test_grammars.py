@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 from generated import c_tokens, json_tokens, python_tokens, sql_tokens, template_tokens
 from scripts import compare_python
 
+pytestmark = pytest.mark.usefixtures("both_loops")
+
 scalars = st.one_of(st.none(), st.booleans(), st.integers(), st.floats(-1e300, 1e300), st.text())
 documents = st.recursive(scalars, lambda part: st.lists(part) | st.dictionaries(st.text(), part))
 

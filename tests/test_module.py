@@ -11,6 +11,8 @@ import lexgen
 from generated import json_tokens, python_tokens, sql_tokens, template_tokens
 from tests.support import details, error_of, pairs
 
+pytestmark = pytest.mark.usefixtures("both_loops")
+
 NESTING = 'OPEN = "(" -> push main\nCLOSE = ")" -> pop'
 
 

@@ -13,6 +13,8 @@ from hypothesis import strategies as st
 from generated import c_number, go_number, json_number, number, python_number, toml_number
 from tests.strategies import all_texts
 
+pytestmark = pytest.mark.usefixtures("both_loops")
+
 PIECES = [*"0011789_..eE+-jJxbofa", "0x", "0b", "0o", "1_0", "inf", "nan", "١"]
 candidates = st.lists(st.sampled_from(PIECES), max_size=7).map("".join)
 

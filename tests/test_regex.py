@@ -15,6 +15,8 @@ from lexgen.patterns.charset import CharSet
 from tests import reference, strategies
 from tests.support import pairs, refusal
 
+pytestmark = pytest.mark.usefixtures("both_loops")
+
 TEXTS = [*strategies.all_texts("abA-]{ ", 2), *"\n\0\b1,\\#_éÉKſ", "a{,", "a{}", "aaa", "a{1"]
 SPELLINGS = [
     *(r"[]a]", r"[^]a]", r"[a-]", r"[-a]", r"[\]\-]", r"[\b]", r"[\d\s]", r"[^\W\d]", r"[\0-\11]"),

@@ -11,6 +11,8 @@ import lexgen
 from generated import json_tokens, python_tokens, template_tokens
 from tests.support import details, error_of, outcome, pairs
 
+pytestmark = pytest.mark.usefixtures("both_loops")
+
 
 def test_a_file_gives_the_tokens_of_its_text():
     text = "if é:\r\n\tx = (1,\r\n'''a\rb''')\r\n" * 12_000

@@ -23,8 +23,19 @@ from lexgen.cli import (
 from lexgen.cli.terminal import BAD_CALL, Failure
 from lexgen.diagnostics import SpecError
 from lexgen.emit.diagrams import NoGraphviz
+from lexgen.emit.native import BuildFailure
 from lexgen.extras import MissingExtra
 
+_FAILURES = (
+    SpecError,
+    Failure,
+    BuildFailure,
+    MissingExtra,
+    NoGraphviz,
+    TooLarge,
+    OSError,
+    MemoryError,
+)
 _DASHES_ARE_TEXT = {"ignore_unknown_options": True}
 
 app = typer.Typer(
@@ -77,7 +88,7 @@ def run() -> None:
             app(prog_name="lexgen")
         finally:
             sys.stdout.flush()
-    except (SpecError, Failure, MissingExtra, NoGraphviz, TooLarge, OSError, MemoryError) as error:
+    except _FAILURES as error:
         terminal.complain(error)
         # Output that could not be written would make Python complain again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -4,14 +4,16 @@ import keyword
 import os
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import typer
 
 from lexgen import files, limits
+from lexgen.builds import SpecBuild
 from lexgen.cli import arguments, terminal
 from lexgen.cli.terminal import BAD_CALL, NEGATIVE, Failure
 from lexgen.diagnostics import SpecError
+from lexgen.emit.native import BuildFailure, build_extension, c_source, extension_name
 from lexgen.emit.rendering import MARK
 
 
@@ -29,6 +31,9 @@ def generate(
     check: Annotated[
         bool, typer.Option("--check", help="Write nothing, and fail if a module is stale.")
     ] = False,
+    native: Annotated[
+        bool, typer.Option("--native", help="Also write and build the optional compiled loop.")
+    ] = False,
     force: Annotated[
         bool, typer.Option("--force", help="Overwrite a file that lexgen did not write.")
     ] = False,
@@ -39,52 +44,84 @@ def generate(
     \b
     Examples:
       lexgen generate calc.lexgen                # writes calc.py
-      lexgen generate number -o src/numbers_ok.py
+      lexgen generate json_tokens -o src/ --native
       lexgen generate specs/*.lexgen -o lexers/ --check
     """
-    sources = _build_all(specs, max_states)
+    modules = _build_all(specs, max_states)
     if output == "-" or (output is None and specs == ["-"]):
-        if len(specs) > 1 or check:
-            raise Failure(
-                "standard output takes one module and no other option; name a file with -o"
-            )
-        sys.stdout.buffer.write(sources[0].encode())
+        if len(specs) > 1 or check or native:
+            raise Failure("standard output takes one module and no other option; use -o FILE")
+        sys.stdout.buffer.write(modules[0].source.encode())
         return
-    modules: dict[Path, str] = {}
-    for spec, source in zip(specs, sources, strict=True):
+    contents: dict[Path, str] = {}
+    compiled: list[Path] = []
+    for spec, (source, has_loop) in zip(specs, modules, strict=True):
         target = _target(spec, output)
-        if modules.setdefault(target, source) != source:
+        if contents.setdefault(target, source) != source:
             raise Failure(f"two specs would both be written to {target}")
+        if native and has_loop:
+            contents[target.with_name(f"{extension_name(target.stem)}.c")] = c_source(target.stem)
+            compiled.append(target)
+        elif native:
+            terminal.say("note", f"{spec} is a machine, and has no compiled loop")
     if check:
-        stale = [target for target, source in modules.items() if not _is_current(target, source)]
-        for target in stale:
-            state = "stale" if target.exists() else "missing"
-            terminal.say("error", f"{target} is {state}; run this again without --check")
-        raise typer.Exit(NEGATIVE if stale else 0)
-    for target in modules:
+        _compare(contents)
+    else:
+        _write(contents, force)
+        for target in compiled:
+            _compile(target)
+
+
+class _Module(NamedTuple):
+    source: str
+    has_loop: bool
+
+
+def _build_all(specs: list[str], max_states: int) -> list[_Module]:
+    """If any spec is bad, all errors are shown and nothing is written."""
+    modules = []
+    for spec in specs:
+        try:
+            built = arguments.build(spec, max_states)
+            with terminal.progress(f"checking {spec}"):
+                warnings = built.warnings()
+                modules.append(
+                    _Module(arguments.module_source(built), isinstance(built, SpecBuild))
+                )
+            terminal.show_diagnostics(warnings, built.source)
+        except (SpecError, OSError) as error:
+            terminal.complain(error)
+    if len(modules) < len(specs):
+        raise typer.Exit(BAD_CALL)
+    return modules
+
+
+def _compare(contents: dict[Path, str]) -> None:
+    stale = [target for target, source in contents.items() if not _is_current(target, source)]
+    for target in stale:
+        state = "stale" if target.exists() else "missing"
+        terminal.say("error", f"{target} is {state}; generate it again without --check")
+    raise typer.Exit(NEGATIVE if stale else 0)
+
+
+def _write(contents: dict[Path, str], force: bool) -> None:
+    for target in contents:
         _check_target(target, force)
-    for target, source in modules.items():
+    for target, source in contents.items():
         _warn_about_name(target)
         target.parent.mkdir(parents=True, exist_ok=True)
         files.write_atomically(target, source)
         terminal.say("note", f"wrote {target}")
 
 
-def _build_all(specs: list[str], max_states: int) -> list[str]:
-    """Every module's source. If any spec is bad, all errors are shown and nothing is written."""
-    sources = []
-    for spec in specs:
-        try:
-            built = arguments.build(spec, max_states)
-            with terminal.progress(f"checking {spec}"):
-                warnings = built.warnings()
-                sources.append(arguments.module_source(built))
-            terminal.show_diagnostics(warnings, built.source)
-        except (SpecError, OSError) as error:
-            terminal.complain(error)
-    if len(sources) < len(specs):
-        raise typer.Exit(BAD_CALL)
-    return sources
+def _compile(module: Path) -> None:
+    try:
+        with terminal.progress("compiling"):
+            name, content = build_extension(module.stem)
+    except BuildFailure as error:
+        raise Failure(f"{error}; {module} works without its compiled loop") from None
+    files.write_atomically(module.with_name(name), content)
+    terminal.say("note", f"wrote {module.with_name(name)}")
 
 
 def _target(spec: str, output: str | None) -> Path:

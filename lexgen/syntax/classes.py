@@ -74,8 +74,11 @@ def read_class(reader: Reader, flags: Flags) -> CharSet:
             sets.add(first)
         elif isinstance(last, str):
             ranges.append((ord(first), ord(last) + 1))
-    chars = CharSet.union([_folded(CharSet.merge(ranges), flags), *sets])
+    chars = _union(frozenset([_folded(CharSet.merge(ranges), flags), *sets]))
     return _outside(chars, reader.universe) if negated else chars
+
+
+_union = lru_cache(maxsize=256)(CharSet.union)  # A class with \w in it has hundreds of ranges.
 
 
 def _check_range(first: str | CharSet, last: str | CharSet, offset: int) -> None:

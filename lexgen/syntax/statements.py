@@ -6,6 +6,7 @@ from functools import cache
 
 from lark import Lark, Token, Tree, UnexpectedToken
 
+from lexgen import limits
 from lexgen.diagnostics import Problem, suggest
 from lexgen.patterns.quoting import clip, listing, quote
 from lexgen.patterns.tree import Pattern
@@ -87,12 +88,21 @@ def read_statements(text: str) -> Iterator[Statement]:
 
 def _lines(text: str) -> Iterator[list[Token]]:
     line: list[Token] = []
+    count = 0
     for token in _parser().lex(text, dont_ignore=True):
+        if count > limits.SPEC_TOKENS:
+            message = (
+                f"the spec passes the limit of {limits.SPEC_TOKENS:,} names, literals and signs"
+            )
+            raise Problem(
+                "limit", message, offset_of(token), "split it, or merge rules into a regex"
+            )
         if token.type in ("NEWLINE", "RBRACE") and line:
             yield line
             line = []
         if token.type not in ("NEWLINE", "BLANK", "COMMENT"):
             line.append(token)
+            count += 1
         if token.type == "RBRACE" or (
             token.type == "LBRACE" and line[0].type in ("MODE", "LBRACE")
         ):
