@@ -895,6 +895,15 @@ class Scanner:
     def __iter__(self) -> Scanner:
         return self
 
+    def __copy__(self) -> Scanner:
+        """A scanner that goes on from here on its own, as for a parser that backtracks."""
+        self._lexer.settle()
+        twin, lexer = object.__new__(type(self)), object.__new__(_Lexer)
+        vars(lexer).update(vars(self._lexer), cursor=None, stack=self._lexer.stack[:])
+        twin._lexer = lexer
+        twin.seek(self._position)
+        return twin
+
     def __next__(self) -> Token:
         try:
             token = next(self._tokens)

@@ -1,18 +1,20 @@
 """Libraries that only some features need."""
 
-import importlib
-from types import ModuleType
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class MissingExtra(ImportError):
     pass
 
 
-def require(module: str, extra: str) -> ModuleType:
+@contextmanager
+def needing(library: str, extra: str | None = None) -> Iterator[None]:
+    """Around an import: if it fails, say what to install."""
+    extra = extra or library
     try:
-        return importlib.import_module(module)
+        yield
     except ImportError as error:
-        library = module.partition(".")[0]
         raise MissingExtra(
             f"this needs {library}, which comes with the extra lexgen[{extra}]: "
             f'run `pip install ".[{extra}]"` in lexgen\'s folder, or `pip install {library}`',

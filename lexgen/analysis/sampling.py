@@ -2,8 +2,8 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property, lru_cache, partial
 
 from lexgen.analysis.examples import FAVOURITES, SURROGATES
 from lexgen.automata.dfa import DEAD, Dfa, by_target
@@ -16,10 +16,13 @@ from lexgen.patterns import unicode
 from lexgen.patterns.charset import ASCII, CharSet
 from lexgen.patterns.rules import MAIN, Action
 
-# One character of a text: which way to go, and which character to take. Small is plain: from
-# EXOTIC on, the second number may pick a character beyond printable ASCII.
+# One character of a text: which of so many ways to go, and which character to take. Small is
+# plain: way 0 is the quickest to an end, and a character below EXOTIC is printable ASCII.
 Turn = tuple[int, int]
 EXOTIC = 1000
+
+# Given the text so far, whether it may end here, and the number of ways: a turn, or None to end.
+Guide = Callable[[str, bool, int], Turn | None]
 
 
 class _Judge:
@@ -64,46 +67,44 @@ class Texts:
             for target, symbols in by_target(self._dfa.moves[state]).items()
             if target in self._distances
         ]
-        return sorted(ways, key=lambda way: (self._distances[way[0]], not _pools(way[1])[0]))
+        ways.sort(key=lambda way: (self._distances[way[0]], -len(_pools(way[1])[0])))
+        # A way that allows more to follow is listed again, or a string would close at once.
+        return ways + [way for way in ways if self._goes_on(way[0])] * 2
 
-    def spell(self, turns: Sequence[Turn]) -> str | bytes:
-        """Take the turns as far as they go, and then the quickest way to an end."""
-        state, text = self._dfa.starts[0], ""
-        if not turns and not self._automaton.spec.recognizer:
-            turns = [(0, 0)]
-        for count, (way, pick) in enumerate(turns, 1):
-            ways = self._ways(state)
-            if count < len(turns) and text:  # Do not close a string while there is more to say.
-                ways = [option for option in ways if self._ways(option[0])] or ways
-            if not ways:
+    def _goes_on(self, state: int) -> bool:
+        return any(target in self._distances for target in self._dfa.moves[state])
+
+    def spell(self, guide: Guide) -> str | bytes:
+        spec, state, text = self._automaton.spec, self._dfa.starts[0], ""
+        while ways := self._ways(state):
+            turn = guide(text, state in self._goals and bool(text or spec.recognizer), len(ways))
+            if turn is None:
                 break
-            state, chars = ways[way % len(ways)]
-            text += _character(chars, pick)
-        while state not in self._goals:
-            state, chars = self._ways(state)[0]
-            text += _character(chars, turns[-1][1] * len(text) % EXOTIC if turns else 0)
+            state, chars = ways[turn[0]]
+            text += _character(chars, turn[1])
         if until := self._goals[state].until:
             text += text[until.before : len(text) - until.after].join(until.pieces)
-        return self._automaton.spec.as_input(text)
+        return spec.as_input(text)
 
     def random(self, chance: random.Random, count: int) -> list[str | bytes]:
         """Different texts: `count` of them, unless the kind has too few."""
 
-        def turn() -> Turn:
-            return chance.randrange(1 << 20), chance.randrange(
-                EXOTIC if chance.random() < 0.9 else 1 << 30
-            )
+        def guide(length: int, text: str, may_end: bool, ways: int) -> Turn | None:
+            pick = chance.randrange(EXOTIC if chance.random() < 0.9 else 1 << 30)
+            if len(text) < length:
+                return chance.randrange(ways), pick
+            return None if may_end else (0, pick)
 
         found: dict[str | bytes, None] = {}
         misses = 0
         while len(found) < count and misses < 60 + len(found):
-            text = self.spell([turn() for _ in range(chance.randrange(12 + misses // 4))])
+            text = self.spell(partial(guide, chance.randrange(14 + misses)))
             misses = misses + 1 if text in found else 0
             found[text] = None
         return list(found)
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _pools(chars: CharSet) -> tuple[str, CharSet]:
     plain = "".join(char for char in FAVOURITES if ord(char) in chars)
     return plain, chars & (unicode.printable() | ASCII) or chars - SURROGATES or chars

@@ -6,7 +6,8 @@ from functools import cache
 from itertools import product
 from typing import NamedTuple, TypeVar
 
-from lexgen import extras, limits
+from lexgen import limits
+from lexgen.extras import needing
 from lexgen.machines.formats.kiss2 import common_width
 from lexgen.machines.model import Model, Output, View
 
@@ -97,7 +98,8 @@ def synthesize(model: Model) -> Logic:
 @cache
 def _sum_of_products(variables: tuple[str, ...], column: str) -> str:
     """A short expression for a truth table's column, whose rows count up in binary."""
-    sympy = extras.require("sympy", "logic")
+    with needing("sympy", "logic"):
+        import sympy
     if "1" not in column or "0" not in column:
         return str(int("1" in column))
     ones, free = ([row for row, bit in enumerate(column) if bit == mark] for mark in ("1", FREE))

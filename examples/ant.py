@@ -1,7 +1,7 @@
 """An ant carries leaves home and flees a moving cursor. Each state of `ant` is a function.
 
-python -m examples.ant_colony          prints what happens
-python -m examples.ant_colony --watch  draws it in the terminal
+python ant.py          prints what happens
+python ant.py --watch  draws it in the terminal
 """
 
 import cmath
@@ -9,7 +9,9 @@ import random
 import sys
 import time
 
-from generated import ant
+import lexgen
+
+ant = lexgen.load("ant")
 
 WIDTH, HEIGHT = 60, 18
 HOME = complex(4, 9)

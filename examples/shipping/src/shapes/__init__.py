@@ -1,0 +1,1 @@
+"""`lexgen generate src/shapes/tokens.lexgen` writes this package's `tokens` module."""

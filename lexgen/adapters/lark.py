@@ -1,0 +1,91 @@
+"""A generated lexer for `Lark(..., parser="lalr", lexer=...)`."""
+
+import copy
+from collections.abc import Iterator, Mapping
+from types import ModuleType
+from typing import Any
+
+from lexgen.adapters._checks import check_lexer
+from lexgen.extras import needing
+
+with needing("lark"):
+    from lark import Token, UnexpectedCharacters
+    from lark.lexer import Lexer, LexerState, LineCounter
+
+__all__ = ["lexer_class"]
+
+
+class _BadInput(UnexpectedCharacters):
+    """lark's error, with the words of the LexError that is its cause."""
+
+    def __str__(self) -> str:
+        return str(self.__cause__)
+
+
+class _Counter(LineCounter):
+    """lark resumes from its line counter, so the scanner with its modes travels in that."""
+
+    __slots__ = ("scanner",)
+
+    def __init__(self, like: LineCounter, scanner: Any) -> None:
+        self.newline_char = like.newline_char
+        self.move_to(like.char_pos, like.line, like.column)
+        self.scanner = scanner
+
+    def __copy__(self) -> "_Counter":
+        return _Counter(self, copy.copy(self.scanner))
+
+    def move_to(self, offset: int, line: int, column: int) -> None:
+        self.char_pos, self.line, self.column = offset, line, column
+        self.line_start_pos = offset - column + 1
+
+
+def lexer_class(module: ModuleType, names: Mapping[str, str] | None = None) -> type[Lexer]:
+    """A lexer class whose terminals are the module's kinds. The grammar `%declare`s them.
+
+    `names` gives some kinds another terminal name, such as one with a leading `_` for lark to drop.
+    """
+    renamed = dict(names or {})
+    check_lexer(module, renamed)
+
+    class GeneratedLexer(Lexer):
+        __future_interface__ = 2
+
+        def __init__(self, lexer_conf: object) -> None:
+            pass
+
+        def lex(self, lexer_state: LexerState, parser_state: Any) -> Iterator[Token]:
+            return _lex(module, renamed, lexer_state, parser_state)
+
+    return GeneratedLexer
+
+
+def _lex(
+    module: ModuleType, names: Mapping[str, str], state: LexerState, parser_state: Any
+) -> Iterator[Token]:
+    text, counter = state.text.text[: state.text.end], state.line_ctr
+    if not isinstance(counter, _Counter):
+        counter = state.line_ctr = _Counter(counter, module.Scanner(text, start=counter.char_pos))
+    scanner = counter.scanner
+    scanner.seek(min(counter.char_pos, len(text)))  # An error handler may have moved it.
+    try:
+        for found in scanner:
+            kind, end = names.get(found.kind, found.kind), found.end
+            token = Token(kind, found.text, found.start, found.line, found.column)
+            token.end_line, token.end_column, token.end_pos = found.end_line, found.end_column, end
+            counter.move_to(end, found.end_line, found.end_column)
+            state.last_token = token
+            yield token
+            if counter.char_pos != end:
+                scanner.seek(min(counter.char_pos, len(text)))
+    except module.LexError as error:
+        if scanner.position == len(text):  # A mode is open. Going on must not say so for ever.
+            counter.feed(text[counter.char_pos :])
+            for _ in scanner.modes[1:]:
+                scanner.pop_mode()
+        else:
+            counter.move_to(error.offset, error.line, error.column)
+        history = [state.last_token] if state.last_token is not None else None
+        raise _BadInput(  # type: ignore[no-untyped-call]
+            text, error.offset, error.line, error.column, state=parser_state, token_history=history
+        ) from error

@@ -1,0 +1,38 @@
+"""A generated lexer for Pygments."""
+
+from collections.abc import Iterator, Mapping
+from types import ModuleType
+from typing import Any
+
+from lexgen.adapters._checks import check_lexer
+from lexgen.extras import needing
+
+with needing("pygments"):
+    from pygments.lexer import Lexer
+    from pygments.token import Error, Text
+
+__all__ = ["lexer_class"]
+
+
+def lexer_class(module: ModuleType, token_types: Mapping[str, Any]) -> type[Lexer]:
+    """A lexer class that loses no text: other kinds are `Text`, and bad input is `Error`."""
+    check_lexer(module, token_types)
+    module.accepts("")  # Pygments has only text, so a bytes lexer raises its TypeError now.
+    types = {"ERROR": Error, **token_types}
+
+    class GeneratedLexer(Lexer):
+        name = module.__name__
+
+        def __init__(self, **options: Any) -> None:
+            super().__init__(**{"stripnl": False, "ensurenl": False, **options})
+
+        def get_tokens_unprocessed(self, text: str) -> Iterator[tuple[int, Any, str]]:
+            scanner = module.Scanner(text, partial=True, errors="token", skipped=True)
+            try:
+                for token in scanner:
+                    if token.text:
+                        yield token.start, types.get(token.kind, Text), token.text
+            except module.LexError:  # Modes nest too deeply.
+                yield scanner.position, types["ERROR"], text[scanner.position :]
+
+    return GeneratedLexer
