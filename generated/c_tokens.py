@@ -1221,7 +1221,7 @@ def _flatten(batches: Any) -> Iterator[Token]:
 def _stream(errors: _Errors, skipped: bool, max_pending: int) -> _Lexer:
     if max_pending < 1:
         raise ValueError(f"max_pending must be at least 1, not {max_pending}")
-    return _Lexer("", errors, skipped, max_pending)
+    return _Lexer("", errors, skipped, int(min(max_pending, sys.maxsize)))
 
 
 def _read_chunks(file: Any) -> Iterator[str]:

@@ -1131,7 +1131,7 @@ def _flatten(batches: Any) -> Iterator[Token]:
 def _stream(errors: _Errors, skipped: bool, max_pending: int) -> _Lexer:
     if max_pending < 1:
         raise ValueError(f"max_pending must be at least 1, not {max_pending}")
-    return _Lexer("", errors, skipped, max_pending)
+    return _Lexer("", errors, skipped, int(min(max_pending, sys.maxsize)))
 
 
 def _read_chunks(file: Any) -> Iterator[str]:
@@ -1270,6 +1270,8 @@ class Scanner:
             raise ValueError(f"offset {offset} is outside the text, whose length is {lexer.size}")
         lexer.settle()
         lexer.cursor = None
+        if lexer.margin == _UNMEASURED and lexer.position:  # The fast loops would have done so.
+            list(lexer.measure())
         self._position = lexer.start = lexer.position = offset
         lexer.failed = False
         self._tokens = _flatten(lexer.batches())

@@ -174,3 +174,11 @@ def test_from_rules():
         lexgen.from_rules([("A", "a*"), ("B", "b)"), ("c d", "c")], skip=["C"])
     found = [(error.line, error.code) for error in caught.value.diagnostics]
     assert found == [(1, "empty-match"), (1, "unknown-kind"), (2, "syntax"), (3, "bad-name")]
+
+
+@pytest.mark.parametrize("blank", [" ", "\t"])
+def test_seeking_keeps_the_indentation_of_the_line_that_is_due(blank):
+    scanner = python_tokens.Scanner(f"a\n{blank}b\n")
+    assert [next(scanner).kind, next(scanner).kind] == ["NAME", "NEWLINE"]
+    scanner.seek(0)
+    assert [token.kind for token in scanner][:2] == ["INDENT", "NAME"]

@@ -55,6 +55,7 @@ def test_max_pending(errors):
     error = error_of(json_tokens, endless, max_pending=100, errors=errors)
     assert (error.offset, "max_pending" in error.message) == (2, True)
     assert outcome(json_tokens, ["12345 " * 100], max_pending=5, errors=errors)[1] is None
+    assert outcome(json_tokens, ["1 2", " 3"], max_pending=float("inf"))[1] is None
 
 
 def test_an_opener_is_remembered_after_its_text_is_gone():

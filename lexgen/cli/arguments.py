@@ -45,9 +45,18 @@ def machine(argument: str, max_states: int) -> StateMachine:
     name, data = _read(argument)
     with terminal.progress(f"reading {argument}"):
         found = parse_machine(name, data, max_states)
-    source, _, warnings = View(found).origin
-    terminal.show_diagnostics(warnings, source)
+    origin = View(found).origin
+    terminal.show_diagnostics(origin.warnings, origin.source)
     return found
+
+
+def warn_if_mute(argument: str, found: StateMachine) -> None:
+    """For a command that takes states to be the same if no input shows a difference."""
+    if View(found).is_mute:
+        message = (
+            f"{argument} has no outputs and no accepting state, so all its states count as one"
+        )
+        terminal.say("warning", f"{message}; give each state an output to keep them apart")
 
 
 def module_source(built: Build) -> str:

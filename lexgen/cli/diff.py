@@ -11,6 +11,7 @@ from lexgen.cli import arguments, terminal
 from lexgen.cli.terminal import NEGATIVE, Failure
 from lexgen.diagnostics import Example, show_example
 from lexgen.machines import distinguish
+from lexgen.machines.model import View
 from lexgen.machines.running import describe_run
 from lexgen.patterns.quoting import quote
 
@@ -42,6 +43,10 @@ def diff(
             result = _compare_specs(one, other, max_states)
         elif isinstance(one, MachineBuild) and isinstance(other, MachineBuild):
             result = _compare_machines(one, other)
+            arguments.warn_if_mute(old, one.machine)
+            arguments.warn_if_mute(new, other.machine)
+            if result is None and View(one.machine).stays != View(other.machine).stays:
+                terminal.say("note", "only one of them ignores inputs that neither file lists")
         else:
             raise Failure("a spec cannot be compared with a machine")
     if json:

@@ -16,6 +16,9 @@ from lexgen.cli.terminal import Failure
 from lexgen.emit.diagrams import ENDINGS, Diagram, render_diagram
 from lexgen.emit.stages import Stages
 from lexgen.machines.drawing import machine_diagram
+from lexgen.machines.equivalence import minimized
+from lexgen.machines.machine import StateMachine
+from lexgen.machines.model import Model, View
 from lexgen.patterns.quoting import listing
 from lexgen.patterns.rules import MAIN
 
@@ -63,15 +66,12 @@ def draw(
     built = arguments.build(spec, max_states)
     if isinstance(built, SpecBuild):
         if start is not None:
-            raise Failure(f"--from is for machines; {_NARROW_SPEC}")
+            raise Failure(f"--from is for machines, and {spec} is a spec")
         diagram = _spec_diagram(_only(built, kind or []), mode, stage or Stage.minimal, force)
     else:
         if kind or mode != MAIN:
-            raise Failure(f"--kind and --mode are for specs; {_NARROW_MACHINE}")
-        machine = built.machine if start is None else built.machine.submachine(start)
-        machine = machine.minimize() if stage is Stage.minimal else machine
-        diagram = machine_diagram(machine)
-        _check_size(len(machine.states), len(diagram.edges), _NARROW_MACHINE, force)
+            raise Failure(f"--kind and --mode are for specs, and {spec} is a machine")
+        diagram = _machine_diagram(spec, built.machine, start, stage, force)
     with terminal.progress("drawing"):
         picture = render_diagram(diagram, ending)
     if output:
@@ -105,6 +105,20 @@ def _spec_diagram(automaton: Automaton, mode: str, stage: Stage, force: bool) ->
     _check_size(states, 0, _NARROW_SPEC, force)  # Before the labels, which take time.
     diagram = stages.nfa() if stage is Stage.nfa else stages.dfa(dfa)
     _check_size(states, len(diagram.edges), _NARROW_SPEC, force)
+    return diagram
+
+
+def _machine_diagram(
+    name: str, machine: StateMachine, start: str | None, stage: Stage | None, force: bool
+) -> Diagram:
+    model: Model = machine if start is None else machine.submachine(start)
+    if stage is Stage.minimal:
+        arguments.warn_if_mute(name, machine)
+        model = minimized(model)
+    elif stage is not Stage.dfa and start is None:
+        model = View(model).origin.as_written or model
+    diagram = machine_diagram(model)
+    _check_size(len(model.states), len(diagram.edges), _NARROW_MACHINE, force)
     return diagram
 
 

@@ -85,6 +85,7 @@ def convert(
         if to:
             model = model.to_mealy() if to is Form.mealy else model.to_moore()
         if minimize:
+            arguments.warn_if_mute(machine, model)
             model = model.minimize()
     if output and str(output) != "-":
         model.write(output)
@@ -121,6 +122,7 @@ def logic(
             next_state=found.next_state,
             output=found.output,
             accepting=found.accepting,
+            defined=found.defined,
             table=found.table,
         )
     else:
@@ -146,3 +148,5 @@ def _print_logic(found: Logic) -> None:
         print(f"{name} = {function}")
     if found.accepting:
         print(f"accepting = {found.accepting}")
+    if found.defined:
+        print(f"defined = {found.defined}")

@@ -42,7 +42,7 @@ def sample(
     for name in kinds:
         texts = sampler.texts(name)
         if texts is None and kind:
-            terminal.say("error", f"no text is one token of the kind {name}")
+            terminal.say("error", f"no single match makes a token of the kind {name}")
             raise typer.Exit(NEGATIVE)
         if texts is None or not (texts.alone or kind):
             left_out.append(name)
@@ -56,4 +56,6 @@ def sample(
                 terminal.print_row([name, show_example(text)], [width])
     if left_out:
         names = clip(", ".join(left_out), 200)
-        terminal.say("note", f"no complete input is one token of {names}; try --kind")
+        terminal.say(
+            "note", f"left out, as no single match in main is a whole input: {names}; try --kind"
+        )

@@ -54,7 +54,7 @@ def determinized(model: Model, max_states: int) -> Model:
         for symbol, target in zip(view.inputs, row, strict=False)
         if target != DEAD
     )
-    origin = view.origin._replace(places=places)
+    origin = view.origin._replace(places=places, as_written=model)
     return Model(tuple(states), moves, view.inputs, states[0].name, view.stays, origin)
 
 

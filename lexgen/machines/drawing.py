@@ -30,7 +30,7 @@ def machine_diagram(model: Model) -> Diagram:
     parallel: dict[tuple[str, str | None, str], dict[Output | None, list[str]]] = defaultdict(dict)
     for move in view.transitions:
         by_output = parallel[move.source, move.target, move.action]
-        by_output.setdefault(move.output, []).append(move.input)
+        by_output.setdefault(move.output, []).append(move.input or "ε")
     for (source, target, action), by_output in parallel.items():
         lines = [
             ", ".join(_at_most(symbols, _MOST_INPUTS)) + f"/{output}" * (output is not None)

@@ -33,6 +33,7 @@ class Logic:
     next_state: list[str]
     output: list[str]
     accepting: str | None  # Over the state bits alone; None if no state accepts.
+    defined: str | None  # Whether there is a transition; None if there always is.
 
 
 def _counted_codes(names: Sequence[Name]) -> dict[Name, str]:
@@ -84,6 +85,10 @@ def synthesize(model: Model) -> Logic:
     functions = [_sum_of_products(variables, "".join(column)) for column in columns]
     accepts = "".join(str(int(state.accepting)) for state in view.states.values())
     accepting = _sum_of_products(state_bits, accepts.ljust(2 ** len(state_bits), FREE))
+    in_use = set(product(inputs.values(), states.values()))
+    defined = "".join(
+        "1" if row[:2] in known else "0" if row[:2] in in_use else FREE for row in table
+    )
     return Logic(
         inputs,
         states,
@@ -92,6 +97,7 @@ def synthesize(model: Model) -> Logic:
         functions[: len(state_bits)],
         functions[len(state_bits) :],
         accepting if "1" in accepts else None,
+        _sum_of_products(variables, defined) if "0" in defined else None,
     )
 
 

@@ -76,6 +76,7 @@ class Origin(NamedTuple):
     source: Source
     places: Mapping[str, Span]
     warnings: tuple[Diagnostic, ...] = ()
+    as_written: "Model | None" = None  # If that was nondeterministic.
 
 
 @dataclass(frozen=True)
@@ -106,6 +107,11 @@ class View:
         return any(state.output is not None for state in self.states.values()) or any(
             move.output is not None for move in self.transitions
         )
+
+    @property
+    def is_mute(self) -> bool:
+        """Whether it neither gives nor accepts anything, so that all its states are equivalent."""
+        return not (self.has_outputs or any(state.accepting for state in self.states.values()))
 
     @cached_property
     def stack_move(self) -> Transition | None:

@@ -26,6 +26,7 @@ TABLE = "state,a,b\n>p,q/x,p/y\n*q,,p/x\n"
         "a,b,State\nq/x,p/y,>p\n,p/x,*q",
         "My machine\n\n" + TABLE,
         "My machine, second try, really\n" + TABLE,
+        "Mine,v2,2024\n" + TABLE.replace("state", ""),
         "Machine, v2\n" + TABLE.replace("state", "q"),
         "Mine, all mine;;\n" + TABLE.replace(",", ";"),
         "sep=;\n" + TABLE.replace(",", ";"),
@@ -165,3 +166,25 @@ def test_validate(cli):
         (False, 2),
         (False, 2),
     ]
+
+
+def test_a_misspelt_kiss2_state_is_named():
+    [warning] = lexgen.check(
+        ".i 1\n.o 1\n0 idle busy 0\n1 idle bussy 1\n- busy - 0", name="m.kiss2"
+    )
+    assert (warning.code, warning.line, warning.hint) == (
+        "undeclared-state",
+        4,
+        "did you mean busy?",
+    )
+
+
+def test_a_machine_that_shows_nothing_is_not_reduced_silently(cli):
+    assert "count as one" in cli("convert", "simple_ant", "--minimize").stderr
+    assert "count as one" in cli("diff", "simple_ant", "simple_ant").stderr
+
+
+def test_a_nondeterministic_machine_is_drawn_as_written(cli):
+    xml = '<state name="a"><transition input="" target="b"/></state><state name="b"/>'
+    assert "ε" in cli("draw", "-", stdin=xml).stdout
+    assert "{a,b}" in cli("draw", "-", "--stage", "dfa", stdin=xml).stdout

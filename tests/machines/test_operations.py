@@ -89,6 +89,7 @@ def test_the_functions_reproduce_the_table(table):
         assert evaluate([logic.accepting or "0"], "", code) == str(int(table.states[state][0]))
         for symbol, bits in logic.inputs.items():
             target, output = table.step(state, symbol)
+            assert evaluate([logic.defined or "1"], bits, code) == str(int(target is not None))
             if target is not None:
                 assert evaluate(logic.next_state, bits, code) == logic.states[target]
                 assert output is None or evaluate(logic.output, bits, code) == logic.outputs[output]

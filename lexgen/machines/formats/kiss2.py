@@ -50,7 +50,10 @@ def _directive(fields: list[str], place: Span, counts: dict[str, int], draft: Dr
     if word == ".r" and len(fields) == 2:
         draft.set_initial(value, place)
     elif word in _NUMBERS and value.isascii() and value.isdigit() and len(value) < 10:
-        counts[word] = int(value)
+        if counts.setdefault(word, int(value)) != int(value):
+            raise Problem(
+                "duplicate-name", f"{word} is given twice", place, "a file holds one machine"
+            )
         if word == ".i" and not 1 <= int(value) <= limits.KISS2_INPUT_BITS:
             message = f"{value} input bits are outside the limit of 1 to {limits.KISS2_INPUT_BITS}"
             raise Problem("limit", message, place, "each combination of bits becomes one input")
@@ -74,12 +77,15 @@ def _row(fields: list[str], place: Span, input_bits: int, output_bits: int) -> _
         if len(bits) != width or bits.strip("01-"):
             message = f"{named(bits)} is not the {counted(width, 'bit')} that {word} gives"
             raise Problem("bad-row", message, place, "each bit is 0, 1 or -")
-    return _Row(fields[0], fields[1], fields[2], output, place)
+    source, target = ("*" if name == "-" else name for name in fields[1:3])
+    return _Row(fields[0], source, target, output, place)
 
 
 def _add_rows(rows: list[_Row], draft: Draft) -> None:
     present = [(row.source, row.place) for row in rows]
-    for name, place in present + [(row.target, row.place) for row in rows]:
+    # A state that is only ever a target is undeclared, unless a row for * gives it moves.
+    has_star = any(row.source == "*" for row in rows)
+    for name, place in present + [(row.target, row.place) for row in rows] * has_star:
         if name != "*" and name not in draft.states:
             draft.add_state(State(name), place)
     everywhere = list(draft.states)
@@ -118,7 +124,7 @@ def write(view: View) -> str:
     for name, state in view.states.items():
         if state.accepting:
             raise refusal("accepting states", name)
-        if name == "*" or "#" in name or name.split() != [name] or not name.isprintable():
+        if name in ("*", "-") or "#" in name or name.split() != [name] or not name.isprintable():
             raise refusal(f"the state name {named(name)}", name)
     input_bits = common_width(view.inputs, "01")
     if not input_bits or input_bits > limits.KISS2_INPUT_BITS:

@@ -6,7 +6,7 @@ from xml.sax.saxutils import quoteattr
 from lexgen.diagnostics import Problem, suggest
 from lexgen.machines.draft import Draft, named
 from lexgen.machines.formats.elements import Element
-from lexgen.machines.model import Output, Record, State, Transition, View
+from lexgen.machines.model import Output, Record, State, Transition, View, check_size
 from lexgen.patterns.charset import UNICODE, CharSet
 from lexgen.patterns.quoting import escape, listing
 
@@ -27,6 +27,9 @@ _FORBIDDEN = UNICODE - CharSet.spanning(
 def read(root: Element, draft: Draft) -> None:
     _check_names(root, _ROOT, draft)
     draft.report.raise_errors()
+    moves = (move for state in root.children for move in state.children)
+    inputs = {move.attributes.get("input") for move in moves if move.tag == "transition"}
+    check_size(sum(child.tag == "state" for child in root.children), len(inputs), root.place)
     unhandled = root.attributes.get("unhandled", "error")
     if unhandled not in ("stay", "error"):
         message = f"unhandled cannot be {named(unhandled)}"

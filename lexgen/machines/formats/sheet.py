@@ -80,7 +80,7 @@ def _from_header(rows: list[Row]) -> list[Row]:
         )
     states = {row.cells[0].lstrip("->→* ") for row in rows}
     for index, below in pairwise(wide):
-        if not _is_title(rows[index].cells, rows[below].cells, states):
+        if below == len(rows) - 1 or not _is_title(rows[index].cells, rows[below].cells, states):
             return rows[index:]
     return rows[wide[-1] :]
 
@@ -90,6 +90,8 @@ def _is_title(cells: list[str], below: list[str], states: set[str]) -> bool:
     if cells[0].lower() in _CORNERS and len(cells) > 1:
         return False
     names_no_state = not any(cell.partition("/")[0].strip() in states for cell in below[1:] if cell)
+    if not below[0] and cells[0]:
+        return names_no_state
     if below[0].lower() in _CORNERS:
         return names_no_state or len(cells) < len(below)
     is_unmarked = not below[0].startswith((">", "->", "→", "*"))

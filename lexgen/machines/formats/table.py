@@ -11,7 +11,7 @@ from lexgen.diagnostics import Problem, Source, Span
 from lexgen.machines.draft import Draft, named
 from lexgen.machines.formats.sheet import Row, read_sheet
 from lexgen.machines.generation import describe_move
-from lexgen.machines.model import Record, State, Transition, View
+from lexgen.machines.model import Record, State, Transition, View, check_size
 from lexgen.patterns.quoting import visible
 
 _OWN_COLUMNS = ("output", "label")
@@ -33,6 +33,7 @@ def _name(cell: str) -> str:
 def read(source: Source, draft: Draft) -> None:
     header, *rows = read_sheet(source)
     columns = _columns(header, draft)
+    check_size(len(rows), len(columns), header.place)
     declared = []
     for row in rows:
         with draft.report.collecting():
@@ -85,11 +86,18 @@ def _read_cell(source: str, symbol: str, cell: str, place: Span, draft: Draft) -
     target, output = cell, None
     if (cell not in draft.states or cell.startswith("'")) and (parts := _CELL.fullmatch(cell)):
         if parts[1].strip() in _NO_MOVE and parts[1].strip() not in draft.states:
+            if parts[2] and parts[2].strip() not in _NO_MOVE:
+                message = f"the cell {named(cell)} has an output but no target"
+                raise Problem("bad-row", message, place, "name a target, or leave the cell empty")
             return
         target, output = _name(parts[1]), _name(parts[2]) if parts[2] else None
     if not target:
         message = f"the cell {named(cell)} names no target"
         raise Problem("bad-row", message, place, "write target or target/output")
+    members = [part.strip() for part in target.strip("{}").split(",")]
+    if target not in draft.states and len(members) > 1 and all(m in draft.states for m in members):
+        message = f"the cell {named(cell)} names several targets"
+        raise Problem("bad-row", message, place, "a nondeterministic machine needs XML or JFLAP")
     draft.add_transition(Transition(source, symbol, target, output), place)
 
 
