@@ -1,0 +1,83 @@
+"""Runs the examples in the docs, and checks that the docs cover the public names.
+
+A code block whose opening fence names a file is written to that file. `console` blocks are run in
+a shell and `pycon` blocks by doctest; in what they show, `...` stands for any text.
+"""
+
+import doctest
+import importlib
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer.main
+
+import lexgen
+from generated import ant, json_tokens
+from lexgen.cli.app import app
+from lexgen.files import bundled
+from tests.support import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
+FLAGS = doctest.ELLIPSIS | doctest.IGNORE_EXCEPTION_DETAIL
+
+
+def run_console(block):
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    for command, wanted in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.M):
+        result = subprocess.run(
+            command,
+            shell=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            env=os.environ | {"PATH": path},
+        )
+        assert doctest.OutputChecker().check_output(wanted, result.stdout, FLAGS), result.stdout
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if "```" in p.read_text("utf-8")], ids=lambda p: p.name)
+def test_examples(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+    names = {}
+    for language, file, block in re.findall(r"^```(\w+) ?(.*)\n((?:.*\n)*?)```", page.read_text("utf-8"), re.M):
+        if file:
+            Path(file).write_text(block, encoding="utf-8")
+        if language == "lexgen":
+            assert lexgen.compile(block).KINDS
+        elif language == "console":
+            run_console(block)
+        elif language == "pycon":
+            importlib.invalidate_caches()
+            test = doctest.DocTestParser().get_doctest(block, names, page.name, None, 0)
+            assert doctest.DocTestRunner(optionflags=FLAGS).run(test, clear_globs=False).failed == 0
+            names = test.globs
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CONTRIBUTING.md"], ids=lambda page: page.name)
+def test_links(page):
+    prose = re.sub(r"`[^`]*`", "", page.read_text("utf-8"))
+    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", prose):
+        path = page.parent / target if target else page
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_every_public_name_is_documented():
+    adapters = [getattr(lexgen.adapters, name) for name in lexgen.adapters.__all__]
+    names = [n for module in (lexgen, lexgen.machines, json_tokens, ant, *adapters) for n in module.__all__]
+    classes = [json_tokens.Token, json_tokens.Scanner, json_tokens.StreamScanner, ant.Machine]
+    classes += [lexgen.machines.StateMachine, lexgen.adapters.ply.Lexer]
+    names += [name for owner in classes for name in dir(owner) if not name.startswith("_")]
+    commands = typer.main.get_command(app).commands
+    names += [f"lexgen {name}" for name in commands] + list(bundled())
+    options = {p.opts[-1] for command in commands.values() for p in command.params}
+    names += [option for option in options if option.startswith("-")]
+    assert [name for name in names if not re.search(rf"(?<!\w){name}\b", MANUAL)] == []
