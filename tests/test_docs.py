@@ -40,12 +40,16 @@ def run_console(block):
         assert doctest.OutputChecker().check_output(wanted, result.stdout, FLAGS), result.stdout
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if "```" in p.read_text("utf-8")], ids=lambda p: p.name)
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if "```" in p.read_text("utf-8")], ids=lambda p: p.name
+)
 def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
     names = {}
-    for language, file, block in re.findall(r"^```(\w+) ?(.*)\n((?:.*\n)*?)```", page.read_text("utf-8"), re.M):
+    for language, file, block in re.findall(
+        r"^```(\w+) ?(.*)\n((?:.*\n)*?)```", page.read_text("utf-8"), re.M
+    ):
         if file:
             Path(file).write_text(block, encoding="utf-8")
         if language == "lexgen":
@@ -72,7 +76,11 @@ def test_links(page):
 
 def test_every_public_name_is_documented():
     adapters = [getattr(lexgen.adapters, name) for name in lexgen.adapters.__all__]
-    names = [n for module in (lexgen, lexgen.machines, json_tokens, ant, *adapters) for n in module.__all__]
+    names = [
+        n
+        for module in (lexgen, lexgen.machines, json_tokens, ant, *adapters)
+        for n in module.__all__
+    ]
     classes = [json_tokens.Token, json_tokens.Scanner, json_tokens.StreamScanner, ant.Machine]
     classes += [lexgen.machines.StateMachine, lexgen.adapters.ply.Lexer]
     names += [name for owner in classes for name in dir(owner) if not name.startswith("_")]
