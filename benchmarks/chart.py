@@ -9,6 +9,7 @@ _SHOWN = [
     *("lexgen --native, scan", "flex -Cf, counting", "lexgen --native", "lexgen"),
     *("re loop", "SLY", "PLY", "lark", "re2c"),
 ]
+_LABEL_BOX = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}  # Hides the line at 1.
 
 
 def draw(results: Results, path: Path) -> None:
@@ -20,7 +21,8 @@ def draw(results: Results, path: Path) -> None:
         speeds = [taken["re loop"] / taken[name] for name in names]
         colours = ["#2a6fb0" if name.startswith("lexgen") else "#a9b0b8" for name in names]
         bars = panel.barh(names, speeds, color=colours)
-        panel.bar_label(bars, [f"{speed:.2g}" for speed in speeds], padding=2, fontsize=8)
+        labels = [f"{speed:.2g}" if speed < 10 else f"{speed:.0f}" for speed in speeds]
+        panel.bar_label(bars, labels, padding=2, fontsize=8, bbox=_LABEL_BOX)
         panel.axvline(1, color="black", linewidth=0.6, zorder=0)
         panel.set(title=workload, xscale="log", xlim=(0.02, 300))
         panel.set_xticks([0.1, 1, 10, 100], ["0.1", "1", "10", "100"])
