@@ -863,6 +863,21 @@ def _width(blanks: str, so_far: int = 0) -> int:
     return 8 * whole_tabs + len((" " * rest + blanks).expandtabs())
 
 
+def _tail_widths(blanks: str) -> list[int]:
+    """The width of each tail of some blanks, by its length, back to the last form feed."""
+    widths, before_tab = [0], None
+    for blank in reversed(blanks.rpartition("\f")[2]):
+        if blank == "\t":
+            gain, before_tab = 8, 0
+        elif before_tab is None:
+            gain = 1
+        else:
+            before_tab += 1
+            gain = 0 if before_tab % 8 else 8
+        widths.append(widths[-1] + gain)
+    return widths
+
+
 class _Lexer(_Input):
     """Scans one input. It lets `_sprint` run where it can, and takes the steps that remain."""
 
@@ -887,6 +902,8 @@ class _Lexer(_Input):
         self.tidy_at = 1024
         self.margin = _UNMEASURED  # The width of the logical line that is about to begin.
         self.levels = [(0, False)]  # Each open width, and whether it got an INDENT.
+        self.blanks = range(0)  # The offsets last measured.
+        self.tails: list[int] = []  # Their `_tail_widths`, once a line has ended among them.
 
     def batches(self) -> Iterator[Iterable[Token] | None]:
         """The tokens, in batches that must each be used up in turn. None asks for more input."""
@@ -1082,6 +1099,13 @@ class _Lexer(_Input):
     def measure(self) -> Iterator[None]:
         """Find the width of the blanks at `position`."""
         at, width = self.position, 0
+        if at in self.blanks:  # A blank can end a line; to read the rest each time is quadratic.
+            stop = self.blanks.stop
+            if not self.tails:
+                self.gather(stop)
+                self.blanks, self.tails = range(at, stop), _tail_widths(self.read(at, stop))
+            self.margin = self.tails[min(stop - at, len(self.tails) - 1)]
+            return
         while True:
             yield from self.wait(at)
             text = self.read(at, at + _STRIDE)
@@ -1091,7 +1115,7 @@ class _Lexer(_Input):
             if rest or not text:
                 break
         self.hold(at)
-        self.margin = width
+        self.margin, self.blanks, self.tails = width, range(self.position, at), []
 
     def begin_line(self) -> Iterator[Token]:
         """Yield what comes before the first token of a logical line."""

@@ -70,6 +70,21 @@ def test_every_feature(spec, texts, data):
         check(spec, module, text, data)
 
 
+@pytest.mark.parametrize("line_end", [r"\t", r"\f", r"\t\t", r"[ ][\t\f]"])
+def test_a_line_end_made_of_blanks(line_end):
+    rules = [reference.Rule("NL", line_end), reference.Rule("X", r"[x \t\f]")]
+    spec = reference.Spec({"main": rules}, indent=True)
+    module, binary = impatient(spec), lexgen.compile("bytes\n" + spec.spelling())
+
+    @settings(max_examples=settings().max_examples // 4)
+    @given(st.lists(st.sampled_from([*"x \t\t\f", " " * 7]), max_size=12).map("".join), st.data())
+    def compare(text, data):
+        check(spec, module, text, data)
+        assert binary.scan(text.encode(), errors="token") == module.scan(text, errors="token")
+
+    compare()
+
+
 @given(strategies.rich_specs(), st.lists(strategies.texts, min_size=8, max_size=20), st.data())
 def test_long_streams(spec, texts, data):
     module, text = lexgen.compile(spec.spelling()), "".join(texts) * 2

@@ -115,6 +115,8 @@ def lines_run(module, source):
         ('A = "a" -> more', "a"),
         ('A = "a" -> until "b"', "a"),
         ('indent after N\nN = "\\n"\nskip S = " "', " "),
+        ("indent after N\nN = /[\\n\\f]/", "\f"),
+        ('indent after N\nN = "\\t"\nS = " "', "\t "),
     ],
 )
 def test_work_is_linear(spec, unit, cut):
