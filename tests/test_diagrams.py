@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 import lexgen
-from lexgen.emit.diagrams import render_diagram
+from lexgen.emit.diagrams import Diagram, render_diagram
 from lexgen.emit.stages import Stages
 from lexgen.machines.drawing import machine_diagram
 from lexgen.patterns.charset import UNICODE
@@ -75,6 +75,25 @@ def test_names_stay_text_in_mermaid():
     assert [re.sub(r"#(\d+);", lambda m: chr(int(m[1])), label) for label in labels][:-1] == NAMES[
         :-1
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "markup"),
+    [
+        ("direction TB", r"direction +TB"),
+        ("direction   LR", r"direction +LR"),
+        ("a   b", "  "),
+        (r"[\t\n]", r"\\n"),
+        ("$$$x$$$$", r"\$\$"),
+        ("fab:fa-car", ":fa-"),
+        ("\ufb02°°60¶ß", "\ufb02°|¶ß"),
+    ],
+)
+def test_mermaid_finds_no_markup_behind_the_entities(text, markup):
+    source = render_diagram(Diagram(caption=text), ".mmd").decode()
+    shown = re.sub(r"#(\d+);", lambda m: chr(int(m[1])), source.split('"')[1])
+    assert not re.search(markup, shown)
+    assert shown.replace("\N{WORD JOINER}", "").replace("\N{NO-BREAK SPACE}", " ") == text
 
 
 @needs_dot

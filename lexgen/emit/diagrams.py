@@ -23,6 +23,16 @@ _MERMAID_SHAPES: dict[Shape, str] = {
     "question": '{{"{}"}}',
     "point": '((" "))',
 }
+# What Mermaid acts on even inside quotes or as entities, and a spelling that only looks the same.
+_MERMAID_MARKUP = {
+    "direction ": "direction\N{NO-BREAK SPACE}",  # Makes its whole line a layout statement.
+    "  ": "\N{NO-BREAK SPACE}" * 2,
+    "\\n": "\\\N{WORD JOINER}n",
+    "$$": "$\N{WORD JOINER}$\N{WORD JOINER}",  # A formula.
+    ":fa-": ":\N{WORD JOINER}fa-",  # An icon.
+    "\ufb02°": "\ufb02\N{WORD JOINER}°",  # Its own stand-ins for the two ends of an entity.
+    "¶ß": "¶\N{WORD JOINER}ß",
+}
 
 
 class Edge(NamedTuple):
@@ -74,11 +84,15 @@ def _dot(diagram: Diagram) -> graphviz.Digraph:
     return graph
 
 
-def _mermaid_label(lines: list[str]) -> str:
-    def entity(char: str) -> str:
-        return char if char.isalnum() or char in " -/,.=?" else f"#{ord(char)};"
+def _mermaid_text(line: str) -> str:
+    shown = visible(clip(line, _LONGEST_LINE))
+    for markup, lookalike in _MERMAID_MARKUP.items():
+        shown = shown.replace(markup, lookalike)
+    return "".join(c if c.isalnum() or c in " -/,.=?" else f"#{ord(c)};" for c in shown)
 
-    return "<br>".join("".join(map(entity, visible(clip(line, _LONGEST_LINE)))) for line in lines)
+
+def _mermaid_label(lines: list[str]) -> str:
+    return "<br>".join(map(_mermaid_text, lines))
 
 
 def _mermaid(diagram: Diagram) -> str:
