@@ -69,12 +69,14 @@ def test_names_stay_text_in_dot():
     assert shown == {*NAMES[:-1], "\\x1b\\n", "i"}
 
 
+def decode_entities(label):
+    return re.sub(r"#(\d+);", lambda m: chr(int(m[1])), label)
+
+
 def test_names_stay_text_in_mermaid():
     labels = re.findall(r'\(\["(.*)"\]\)', render_diagram(odd_diagram(), ".mmd").decode())
     assert not set("".join(labels)) & set('"<>|`&')
-    assert [re.sub(r"#(\d+);", lambda m: chr(int(m[1])), label) for label in labels][:-1] == NAMES[
-        :-1
-    ]
+    assert [decode_entities(label) for label in labels][:-1] == NAMES[:-1]
 
 
 @pytest.mark.parametrize(
@@ -91,7 +93,7 @@ def test_names_stay_text_in_mermaid():
 )
 def test_mermaid_finds_no_markup_behind_the_entities(text, markup):
     source = render_diagram(Diagram(caption=text), ".mmd").decode()
-    shown = re.sub(r"#(\d+);", lambda m: chr(int(m[1])), source.split('"')[1])
+    shown = decode_entities(source.split('"')[1])
     assert not re.search(markup, shown)
     assert shown.replace("\N{WORD JOINER}", "").replace("\N{NO-BREAK SPACE}", " ") == text
 
