@@ -4,11 +4,21 @@ import argparse
 import platform
 from pathlib import Path
 
-from benchmarks import chart, costs, generation, machines, scaling, short_texts, throughput
+from benchmarks import (
+    chart,
+    generation,
+    machines,
+    reading,
+    scaling,
+    scanning,
+    short_texts,
+    throughput,
+)
 
 SECTIONS = {
     "throughput": throughput.measure,
-    "costs": costs.measure,
+    "reading": reading.measure,
+    "scan": scanning.measure,
     "short": short_texts.measure,
     "scaling": scaling.measure,
     "generation": generation.measure,

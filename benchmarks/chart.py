@@ -3,12 +3,9 @@
 from pathlib import Path
 
 from benchmarks.peers import library
-from benchmarks.throughput import Results
+from benchmarks.timing import Results
 
-_SHOWN = [
-    *("lexgen --native, scan", "flex -Cf, counting", "lexgen --native", "lexgen"),
-    *("re loop", "SLY", "PLY", "lark", "re2c"),
-]
+_SHOWN = ["lexgen", "lexgen, pure Python", "re loop", "SLY", "PLY", "lark", "re2c"]
 _LABEL_BOX = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}  # Hides the line at 1.
 
 
@@ -24,8 +21,8 @@ def draw(results: Results, path: Path) -> None:
         labels = [f"{speed:.2g}" if speed < 10 else f"{speed:.0f}" for speed in speeds]
         panel.bar_label(bars, labels, padding=2, fontsize=8, bbox=_LABEL_BOX)
         panel.axvline(1, color="black", linewidth=0.6, zorder=0)
-        panel.set(title=workload, xscale="log", xlim=(0.02, 300))
-        panel.set_xticks([0.1, 1, 10, 100], ["0.1", "1", "10", "100"])
+        panel.set(title=workload, xscale="log", xlim=(0.02, 40))
+        panel.set_xticks([0.1, 1, 10], ["0.1", "1", "10"])
         panel.spines[["top", "right"]].set_visible(False)
     figure.supxlabel("Speed relative to the re loop (log scale; longer is faster)", fontsize=10)
     figure.savefig(path, metadata={"Date": None, "Creator": None})

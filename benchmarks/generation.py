@@ -81,6 +81,8 @@ def measure() -> None:
     except Absent:
         ratio = "absent"
     sizes = " and ".join(f"{len(source.encode()) / 1e6:.1f} MB" for source in sources.values())
-    rows.append(["The module for 5,000 keywords" + ", and re2c's" * (len(sources) > 1), sizes])
+    rows.append(
+        ["The module for 5,000 keywords" + (", and re2c's" if len(sources) > 1 else ""), sizes]
+    )
     rows.append(["Speed of its first import over that of re2c's", ratio])
     print_table("Generation", ["", "Result"], rows)

@@ -1,23 +1,18 @@
-"""A bundled grammar's module, once as it is and once with its compiled loop."""
+"""A bundled grammar's module, once in pure Python and once with the compiled loop."""
 
-import importlib.util
-import subprocess
-import sys
-import tempfile
+import os
 from functools import cache
-from pathlib import Path
 from types import ModuleType
+from unittest import mock
 
 import lexgen
+from lexgen import files
 
 
 @cache
 def pure_and_native(name: str) -> tuple[ModuleType, ModuleType | None]:
-    """The second is None if the loop cannot be built here."""
-    with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "lexgen", "generate", name, "--native", "-o", folder]
-        subprocess.run(command, capture_output=True)
-        found = importlib.util.spec_from_file_location(name, Path(folder, f"{name}.py"))
-        module = importlib.util.module_from_spec(found)
-        found.loader.exec_module(module)
-    return lexgen.load(name), module if module.NATIVE else None
+    """The second is None if lexgen was installed without its compiled loop."""
+    pure, default = ModuleType(name), lexgen.load(name)
+    with mock.patch.dict(os.environ, LEXGEN_PURE="1"):
+        exec(lexgen.generate(files.locate(name).read_text(encoding="utf-8")), vars(pure))
+    return pure, default if default.NATIVE else None

@@ -70,7 +70,7 @@ def re_loop(language: Language) -> Peer:
     """One master pattern, with the recipe of the `re` documentation."""
     groups = {"BLANK": f"[{language.blanks}]+", **language.regexes, "MISMATCH": r"[\s\S]"}
     master = re.compile("|".join(f"(?P<{kind}>{regex})" for kind, regex in groups.items()))
-    skipped = 'kind == "BLANK"' + ' or kind == "SKIP"' * ("SKIP" in groups)
+    skipped = 'kind == "BLANK"' + (' or kind == "SKIP"' if "SKIP" in groups else "")
     body = f"kind = match.lastgroup\nif {skipped}:\n    continue\ntext = match[0]\n"
     body += 'if kind == "MISMATCH":\n    raise ValueError(text)'
     if language.keywords:
@@ -92,7 +92,8 @@ def ply(language: Language) -> Peer:
     # PLY tries string rules longest first. They are much quicker than functions, so each is padded
     # with a comment to the length that keeps it in its place.
     names: dict[str, Any] = {
-        f"t_{'ignore_' * (kind == 'SKIP')}{kind}": f"{regex}(?#".ljust(500 - place, "-") + ")"
+        f"t_{'ignore_' if kind == 'SKIP' else ''}{kind}": f"{regex}(?#".ljust(500 - place, "-")
+        + ")"
         for place, (kind, regex) in enumerate(language.regexes.items())
     }
     if language.keywords:
@@ -112,7 +113,8 @@ def sly(language: Language) -> Peer:
     lines = [f"tokens = { {*language.regexes, *language.keywords.values()} - {'SKIP'} }"]
     lines.append(f"ignore = {language.blanks!r}")
     lines += (
-        f"{'ignore_' * (k == 'SKIP')}{k} = {regex!r}" for k, regex in language.regexes.items()
+        f"{'ignore_' if k == 'SKIP' else ''}{k} = {regex!r}"
+        for k, regex in language.regexes.items()
     )
     # SLY takes names that start with _ for its own, so those keywords are remapped as strings.
     lines += (f"IDENTIFIER[{word!r}] = {kind!r}" for word, kind in language.keywords.items())

@@ -3,7 +3,7 @@
 import gc
 import time
 from collections.abc import Callable, Iterable, Mapping
-from statistics import median
+from statistics import geometric_mean, median
 
 ROUNDS = 15
 _SECONDS_EACH = 4.0  # A slow contestant sits out the later rounds.
@@ -43,6 +43,22 @@ def print_table(title: str, header: list[str], rows: Iterable[list[str]]) -> Non
     print(f"| {' | '.join(header)} |\n|---|{'--:|' * (len(header) - 1)}")
     for row in rows:
         print(f"| {' | '.join(row)} |", flush=True)
+
+
+Results = dict[str, dict[str, float]]  # Times by workload and contestant.
+
+
+def print_speeds(title: str, results: Results, duels: Iterable[tuple[str, str, str]]) -> None:
+    """A duel is a row's heading, a contestant, and the one to whose speed it is relative."""
+
+    def row(heading: str, name: str, base: str) -> list[str]:
+        ratios = [t[base] / t[name] if name in t and base in t else None for t in results.values()]
+        if not any(ratios):
+            return [heading, *["absent"] * (len(ratios) + 1)]
+        ratios.append(geometric_mean(ratios) if all(ratios) else None)
+        return [heading, *(times(ratio) if ratio else "" for ratio in ratios)]
+
+    print_table(title, ["", *results, "Geometric mean"], (row(*duel) for duel in duels))
 
 
 def times(ratio: float) -> str:
