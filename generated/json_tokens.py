@@ -20,7 +20,7 @@
     for token in tokenize(text):
         print(token.kind, token.text, token.line, token.column)
 
-The longest match wins, and among equals the earliest rule. Time is linear in the input.
+Time is linear in the input. The kinds and tables come first; the rest is lexgen's runtime.
 """
 
 from __future__ import annotations
@@ -31,15 +31,20 @@ import unicodedata
 import warnings
 from array import array
 from bisect import bisect_right
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from functools import cache
+from importlib import import_module
 from importlib.machinery import PathFinder
-from itertools import accumulate, chain
+from itertools import accumulate, chain, repeat, starmap
 from typing import IO, Any, Literal, NamedTuple
 
 __all__ = [
     "KINDS", "NATIVE", "Columns", "Kind", "LexError", "Rejection", "Scanner", "StreamScanner",
     "Token", "accepts", "explain", "recognize", "scan", "tokenize",
 ]
+
+
+# ---- Kinds, rules and tables
 
 Kind = Literal[
     "SPACE", "LBRACE", "RBRACE", "LBRACKET", "RBRACKET", "COLON", "COMMA", "TRUE", "FALSE", "NULL",
@@ -51,13 +56,68 @@ KINDS: tuple[Kind, ...] = (
 )
 
 
-# ---- Tables
-
-
 class _Rule(NamedTuple):
     kind: Kind
-    skip: bool = False
+    actions: tuple[tuple[str, Any], ...] = ()  # Each is a name and an argument.
 
+
+_RULES: tuple[_Rule, ...] = (
+    _Rule("ERROR"),  # Rule 0 stands for no match.
+    _Rule("SPACE", (("skip", None),)), _Rule("LBRACE"), _Rule("RBRACE"), _Rule("LBRACKET"),
+    _Rule("RBRACKET"), _Rule("COLON"), _Rule("COMMA"), _Rule("TRUE"), _Rule("FALSE"), _Rule("NULL"),
+    _Rule("STRING"), _Rule("NUMBER"),
+)
+_MODES: tuple[str, ...] = ("main",)
+_END = 30  # The code of the end of the input.
+_WHOLE_START = 2  # The first state for judging a whole text.
+_PACKED = {
+    # Characters that the rules treat alike share a code. `30:5` gives 5 to those from U+0030 on.
+    "ranges": """
+        0:0 9:1 b:0 d:1 e:0 20:2 21:3 22:4 23:3 2b:5 2c:6 2d:7 2e:8 2f:9 30:10 31:11 3a:12 3b:3
+        41:13 45:14 46:13 47:3 5b:15 5c:16 5d:17 5e:3 61:18 62:19 63:13 65:20 66:21 67:3 6c:22 6d:3
+        6e:23 6f:3 72:24 73:25 74:26 75:27 76:3 7b:28 7c:3 7d:29 7e:3
+    """,
+    # By state and code, the next state. State 0 is dead. So is 1, where "accepts" does not hold.
+    "moves": """
+        0; 0 1-2:3 4:4 6:5 7:6 10:7 11:8 12:9 15:10 17:11 21:12 23:13 26:14 28:15 29:16; 0 1-2:3; 0
+        2-3:4 4:17 5-15:4 16:18 17-29:4; 0; 0 10:7 11:8; 0 8:19 14:20 20:20; 7 10-11:8; 0; 0; 0; 0
+        18:21; 0 27:22; 0 24:23; 0; 0; 0; 0 4:4 9:4 16:4 19:4 21:4 23-24:4 26:4 27:24; 0 10-11:25; 0
+        5:26 7:26 10-11:27; 0 22:28; 0 22:29; 0 27:30; 0 10-11:31 13-14:31 18-21:31; 0 10-11:25
+        14:20 20:20; 0 10-11:27; 26; 0 25:32; 0 22:33; 0 20:34; 0 10-11:35 13-14:35 18-21:35; 0
+        20:36; 0; 0; 0 10-11:37 13-14:37 18-21:37; 0; 0 10-11:4 13-14:4 18-21:4
+    """,
+    # By state, the rule that matches the text that led there.
+    "accepts": "0*3 1 0 7 0 12*2 6 4 5 0*3 2 3 11 0*7 12 0 12 0*5 10 8 0 9 0",
+    # By entry and the code before, the first state. The entries are the modes, the modes again
+    # without their empty matches, and then the automata of lookarounds and closers.
+    "starts": "0 0-30:2; 1",
+    # By state, the phrase for what may come next in a whole text; 0 if it cannot be accepted.
+    "expected": """
+        0*2 1 2 3 4 5 6 7 4*3 8 9 10 4*3 11 5 12 13*2 9 14 15 5 16 17 13 18 14 18 4*2 14 4 14
+    """,
+    # By state, the phrase for what a token needed next.
+    "needed": """
+        0*2 1 0 3 0 5 0*5 8 9 10 0*3 11 5 12 13*2 9 14 0 5 0 17 13 18 14 18 0*2 14 0 14
+    """,
+}
+# In these states, the rule that matches depends on the next code.
+_PACKED_BY_NEXT: dict[int, str] = {}
+# These states run an entry from so many characters back, and go on by what that accepts.
+_LOOKAROUNDS: dict[int, tuple[int, int, dict[int, int]]] = {}
+_PHRASES: tuple[str, ...] = (
+    "", "a digit, white space, '\"', ',', '-', ':', '[', ']', 'f', 'n', 't', '{' or '}'",
+    "white space or the end", "'\"' or more text", "the end", "a digit", "'.', 'E', 'e' or the end",
+    "a digit, '.', 'E', 'e' or the end", "'a'", "'u'", "'r'",
+    "'\"', '/', '\\\\', 'b', 'f', 'n', 'r', 't' or 'u'", "a digit, '+' or '-'", "'l'",
+    "a hexadecimal digit", "a digit, 'E', 'e' or the end", "a digit or the end", "'s'", "'e'",
+)
+# The states that tend to loop for long, and after how many steps a jump is likely to pay.
+_RUNS: dict[int, int] = {3: 32, 4: 10}
+_LOOKBEHIND = 0  # How far before a token a rule may look.
+_MAX_DEPTH, _MAX_PENDING = 100_000, 64_000_000
+
+
+# ---- Tables from text, which Python reads far faster than a literal
 
 def _numbers(packed: str) -> list[int]:
     """Unpack a list, in which `0*3` is three zeros."""
@@ -71,7 +131,7 @@ def _numbers(packed: str) -> list[int]:
 def _rows(width: int, packed: str) -> list[list[int]]:
     """Unpack a table. Row 0 is zeros; `3 5-9:7;` is a row like row 3, with 7 in columns 5 to 9."""
     rows = [[0] * width]
-    for model, *changes in map(str.split, packed.split(";")):
+    for model, *changes in map(str.split, packed.split(";") if packed else ()):
         row = rows[int(model)][:]
         for change in changes:
             columns, _, value = change.partition(":")
@@ -82,78 +142,53 @@ def _rows(width: int, packed: str) -> list[list[int]]:
     return rows
 
 
-_RULES: tuple[_Rule, ...] = (
-    _Rule("ERROR"),  # Rule 0 stands for no match.
-    _Rule("SPACE", skip=True), _Rule("LBRACE"), _Rule("RBRACE"), _Rule("LBRACKET"),
-    _Rule("RBRACKET"), _Rule("COLON"), _Rule("COMMA"), _Rule("TRUE"), _Rule("FALSE"), _Rule("NULL"),
-    _Rule("STRING"), _Rule("NUMBER"),
-)
-_MODES: tuple[str, ...] = (
-    "main",
-)
+# ---- The DFA, unpacked
 
-# Characters that the rules treat alike share a code. `30:5` gives code 5 to those from U+0030 on.
-_RANGES = """
-    0:0 9:1 b:0 d:1 e:0 20:2 21:3 22:4 23:3 2b:5 2c:6 2d:7 2e:8 2f:9 30:10 31:11 3a:12 3b:3 41:13
-    45:14 46:13 47:3 5b:15 5c:16 5d:17 5e:3 61:18 62:19 63:13 65:20 66:21 67:3 6c:22 6d:3 6e:23 6f:3
-    72:24 73:25 74:26 75:27 76:3 7b:28 7c:3 7d:29 7e:3
-"""
-_END = 30  # The code of the end of the input.
-
-# _MOVES[state][code] is the next state. States 0 and 1 are dead.
-_MOVES = _rows(_END + 1, """
-    0; 0 1-2:3 4:4 6:5 7:6 10:7 11:8 12:9 15:10 17:11 21:12 23:13 26:14 28:15 29:16; 0 1-2:3; 0
-    2-3:4 4:17 5-15:4 16:18 17-29:4; 0; 0 10:7 11:8; 0 8:19 14:20 20:20; 7 10-11:8; 0; 0; 0; 0
-    18:21; 0 27:22; 0 24:23; 0; 0; 0; 0 4:4 9:4 16:4 19:4 21:4 23-24:4 26:4 27:24; 0 10-11:25; 0
-    5:26 7:26 10-11:27; 0 22:28; 0 22:29; 0 27:30; 0 10-11:31 13-14:31 18-21:31; 0 10-11:25 14:20
-    20:20; 0 10-11:27; 26; 0 25:32; 0 22:33; 0 20:34; 0 10-11:35 13-14:35 18-21:35; 0 20:36; 0; 0; 0
-    10-11:37 13-14:37 18-21:37; 0; 0 10-11:4 13-14:4 18-21:4
-""")
-
-# The rule that matches the text that led to a state.
-_VERDICTS = _numbers("0*3 1 0 7 0 12*2 6 4 5 0*3 2 3 11 0*7 12 0 12 0*5 10 8 0 9 0")
-
-# The first state of each mode.
-_STARTS = _numbers("2")
-# The states that tend to loop for long, and after how many steps a jump is likely to pay.
-_RUNS = {
-    3: 32, 4: 10,
-}
-_WHOLE_START = 2  # The first state for judging a whole text.
-
-_PHRASES: tuple[str, ...] = (
-    "", "a digit, white space, '\"', ',', '-', ':', '[', ']', 'f', 'n', 't', '{' or '}'",
-    "white space or the end", "'\"' or more text", "the end", "a digit", "'.', 'E', 'e' or the end",
-    "a digit, '.', 'E', 'e' or the end", "'a'", "'u'", "'r'",
-    "'\"', '/', '\\\\', 'b', 'f', 'n', 'r', 't' or 'u'", "a digit, '+' or '-'", "'l'",
-    "a hexadecimal digit", "a digit, 'E', 'e' or the end", "a digit or the end", "'s'", "'e'",
-)
-# By state, the phrase for what may come next in a whole text; 0 if it can no longer be accepted.
-_CONTINUATIONS = _numbers("""
-    0*2 1 2 3 4 5 6 7 4*3 8 9 10 4*3 11 5 12 13*2 9 14 15 5 16 17 13 18 14 18 4*2 14 4 14
-""")
-# By state, the phrase for what a token needed next.
-_AWAITED = _numbers("""
-    0*2 1 0 3 0 5 0*5 8 9 10 0*3 11 5 12 13*2 9 14 0 5 0 17 13 18 14 18 0*2 14 0 14
-""")
-
-
-# ---- From characters to codes
+_MOVES = _rows(_END + 1, _PACKED["moves"])
+_STARTS = _rows(_END + 1, _PACKED["starts"])[1:]
+_ACCEPTS = _numbers(_PACKED["accepts"])
+_ACCEPTS_BY_NEXT = {state: _numbers(row) for state, row in _PACKED_BY_NEXT.items()}
+_RANGE_STARTS = [int(item.split(":")[0], 16) for item in _PACKED["ranges"].split()]
+_RANGE_CODES = [int(item.split(":")[1]) for item in _PACKED["ranges"].split()]
+_ERRORS = [dict(rule.actions).get("error") for rule in _RULES]
+_WIDE = _END > 255  # Whether a code may not fit in a byte.
 
 
 def _codes_below(stop: int) -> str:
     """The code of each character below `stop`, as a table for `translate`."""
-    firsts, codes = zip(*(item.split(":") for item in _RANGES.split()))
-    bounds = [min(int(first, 16), stop) for first in firsts] + [stop]
-    return "".join(chr(int(code)) * (bounds[at + 1] - bounds[at]) for at, code in enumerate(codes))
+    bounds = [min(first, stop) for first in _RANGE_STARTS] + [stop]
+    return "".join(chr(c) * (bounds[at + 1] - bounds[at]) for at, c in enumerate(_RANGE_CODES))
 
 
-_BYTE_CODES = _codes_below(256).encode("latin-1")
+_BYTE_CODES = b"" if _WIDE else _codes_below(256).encode("latin-1")
 
 
-def _classify(text: str) -> bytes:
-    # Every character beyond ASCII has the same code as the "?" that replaces it.
-    return text.encode("ascii", "replace").translate(_BYTE_CODES)
+# ---- From characters to codes
+
+_Text = str
+_as_text, _as_str, _as_bytes = str, str, str.encode
+# Whether every character beyond ASCII has the same code as the "?" that replaces it.
+_ASCII_ONLY = _RANGE_STARTS[-1] <= 0x80 and _RANGE_CODES[-1] == ord(_codes_below(64)[ord("?")])
+
+
+@cache
+def _all_codes() -> str:
+    return _codes_below(0x110000)
+
+
+def _classify(text: str) -> Sequence[int]:
+    if _WIDE:
+        return list(map(ord, text.translate(_all_codes())))
+    rough = text.encode("ascii", "replace")
+    if _ASCII_ONLY or text.isascii():
+        return rough.translate(_BYTE_CODES)
+    table = _all_codes()
+    if rough.count(b"?") * 8 > len(text):
+        return text.translate(table).encode("latin-1")
+    codes, at = bytearray(rough.translate(_BYTE_CODES)), -1  # Mostly right: mend each "?".
+    while (at := rough.find(b"?", at + 1)) >= 0:
+        codes[at] = ord(table[ord(text[at])])
+    return bytes(codes)
 
 
 def _checked(text: object) -> str:
@@ -163,16 +198,49 @@ def _checked(text: object) -> str:
     raise TypeError(f"expected str, not {type(text).__name__}{advice}")
 
 
-def _show(text: str) -> str:
-    """The start of a text, quoted for a message."""
-    return repr(text[:20]) + "..." * (len(text) > 20)
+# ---- The compiled loop: this module's own, else that of an installed lexgen, else none
+
+_FORMAT = 2  # Of all that passes between this module and C.
 
 
-def _expecting(phrase: int) -> str:
-    return f": expected {_PHRASES[phrase]}" if phrase else ""
+def _compile(extension: Any) -> Any:
+    return extension.Loop(
+        format=_FORMAT, binary=issubclass(_Text, bytes), kinds=KINDS, rules=_RULES,
+        modes=len(_MODES), range_starts=_RANGE_STARTS, range_codes=_RANGE_CODES, end_code=_END,
+        moves=_MOVES, accepts=_ACCEPTS, accepts_by_next=_ACCEPTS_BY_NEXT,
+        lookarounds=_LOOKAROUNDS, starts=_STARTS, whole_start=_WHOLE_START,
+    )  # fmt: skip
+
+
+def _find_loop() -> Any:
+    if os.environ.get("LEXGEN_PURE") == "1" or sys.implementation.name != "cpython":
+        return None
+    folder, name = os.path.split(os.path.splitext(globals().get("__file__", ""))[0])
+    own = name and PathFinder.find_spec(f"_{name}_native", [os.path.abspath(folder)])
+    try:
+        if own and own.loader:
+            extension = import_module("importlib.util").module_from_spec(own)
+            own.loader.exec_module(extension)
+            return _compile(extension)
+    except Exception as error:  # Whatever is wrong with it, the module works without it.
+        advice = "remove it, or rebuild it with `lexgen generate --native`"
+        warnings.warn(f"_{name}_native does not fit ({error}): {advice}", RuntimeWarning, 2)
+    try:
+        return _compile(import_module("lexgen._native"))
+    except Exception:
+        return None
+
+
+_LOOP = _find_loop()
+NATIVE: bool = _LOOP is not None  # Whether the compiled loop is in use.
 
 
 # ---- Judging whole texts
+
+_EXPECTED = _numbers(_PACKED["expected"])
+# By state, the rule that matches if the text ends there, and whether that accepts the text.
+_FINAL = [_ACCEPTS_BY_NEXT.get(state, {_END: rule})[_END] for state, rule in enumerate(_ACCEPTS)]
+_VALID = [0 < rule < len(_RULES) and _ERRORS[rule] is None for rule in _FINAL]
 
 
 class Rejection(NamedTuple):
@@ -183,7 +251,7 @@ class Rejection(NamedTuple):
     """
 
     offset: int
-    found: str | None
+    found: _Text | None
     expected: str
     message: str
 
@@ -191,58 +259,65 @@ class Rejection(NamedTuple):
         return self.message
 
 
-# By state, the rule that matches if the text ends there, and whether that accepts it.
-_ENDINGS = _VERDICTS
-_ACCEPTING = [0 < rule < len(_RULES) for rule in _ENDINGS]
+def _show(text: _Text) -> str:
+    """The start of a text, quoted for a message."""
+    return repr(text[:20]).removeprefix("b") + ("..." if len(text) > 20 else "")
 
 
-def _whole_rule(text: str) -> int:
+def _expecting(phrase: int) -> str:
+    return f": expected {_PHRASES[phrase]}" if phrase else ""
+
+
+def _whole_rule(text: _Text) -> int:
     if _LOOP is not None:
         rule: int = _LOOP.whole_rule(_checked(text))
         return rule
     state = _WHOLE_START
     for code in _classify(_checked(text)):
         state = _MOVES[state][code]
-    return _ENDINGS[state]
+    return _FINAL[state]
 
 
-def recognize(text: str) -> Kind | None:
+def recognize(text: _Text) -> Kind | None:
     """The kind of the earliest rule that matches the whole text, or None."""
     rule = _whole_rule(text)
-    return _RULES[rule].kind if rule else None
+    return _RULES[rule].kind if rule and _ERRORS[rule] is None else None
 
 
-def accepts(text: str) -> bool:
+def accepts(text: _Text) -> bool:
     """Whether `recognize` gives a kind."""
     # The usual cases are written out, since a call costs as much as a short text.
-    if _LOOP is not None and type(text) is str:
+    if _LOOP is not None and type(text) is _Text:
         accepted: bool = _LOOP.accepts(text)
         return accepted
-    if type(text) is str and text.isascii():
+    if type(text) is _Text and not _WIDE and text.isascii():
         state, moves = _WHOLE_START, _MOVES
-        for code in text.encode().translate(_BYTE_CODES):
+        for code in _as_bytes(text).translate(_BYTE_CODES):
             state = moves[state][code]
-        return _ACCEPTING[state]
+        return _VALID[state]
     return recognize(text) is not None
 
 
-def explain(text: str) -> Rejection | None:
+def explain(text: _Text) -> Rejection | None:
     """None if the text is accepted, else where it goes wrong and what could stand there."""
     if accepts(text):
         return None
     text, state, offset = _checked(text), _WHOLE_START, 0
     for code in _classify(text):
-        if not _CONTINUATIONS[_MOVES[state][code]]:
+        if not _EXPECTED[_MOVES[state][code]]:
             break
         state = _MOVES[state][code]
         offset += 1
     found = text[offset : offset + 1] or None
     what = _show(found) if found else "end of the text"
-    message = f"unexpected {what} at column {offset + 1}{_expecting(_CONTINUATIONS[state])}"
-    return Rejection(offset, found, _PHRASES[_CONTINUATIONS[state]], message)
+    message = f"unexpected {what} at column {offset + 1}{_expecting(_EXPECTED[state])}"
+    message = _ERRORS[_whole_rule(text)] or message
+    return Rejection(offset, found, _PHRASES[_EXPECTED[state]], message)
 
 
-# ---- Tokens
+# ---- Lines and columns
+
+_EMPTY, _CR, _LF = _as_text(""), _as_text("\r"), _as_text("\n")
 
 
 class _Block:
@@ -250,7 +325,7 @@ class _Block:
 
     __slots__ = ("base", "column", "line", "line_starts", "recent", "text")
 
-    def __init__(self, text: str, base: int = 0, line: int = 1, column: int = 1) -> None:
+    def __init__(self, text: _Text, base: int, line: int, column: int) -> None:
         self.text, self.base, self.line, self.column = text, base, line, column
         self.line_starts: list[int] = []
         self.recent = (0, 0, 0)  # The last result of `line_at`, which the next token will share.
@@ -258,10 +333,10 @@ class _Block:
     def line_at(self, at: int) -> tuple[int, int, int]:
         """The line around an index: the index before it, that after it, and its number."""
         if not (starts := self.line_starts):
-            text = self.text.replace("\r\n", " \n").replace("\r", "\n")
-            lengths = [len(line) + 1 for line in text.split("\n")]
+            text = self.text.replace(_CR + _LF, _as_text(" \n")).replace(_CR, _LF)
+            lengths = [len(line) + 1 for line in text.split(_LF)]
             self.line_starts = starts = [1 - self.column, *accumulate(lengths)]
-        index = bisect_right(starts, at) - 1
+        index = bisect_right(starts, at, hi=len(starts) - 1) - 1
         self.recent = found = (starts[index] - 1, starts[index + 1], self.line + index)
         return found
 
@@ -270,22 +345,133 @@ class _Block:
         before, _, line = self.line_at(offset - self.base)
         return line, offset - self.base - before
 
-    def excerpt(self, start: int, stop: int) -> _Block:
-        """A part that does not keep the rest alive."""
-        return _Block(self.text[start - self.base : stop - self.base], start, *self.locate(start))
+
+if _LOOP is not None:
+    globals().update(_Block=_LOOP.Block)
 
 
-class Token:
-    """A piece of the input. Offsets count from 0; lines and columns from 1, in characters."""
+def _excerpt(block: _Block, start: int, stop: int) -> _Block:
+    """A part of a block that does not keep the rest alive."""
+    return _Block(block.text[start - block.base : stop - block.base], start, *block.locate(start))
 
-    # The scanner fills these in directly: calling a constructor would cost as much as scanning.
-    __slots__ = ("_at", "_block", "kind", "text")
+
+# ---- Errors
+
+_CONTEXT = 60  # How many characters of its line an error shows on each side.
+_NEEDED = _numbers(_PACKED["needed"])
+
+
+class LexError(ValueError):
+    """Bad input, at `offset`, `line` and `column`. `str()` shows the line with a caret."""
+
+    def __init__(
+        self, message: str, offset: int, line: int, column: int, before: str = "", after: str = ""
+    ) -> None:
+        super().__init__(message, offset, line, column, before, after)
+        self.message, self.offset, self.line, self.column = message, offset, line, column
+
+    def __str__(self) -> str:
+        before, after = (
+            "".join(c if c.isprintable() else repr(c)[1:-1] for c in part.replace("\t", " "))
+            for part in self.args[4:]
+        )
+        spacing = [char for char in before if not unicodedata.combining(char)]
+        width = len(spacing) + sum(unicodedata.east_asian_width(char) in "WF" for char in spacing)
+        place = f"line {self.line}, column {self.column}"
+        return f"{place}: {self.message}\n    {before}{after}\n    {' ' * width}^"
+
+
+def _lex_error(message: str, block: _Block, offset: int) -> LexError:
+    at, (line, column) = offset - block.base, block.locate(offset)
+    before = _as_str(block.text[max(0, at - min(column - 1, _CONTEXT)) : at])
+    after = _as_str(block.text[at : at + _CONTEXT + 1].partition(_LF)[0].partition(_CR)[0])
+    before = "..." + before if len(before) < column - 1 else before
+    after = after[:_CONTEXT] + "..." if len(after) > _CONTEXT else after
+    return LexError(message, offset, line, column, before, after)
+
+
+def _place(block: _Block, offset: int) -> str:
+    return "line {}, column {}".format(*block.locate(offset))
+
+
+def _cite(block: _Block, start: int, end: int) -> str:
+    """Some text and its place, for a message."""
+    at = start - block.base
+    return f"{_show(block.text[at : at + min(end - start, 21)])} at {_place(block, start)}"
+
+
+def _message(block: _Block, start: int, rule: int, at: int, stop: int, state: int) -> str | None:
+    """What is wrong with the token at `start`, whose last match was tried at `at`.
+
+    With no rule, that attempt died at `stop`, in `state`.
+    """
+    if rule:
+        return _ERRORS[rule]
+    found = block.text[stop - block.base : stop - block.base + 1]
+    if not found:
+        message = f"{_cite(block, at, stop)} is never closed before the end of the input"
+    elif stop > at and found in (_CR, _LF):
+        message = f"{_cite(block, at, stop)} is never closed before the end of its line"
+    elif stop > at:
+        message = f"unexpected {_show(found)} at {_place(block, stop)}"
+        message += f", after {_cite(block, at, stop)}"
+    else:
+        message = f"unexpected {_show(found)}"
+    inside = f", inside {_cite(block, start, at)}" if start < at else ""
+    return message + inside + _expecting(_NEEDED[state])
+
+
+# ---- Tokens
+
+class _BaseToken:
+    """What a token does with its fields. A subclass in Python or in C stores them."""
+
+    __slots__ = ()
     __match_args__ = ("kind", "text")
 
     kind: Kind
-    text: str
-    _at: int  # Where in the block it starts.
+    text: _Text
     _block: _Block
+    _at: int  # Where in the block it starts.
+    _detail: Any = None  # A message, or the last match as `_message` takes it.
+
+    def __init__(
+        self: Any, kind: Kind, text: _Text, start: int = 0, line: int = 1, column: int = 1
+    ) -> None:
+        self.kind, self.text, self._at = kind, _checked(text), 0
+        self._block = _Block(self.text, start, line, column)
+
+    @property
+    def message(self: Any) -> str | None:
+        """What is wrong, if this is an ERROR token."""
+        detail: str | tuple[int, ...] | None = self._detail
+        return _message(self._block, self.start, *detail) if isinstance(detail, tuple) else detail
+
+    def __eq__(self: Any, other: object) -> bool:
+        if not isinstance(other, Token):
+            return NotImplemented
+        return (self.kind, self.text, self.start) == (other.kind, other.text, other.start)
+
+    def __hash__(self: Any) -> int:
+        return hash((self.kind, self.text, self.start))
+
+    def __repr__(self: Any) -> str:
+        message = "" if self.message is None else f", message={self.message!r}"
+        return (
+            f"Token({self.kind!r}, {self.text!r}, line={self.line}, column={self.column}{message})"
+        )
+
+    def __reduce__(self: Any) -> tuple[Any, ...]:
+        # One more character tells whether a CR at the end has ended its line.
+        part = _excerpt(self._block, self.start, self.end + 1)
+        place = (part.text, part.base, part.line, part.column)
+        return _unpickle, (self.kind, len(self.text), self.message, *place)
+
+
+class Token(_BaseToken):
+    """A piece of the input. Offsets count from 0; lines and columns from 1, in characters."""
+
+    __slots__ = ("_at", "_block", "kind", "text")
 
     @property
     def start(self) -> int:
@@ -319,49 +505,22 @@ class Token:
         """The column of `end`."""
         return self._block.locate(self.end)[1]
 
-    @property
-    def message(self) -> str | None:
-        """What is wrong, if this is an ERROR token."""
-        return None
 
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Token):
-            return NotImplemented
-        return (self.kind, self.text, self.start) == (other.kind, other.text, other.start)
-
-    def __hash__(self) -> int:
-        return hash((self.kind, self.text, self.start))
-
-    def __repr__(self) -> str:
-        details = f"line={self.line}, column={self.column}"
-        details += "" if self.message is None else f", message={self.message!r}"
-        return f"Token({self.kind!r}, {self.text!r}, {details})"
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        # One more character tells whether a CR at the end has ended its line.
-        part = self._block.excerpt(self.start, self.end + 1)
-        place = (part.text, part.base, part.line, part.column)
-        return _unpickle, (self.kind, len(self.text), self.message, *place)
+class _DetailedToken(Token):
+    __slots__ = ("_detail",)
 
 
-class _ErrorToken(Token):
-    __slots__ = ("_message",)
-
-    _message: str
-
-    @property
-    def message(self) -> str:
-        """What is wrong."""
-        return self._message
+if _LOOP is not None:
+    globals().update(dict.fromkeys(["Token", "_DetailedToken"], _LOOP.token_type(_BaseToken)))
 
 
-def _token(kind: Kind, block: _Block, start: int, end: int, message: str | None = None) -> Token:
-    token = Token()
-    if message is not None:
-        token = _ErrorToken()
-        token._message = message
+def _token(kind: Kind, block: _Block, start: int, end: int, detail: object = None) -> Token:
+    token = Token.__new__(Token)
+    if detail is not None:
+        token = Token.__new__(_DetailedToken)
+        token._detail = detail
     token.kind, token._block, token._at = kind, block, start - block.base
-    token.text = block.text[token._at : end - block.base]
+    token.text = block.text[start - block.base : end - block.base]
     return token
 
 
@@ -370,76 +529,30 @@ def _unpickle(kind: Kind, length: int, message: str | None, *place: Any) -> Toke
     return _token(kind, block, block.base, block.base + length, message)
 
 
-# ---- Errors
-
-_CONTEXT = 60  # How many characters of its line an error shows on each side.
-
-
-class LexError(ValueError):
-    """Bad input, at `offset`, `line` and `column`. `str()` shows the line with a caret."""
-
-    def __init__(
-        self, message: str, offset: int, line: int, column: int, before: str = "", after: str = ""
-    ) -> None:
-        super().__init__(message, offset, line, column, before, after)
-        self.message, self.offset, self.line, self.column = message, offset, line, column
-
-    def __str__(self) -> str:
-        before, after = (
-            "".join(c if c.isprintable() else repr(c)[1:-1] for c in part.replace("\t", " "))
-            for part in self.args[4:]
-        )
-        spacing = [char for char in before if not unicodedata.combining(char)]
-        width = len(spacing) + sum(unicodedata.east_asian_width(char) in "WF" for char in spacing)
-        place = f"line {self.line}, column {self.column}"
-        return f"{place}: {self.message}\n    {before}{after}\n    {' ' * width}^"
-
-
-def _error(message: str, block: _Block, offset: int) -> LexError:
-    at = offset - block.base
-    line, column = block.locate(offset)
-    before = block.text[max(0, at - min(column - 1, _CONTEXT)) : at]
-    after = block.text[at : at + _CONTEXT + 1]
-    after = after.partition("\n")[0].partition("\r")[0]
-    before = "..." * (len(before) < column - 1) + before
-    after = after[:_CONTEXT] + "..." * (len(after) > _CONTEXT)
-    return LexError(message, offset, line, column, before, after)
-
-
-def _place(block: _Block, offset: int) -> str:
-    return "line {}, column {}".format(*block.locate(offset))
-
-
-def _cite(block: _Block, start: int, end: int) -> str:
-    """Some text and its place, for a message."""
-    at = start - block.base
-    return f"{_show(block.text[at : at + min(end - start, 21)])} at {_place(block, start)}"
-
-
 # ---- Input that may still be arriving
 
-
-class _Input:
+class _Buffer:
     """The text from `start` on. All offsets count from the beginning of the whole input.
 
-    It lies in `block`, and then in `chunks`. Those are joined to the block only when a token that
-    reaches into them is done, so a long token that arrives in small pieces is copied once.
-    A method that is a generator yields None for as long as it needs more input.
+    It lies in `block`, and then in `chunks`. Those are joined to the block only when a token is
+    done, so a long token that arrives in small pieces is copied once. A method that is a generator
+    yields None for as long as it needs more input.
     """
 
-    def __init__(self, text: str, limit: int | None) -> None:
-        self.block = _Block(text)
-        self.chunks: list[str] = []
+    def __init__(self, text: _Text, limit: int | None) -> None:
+        self.block = _Block(text, 0, 1, 1)
+        self.chunks: list[_Text] = []
         self.offsets: list[int] = []  # Of the chunks.
         self.size = len(text)
         self.final = limit is None  # Whether everything has arrived.
         self.limit = sys.maxsize if limit is None else limit
         self.start = 0  # Of the unfinished token.
-        # For each pushed mode: the mode below, the start and end of the token that pushed it, and
-        # a block with that token once the current one has moved on.
-        self.stack: list[tuple[int, int, int, _Block | None]] = []
+        # None, or (the mode below, the start and end of the token that pushed, depth, the rest).
+        # Linked tuples, so that a copy of the scanner can share them.
+        self.stack: Any = None
+        self.openers: dict[int, _Block] = {}  # By depth, that token once the block has moved on.
 
-    def feed(self, chunk: str) -> None:
+    def feed(self, chunk: _Text) -> None:
         if self.chunks and len(self.chunks[-1]) < 256:
             self.chunks[-1] += chunk
         elif chunk:
@@ -447,20 +560,22 @@ class _Input:
             self.offsets.append(self.size)
         self.size += len(chunk)
 
-    def wait(self, offset: int) -> Iterator[None]:
+    def refill(self, offset: int) -> Iterator[None]:
         """Wait for the character at an offset, or for the end of the input."""
         while offset >= self.size and not self.final:
-            self.hold(self.size)
+            self.check_limit(self.size)
             yield None
 
-    def hold(self, end: int) -> None:
+    def check_limit(self, end: int) -> None:
         """Refuse a token that needs too much text, whether or not that has arrived already."""
         if end - self.start > self.limit:
-            self.gather(self.start)
-            message = f"the token is longer than the limit of {self.limit:,} (max_pending)"
-            raise _error(message, self.block, self.start)
+            raise self.error(f"the token is longer than the limit of {self.limit:,} (max_pending)")
 
-    def read(self, start: int, stop: int) -> str:
+    def error(self, message: str) -> LexError:
+        self.join_chunks()
+        return _lex_error(message, self.block, self.start)
+
+    def read(self, start: int, stop: int) -> _Text:
         """Text from `start`, up to `stop` or the end of a chunk. Empty only where none is left."""
         text, base = self.block.text, self.block.base
         if self.chunks and start >= self.offsets[0]:
@@ -468,322 +583,482 @@ class _Input:
             text, base = self.chunks[index], self.offsets[index]
         return text[start - base : stop - base]
 
-    def gather(self, end: int) -> None:
-        """Make the block reach past `end` if it can, and let go of the text that is done with."""
-        if not self.chunks or end < self.offsets[0]:
+    def join_chunks(self) -> None:
+        """Put all that has arrived into the block, and let go of the text that is done with."""
+        if not self.chunks:
             return
-        old, text = self.block, self.block.text
-        for index in reversed(range(len(self.stack))):
-            below, start, stop, block = self.stack[index]
-            if block is not None:
-                break
+        old, text, frame = self.block, self.block.text, self.stack
+        while frame and not (frame[3] in self.openers and self.openers[frame[3]].base == frame[1]):
+            _, start, _, depth, frame = frame
             if start < self.start:
-                self.stack[index] = (below, start, stop, old.excerpt(start, start + _CONTEXT + 1))
-        cut = max(0, self.start - old.base - _CONTEXT)
-        line, column = old.line, old.column + cut
-        line += text.count("\n", 0, cut)
-        last = text.rfind("\n", 0, cut)
-        if "\r" in text:
-            cut_pair = cut > 0 and text.startswith("\r\n", cut - 1)  # Its CR ends no line.
-            line += text.count("\r", 0, cut) - text.count("\r\n", 0, cut + 1)
-            last = max(last, text.rfind("\r", 0, cut - cut_pair))
-        text = "".join([text[cut:], *self.chunks])
-        self.block = _Block(text, old.base + cut, line, column if last < 0 else cut - last)
+                self.openers[depth] = _excerpt(old, start, start + _CONTEXT + 1)
+        cut = max(0, self.start - old.base - _CONTEXT - _LOOKBEHIND)
+        line, last = old.line + text.count(_LF, 0, cut), text.rfind(_LF, 0, cut)
+        if _CR in text:
+            cut_pair = cut > 0 and text.startswith(_CR + _LF, cut - 1)  # Its CR ends no line.
+            line += text.count(_CR, 0, cut) - text.count(_CR + _LF, 0, cut + 1)
+            last = max(last, text.rfind(_CR, 0, cut - cut_pair))
+        column = old.column + cut if last < 0 else cut - last
+        self.block = _Block(_EMPTY.join([text[cut:], *self.chunks]), old.base + cut, line, column)
         self.chunks, self.offsets = [], []
 
 
-# ---- Rows for the fast loop
+# ---- The longest match, with backing up and lookaround, in linear time
 
-# A row is a state as a list. By code it holds the next row itself, or None where the token ends.
-# The columns after those say what to do then.
-_SINGLE = _END + 1  # Whether the token is known to be one character long.
-_SHOWN = _END + 2  # The kind of a plain token; "" to drop it; None if there is more to do.
-_ALL_SHOWN = _END + 3  # The same when skipped tokens are kept.
-_EVENT = _END + 4  # What more there is to do; None if only the careful loop can do it.
-_JUMP = _END + 5  # For a run: a table that marks the codes that end it, and the row after it.
+_STRIDE = 64  # The memo has entries at the multiples of this.
+_LOOKS_BEHIND = any(len(set(row)) > 1 for row in _STARTS)
+_Match = tuple[int, int, int, int]  # The rule or 0, its end, and the offset and state that died.
 
 
-def _outcome(number: int) -> list[Any]:
-    """The last columns of the row of a state in which a rule has matched."""
-    rule = _RULES[number]
-    shown = all_shown = event = None
-    if number:
-        shown, all_shown = "" if rule.skip else rule.kind, rule.kind
-    return [False, shown, all_shown, event, None]
+class _Memo(dict[int, _Match]):
+    """By offset and state, how an attempt ended that passed there.
 
-
-def _link() -> list[Any]:
-    outcomes = [_outcome(number) for number in range(len(_RULES))]
-    rows: list[Any] = [[] for _ in _MOVES]
-    targets = [None, *rows[1:]]
-    for row, moves, verdict in zip(rows, _MOVES, _VERDICTS):
-        row += [targets[state] for state in moves] + outcomes[verdict]
-    for state, patience in _RUNS.items():  # Unroll the loop, and end it with a jump.
-        row, loops = rows[state], [target == state for target in _MOVES[state]]
-        exits = bytes(not loop for loop in loops).ljust(256)
-        following = rows[0][:]
-        following[_JUMP] = (exits, row)
-        for _ in range(patience):
-            moves = [following if loop else ahead for loop, ahead in zip(loops, row)]
-            following = moves + row[_SINGLE:]
-        row[:] = following
-    return rows
-
-
-def _first_row(start: int) -> list[Any]:
-    """The rows after a token's first character. A code that starts no token gets a dead one."""
-    moves = _MOVES[start]
-    rows = {to: [*_ROWS[to][:_SINGLE], True, *_ROWS[to][_SHOWN:]] for to in set(moves)}
-    return [rows[state] for state in moves]
-
-
-_ROWS = _link()
-_FIRST_ROWS = [_first_row(start) for start in _STARTS]
-
-
-# ---- The fast loop
-
-_WINDOW = 1 << 18  # How many characters are turned into codes at a time.
-
-
-def _sprint(lexer: _Lexer) -> Iterator[Token]:
-    """Yield tokens for as long as each ends where its last character matched.
-
-    Anything else (backing up, an error, the window's end) is left to `_Lexer.step`.
+    So none goes far along a way that another has gone (Reps, TOPLAS 1998). The fast paths do not
+    look here, and so must not run before the offset `end`.
     """
-    block = lexer.block
-    text, base = block.text, block.base
-    start = lexer.start - base
-    origin, codes, marked = lexer.window()
-    cursor: Any = iter(codes)  # Asking it for the position is cheaper than counting.
-    seek, remaining, last = cursor.__setstate__, cursor.__length_hint__, origin + len(codes) - 1
-    shown = _ALL_SHOWN if lexer.skipped else _SHOWN
-    first = _FIRST_ROWS[lexer.mode]
-    seek(start - origin + 1)
-    row = first[codes[start - origin]]
-    for code in cursor:
-        ahead = row[code]
-        if ahead is not None:
-            row = ahead
-            continue
-        single = row[_SINGLE]
-        end = start + 1 if single else last - remaining()
-        if (kind := row[shown]) is None:
-            if jump := row[_JUMP]:
-                exits, row = jump
-                marks = marked.get(exits) or marked.setdefault(exits, codes.translate(exits))
-                if (found := marks.find(1, end - origin)) < 0:
-                    break
-                seek(found)
-                continue
-            break
-        if kind:
-            token = Token()
-            token.kind = kind
-            token.text = text[start] if single else text[start:end]
-            token._at = start
-            token._block = block
-            yield token
-        start = end
-        row = first[code]
-    lexer.start = lexer.position = base + start
+
+    end = 0
+    room = 1024  # How many entries there may be before the old ones are dropped.
 
 
-# ---- The careful loop
-
-_STRIDE = 64  # Text is read up to the next multiple of this.
-_INT_MAX = 2**31 - 1  # Offsets up to this fit in 32 bits.
-_MAX_DEPTH = 100_000
-
-
-class _Lexer(_Input):
-    """Scans one input. It lets `_sprint` run where it can, and takes the steps that remain."""
-
-    def __init__(self, text: str, errors: str, skipped: bool, limit: int | None = None) -> None:
-        if errors not in ("strict", "token"):
-            raise ValueError(f'errors must be "strict" or "token", not {errors!r}')
+class _Matcher(_Buffer):
+    def __init__(self, text: _Text, limit: int | None) -> None:
         super().__init__(text, limit)
-        self.strict, self.skipped = errors == "strict", bool(skipped)
-        self.partial = False
+        self.memo = _Memo()
         self.steered = False  # Whether someone may look at the state between two tokens.
-        self.cursor: Any = None  # The compiled loop's, while it runs.
-        self.position = 0  # Of the next match.
-        self.mode = 0
-        self.reach = 1024  # Windows start small, for a caller who wants only a few tokens.
-        self.view: tuple[_Block, int, int, Any] | None = None
-        # By state and multiple of _STRIDE, how an attempt ended that passed there. So none goes
-        # far along a known way, which keeps time linear (Reps, TOPLAS 1998). The fast loop does
-        # not look here, and must wait until the last of these offsets, the horizon, is passed.
-        self.known: dict[int, tuple[int, int, int]] = {}
-        self.horizon = 0
-        self.tidy_at = 1024
 
-    def batches(self) -> Iterator[Iterable[Token] | None]:
-        """The tokens, in batches that must each be used up in turn. None asks for more input."""
+    def first_state(self, entry: int, at: int) -> int:
+        return _STARTS[entry][_classify(self.read(at - 1, at))[0] if _LOOKS_BEHIND and at else _END]
+
+    def match(self, entry: int, at: int, depth: int = 0) -> Generator[None, None, _Match]:
+        """Run the DFA from one of its entries, inside so many lookarounds."""
+        state, rule, end, passed = self.first_state(entry, at), 0, at, []
+        mark = at if depth > 1 else at - at % _STRIDE + _STRIDE  # Or nesting would multiply work.
         while True:
-            in_block = self.position < self.block.base + len(self.block.text)
-            if in_block and self.position >= self.horizon:
-                if _LOOP is None or len(self.block.text) > _INT_MAX:
-                    yield _sprint(self)
-                else:
-                    yield self.compiled_sprint()
-                    self.settle()
-                    self.cursor = None
-            ended = self.final and self.position == self.size
-            if ended or not (yield from self.step()):
-                break
-        if self.stack:
-            yield from zip(self.leave_open())
-
-    def compiled_sprint(self) -> Any:
-        block = self.block
-        self.cursor = _LOOP.cursor(
-            block, block.text, block.base, self.position - block.base, self.limit,
-            self.final and not self.chunks, self.skipped, not self.steered,
-            self.mode, _MAX_DEPTH - len(self.stack), -1, 0,
-        )
-        return self.cursor
-
-    def settle(self) -> None:
-        """Take over what the compiled loop has done so far."""
-        if self.cursor is not None:
-            state = self.cursor.settle(self.stack, [])
-            self.start, self.position, self.mode, _ = state
-
-    def window(self) -> tuple[int, bytes, dict[bytes, bytes]]:
-        """The codes of some text around `start`, and where in the block they begin."""
-        block, at = self.block, self.start - self.block.base
-        if self.view is None or self.view[0] is not block or not self.view[1] <= at < self.view[2]:
-            text = block.text[at : at + min(self.reach, _WINDOW, self.limit)]
-            self.reach = min(16 * self.reach, _WINDOW)
-            codes = _classify(text)
-            if self.final and self.start + len(text) == self.size:
-                codes += bytes([_END])
-            self.view = (block, at, at + len(text), (at, codes, {}))
-        window: tuple[int, bytes, dict[bytes, bytes]] = self.view[3]
-        return window
-
-    def match(
-        self, entry: int, at: int
-    ) -> Generator[None, None, tuple[int, int, int, int]]:
-        """The longest match at an offset: its rule and end, and the offset and state that died."""
-        state = _STARTS[entry]
-        rule, end = 0, at
-        trail = []
-        while True:
-            # More input cannot change a verdict that has no moves after it.
-            if at == self.size and (any(_MOVES[state]) or not _VERDICTS[state]):
-                yield from self.wait(at)
-            for code in _classify(self.read(at, at - at % _STRIDE + _STRIDE)) or [_END]:
-                verdict = _VERDICTS[state]
-                if verdict:
-                    rule, end = verdict, at
+            if at == mark:
+                if earlier := self.memo.get(key := at * len(_MOVES) + state):
+                    rule, end = earlier[:2] if earlier[0] and earlier[1] >= at else (rule, end)
+                    at, state = earlier[2:]
+                    break
+                passed.append(key)
+                mark += _STRIDE - at % _STRIDE
+            # More input cannot change an accept that has no moves after it.
+            if at == self.size and (any(_MOVES[state]) or not _ACCEPTS[state]):
+                yield from self.refill(at)
+            for code in _classify(self.read(at, mark)) or [_END]:
+                if state in _LOOKAROUNDS:
+                    state = yield from self.look_around(state, at, depth)
+                by_next = _ACCEPTS_BY_NEXT.get(state)
+                if accept := by_next[code] if by_next else _ACCEPTS[state]:
+                    rule, end = accept, at
                 if (target := _MOVES[state][code]) < 2:
                     break
                 state = target
                 at += 1
             else:
-                if at % _STRIDE:
-                    continue
-                if (key := at * len(_MOVES) + state) not in self.known:
-                    trail.append(key)
-                    continue
-                verdict, at, state = self.known[key]
-                rule = verdict or rule
+                continue
             break
-        self.hold(at)
-        if trail:
-            in_vain = bisect_right(trail, (end + 1) * len(_MOVES) - 1)
-            self.remember(trail[in_vain:], (0, at, state))
+        self.check_limit(at)
+        if passed:
+            self.memoize(passed, (rule, end, at, state))
         return rule, end, at, state
 
-    def remember(self, trail: list[int], outcome: tuple[int, int, int]) -> None:
-        if len(self.known) > self.tidy_at:
-            passed = self.position * len(_MOVES)
-            self.known = {key: known for key, known in self.known.items() if key >= passed}
-            self.tidy_at = 2 * len(self.known) + 1024
-        if trail:
-            self.known.update(dict.fromkeys(trail, outcome))
-            self.horizon = max(self.horizon, trail[-1] // len(_MOVES))
+    def look_around(self, state: int, at: int, depth: int) -> Generator[None, None, int]:
+        """The state that the lookarounds of a state lead to."""
+        while state in _LOOKAROUNDS:
+            entry, behind, targets = _LOOKAROUNDS[state]
+            found = (yield from self.match(entry, at - behind, depth + 1)) if at >= behind else (0,)
+            state = targets[found[0]]
+        return state
 
-    def step(self) -> Generator[Iterable[Token] | None, None, bool]:
-        """Take one match, or one run of text where there is none. False at the end."""
-        at = self.position
-        number, end, reach, state = yield from self.match(self.mode, at)
-        if not number:
-            yield from self.wait(reach)
-            if at == self.size:
-                return False
-            error = self.mismatch(at, reach, state)
-            end = at + 1
-            while not self.strict:
-                yield from self.wait(end)
-                if end == self.size or (yield from self.match(self.mode, end))[0]:
-                    break
-                end += 1
-            self.gather(end)
-            yield from zip(self.fail(error, end))
-            return True
-        rule = _RULES[number]
-        if end == self.size and end and self.read(end - 1, end) == "\r":
-            yield from self.wait(end)  # An LF would change the line in which the token ends.
-        self.gather(end)
-        yield from zip(self.commit(rule, end))
-        return True
+    def memoize(self, keys: list[int], match: _Match) -> None:
+        memo = self.memo
+        if len(memo) > memo.room and not self.steered:
+            for key in [key for key in memo if key < self.start * len(_MOVES)]:
+                del memo[key]
+            memo.room = 2 * len(memo) + 1024
+        memo.update(dict.fromkeys(keys, match))
+        memo.end = max(memo.end, keys[-1] // len(_MOVES))
 
-    def commit(self, rule: _Rule, end: int) -> Iterator[Token]:
-        """Carry out a rule that has matched up to `end`. The state changes before its token."""
-        start, skip = self.start, rule.skip
-        self.start = self.position = end
-        if self.skipped or not skip:
-            yield _token(rule.kind, self.block, start, end)
 
-    def push(self, mode: int, end: int) -> None:
-        if len(self.stack) >= _MAX_DEPTH:
-            self.gather(self.start)
-            message = f"modes nest deeper than the limit of {_MAX_DEPTH:,}"
-            raise _error(message, self.block, self.start)
-        self.stack.append((self.mode, self.start, end, None))
+# ---- What each action means. The fast paths take shortcuts for some, and leave the rest to these
+
+class _Effect:
+    """What a match is going to do. Its actions fill this in, while the scanner stays as it is."""
+
+    skip = more = ends_line = cancelled = False
+    detail: Any = None  # For the token; see `_BaseToken._detail`.
+
+    def __init__(self, lexer: _Matcher, mode: int, rule: int, at: int, end: int) -> None:
+        self.lexer, self.mode, self.stack, self.kind = lexer, mode, lexer.stack, _RULES[rule].kind
+        self.rule, self.at, self.end = rule, at, end
+
+    def cancel(self, message: str) -> None:
+        """Make the text an error, and change no mode."""
+        self.cancelled, self.kind, self.detail = True, "ERROR", message
+
+    def do_skip(self, _: None) -> None:
+        self.skip = True
+
+    def do_more(self, _: None) -> None:
+        self.more = True
+
+    def do_error(self, message: str) -> None:
+        self.kind, self.detail = "ERROR", message
+
+    def do_goto(self, mode: int) -> None:
         self.mode = mode
 
-    def mismatch(self, at: int, reach: int, state: int) -> LexError:
-        """The error for an attempt from `at` that died at `reach` with no match."""
-        self.gather(reach)
-        block, found = self.block, self.read(reach, reach + 1)
-        if not found:
-            message = f"{_cite(block, at, reach)} is never closed before the end of the input"
-        elif reach > at and found in "\r\n":
-            message = f"{_cite(block, at, reach)} is never closed before the end of its line"
-        elif reach > at:
-            message = f"unexpected {_show(found)} at {_place(block, reach)}"
-            message += f", after {_cite(block, at, reach)}"
+    def do_push(self, mode: int) -> None:
+        depth = self.stack[3] + 1 if self.stack else 1
+        if depth > _MAX_DEPTH:
+            raise self.lexer.error(f"modes nest deeper than the limit of {_MAX_DEPTH:,}")
+        self.mode, self.stack = mode, (self.mode, self.lexer.start, self.end, depth, self.stack)
+
+    def do_pop(self, _: None) -> None:
+        if self.stack:
+            self.mode, _, _, _, self.stack = self.stack
         else:
-            message = f"unexpected {_show(found)}"
-        return _error(message + _expecting(_AWAITED[state]), block, at)
+            self.lexer.join_chunks()
+            self.cancel(f"{_cite(self.lexer.block, self.lexer.start, self.end)} closes nothing")
 
-    def fail(self, error: LexError, end: int) -> Iterator[Token]:
-        """Raise an error, or yield the text up to `end` as its token."""
-        start = self.start
-        if self.strict:
-            raise error
+
+# By name. An action that needs more input is a generator. Files that only some specs need add more.
+_ACTIONS: dict[str, Callable[[_Effect, Any], Iterator[None] | None]] = {
+    name[3:]: action for name, action in vars(_Effect).items() if name.startswith("do_")
+}
+
+
+# ---- The slow path: one match at a time, whatever it does
+
+_Batch = Iterable[Token]
+
+
+class _SlowPath(_Matcher):
+    """The state changes before each token is yielded, so scanning can start anew after any."""
+
+    in_line, margin, level = True, 0, 0  # Only for a spec with `indent` do these change.
+    partial = False
+    closed = False  # Whether what the end of the input leaves open has been dealt with.
+    window: Any = None  # The fast path's.
+    matcher: Any = None  # The compiled loop's, with its memo of the block.
+    cursor: Any = None  # The compiled loop's, while that runs.
+
+    def __init__(self, text: _Text, errors: str, skipped: bool, limit: int | None = None) -> None:
+        if errors not in ("strict", "token"):
+            raise ValueError(f'errors must be "strict" or "token", not {errors!r}')
+        super().__init__(text, limit)
+        self.strict, self.skipped = errors == "strict", bool(skipped)
+        self.position = 0  # Of the next match. It is past `start` after a `more`.
+        self.mode = 0
+
+    def next_match(self, at: int) -> Generator[None, None, _Match]:
+        """A match may be empty only if it has a mode to leave, and no `more` is pending."""
+        if self.stack and self.start == self.position:
+            match = yield from self.match(self.mode, at)
+            if match[0] and (match[1] > at or self.can_leave(match[0])):
+                return match
+        return (yield from self.match(len(_MODES) + self.mode, at))
+
+    def can_leave(self, rule: int) -> bool:
+        return 0 < _RULES[rule].actions.count(("pop", None)) <= self.depth
+
+    def step(self) -> Generator[_Batch | None, None, bool]:
+        """Take one match, or one run of text where there is none. False at the end."""
+        at = self.position
+        rule, end, stop, state = yield from self.next_match(at)
+        if rule:
+            yield from self.commit(rule, end)
+            return True
+        yield from self.refill(stop)
+        if at == self.size:
+            return False
+        end = at + 1
+        while not self.strict:
+            yield from self.refill(end)
+            if end == self.size or (yield from self.next_match(end))[0]:
+                break
+            end += 1
+        effect = _Effect(self, self.mode, 0, at, end)
+        effect.detail = (0, at, stop, state)
+        yield from self.apply(effect)
+        return True
+
+    def commit(self, rule: int, end: int) -> Iterator[_Batch | None]:
+        effect = _Effect(self, self.mode, rule, self.position, end)
+        for name, argument in _RULES[rule].actions:
+            if not effect.cancelled:
+                yield from _ACTIONS[name](effect, argument) or ()
+        yield from self.apply(effect)
+
+    def apply(self, effect: _Effect) -> Iterator[_Batch | None]:
+        start, end, failed = self.start, effect.end, effect.kind == "ERROR"
+        if end == self.size and end and self.read(end - 1, end) == _CR:
+            yield from self.refill(end)  # An LF would change the line in which the token ends.
+        if effect.more and not failed:
+            self.mode, self.stack, self.position = effect.mode, effect.stack, end
+            self.last_piece = effect.rule, effect.skip
+            return
+        self.join_chunks()
+        yield from zip(self.layout(effect))
+        if failed and self.strict:
+            if effect.rule:
+                raise self.error(effect.detail)
+            raise _lex_error(
+                str(_message(self.block, start, *effect.detail)), self.block, effect.at
+            )
+        if not effect.cancelled:
+            self.mode, self.stack = effect.mode, effect.stack
         self.start = self.position = end
-        yield _token("ERROR", self.block, start, end, error.message)
+        if failed or self.skipped or not effect.skip:
+            yield (_token(effect.kind, self.block, start, end, effect.detail),)
 
-    def leave_open(self) -> Iterator[Token]:
-        """Deal with what the end of the input has left unfinished."""
-        self.gather(self.size)
-        if not self.partial:
-            _, start, end, block = self.stack[-1]
-            block = block or self.block
+    def finish(self) -> Iterator[_Batch | None]:
+        """Deal with what the end of the input has left open."""
+        self.join_chunks()
+        if self.start < self.size:
+            rule, skip = self.last_piece
+            effect = _Effect(self, self.mode, rule, self.size, self.size)
+            effect.skip, self.closed = skip, True
+            if not (self.partial and self.stack):
+                effect.cancel(f"{_cite(self.block, self.start, self.size)} is never closed")
+            yield from self.apply(effect)
+        elif self.stack and not (self.partial or self.closed):
+            _, start, end, depth, _ = self.stack
+            block = self.block if start >= self.block.base else self.openers[depth]
             opener = _cite(block, start, end) if end > start else "the mode entered here"
             message = f"{opener} is never closed: the input ends in mode {_MODES[self.mode]}"
-            yield from self.fail(_error(message, block, start), self.size)
+            self.closed = not self.strict
+            yield (self.empty_error(message, block, start),)
+        yield from zip(self.layout(None))
+
+    def empty_error(self, message: str, block: _Block, offset: int) -> Token:
+        if self.strict:
+            raise _lex_error(message, block, offset)
+        return _token("ERROR", self.block, self.start, self.start, message)
+
+    def layout(self, effect: _Effect | None) -> Iterable[Token]:
+        """The tokens that the layout of lines puts before a token, or at the end."""
+        return ()
+
+    def prepare(self) -> Iterable[None]:
+        """Do what must be done before any path takes the next match."""
+        return ()
+
+    def sync(self) -> None:
+        """Take over what the compiled loop has done so far."""
+        if (cursor := self.cursor) is not None:
+            base, self.mode = self.block.base, cursor.mode
+            self.start, self.position = base + cursor.start, base + cursor.position
+            for below, start, end in cursor.take_modes():
+                self.stack = (below, start, end, self.depth + 1, self.stack)
+
+    @property
+    def depth(self) -> int:
+        return self.stack[3] if self.stack else 0
+
+    @property
+    def room(self) -> int:
+        return _MAX_DEPTH - self.depth
+
+
+# ---- The fast path in Python
+
+_WINDOW = 1 << 18  # How many characters are turned into codes at a time.
+_FAST_ACTIONS = {"skip", "push", "pop", "goto"}  # A rule with any other goes to the slow path.
+
+# A row is a state as a list. By code it holds the next row itself, or None where the token ends.
+# The columns after those say what to do then.
+_SINGLE = _END + 1  # Whether the token is known to be one character long.
+_KIND = _END + 2  # The kind of a plain token; "" to drop it; None if there is more to do.
+_KIND_OR_SKIPPED = _END + 3  # The same when skipped tokens are kept.
+_LINE_START = 2  # So much further on are those two for a line's first token.
+_SHORTCUT = _END + 6  # The rule's actions, or the lookaround; None for the slow path.
+_RUN = _END + 7  # For a run: a table that marks the codes that end it, and the row after it.
+
+
+def _last_columns(accept: int) -> list[Any]:
+    kind, actions = _RULES[accept if accept < len(_RULES) else 0]
+    names = [name for name, _ in actions]
+    changes: list[Any] = [action for action in actions if action[0] in ("push", "pop", "goto")]
+    if kind == "ERROR" or not _FAST_ACTIONS.issuperset(names) or len(changes) > 1:
+        return [False, None, None, None, None, None, None]
+    shortcut = (kind, "skip" in names, "newline" in names, *(changes or [(None, None)])[0])
+    if names == ["skip"]:
+        return [False, "", kind, "", None, shortcut, None]
+    return [False, *[None if names else kind] * 2, None, None, shortcut, None]
+
+
+@cache
+def _link_rows() -> tuple[list[Any], list[Any]]:
+    """The rows by state; and by mode and the code before, the rows after a token's first code."""
+    rows: list[Any] = [[] for _ in _MOVES]
+    targets, columns = [None, *rows[1:]], {rule: _last_columns(rule) for rule in set(_ACCEPTS)}
+    for row, moves, accept in zip(rows, _MOVES, _ACCEPTS):
+        row += [targets[state] for state in moves] + columns[accept]
+    for state, lookaround in _LOOKAROUNDS.items():
+        rows[state][_SHORTCUT] = list(lookaround)
+    for state, steps in _RUNS.items():  # Unroll the loop, and end it with a jump.
+        row, loops = rows[state], [target == state for target in _MOVES[state]]
+        following = rows[0][:]
+        following[_RUN] = (bytes(not loop for loop in loops).ljust(256), row)
+        for _ in range(steps):
+            moves = [following if loop else ahead for loop, ahead in zip(loops, row)]
+            following = moves + row[_SINGLE:]
+        row[:] = following
+    single = cache(lambda state: [*rows[state][:_SINGLE], True, *rows[state][_KIND:]])
+    first = cache(lambda start: list(map(single, _MOVES[start])))
+    return rows, [list(map(first, starts)) for starts in _STARTS[: len(_MODES)]]
+
+
+def _window(lexer: _SlowPath) -> tuple[int, Any, dict[bytes, bytes]]:
+    """Where in the block some codes around `start` begin, those codes, and their marks for runs.
+
+    Windows start small, for a caller who wants only a few tokens.
+    """
+    block, at = lexer.block, lexer.start - lexer.block.base
+    old_block, indexes, size, window = lexer.window or (None, (), 64, None)
+    if old_block is not block or at not in indexes:
+        size = min(16 * size, _WINDOW)
+        text = block.text[at : at + min(size, lexer.limit)]
+        codes: Any = _classify(text)
+        if lexer.final and lexer.start + len(text) == lexer.size:
+            codes += [_END] if _WIDE else bytes([_END])
+        window = at, codes, {}
+        lexer.window = block, range(at, at + len(text)), size, window
+    return window  # type: ignore[return-value]
+
+
+def _look_around_fast(lookaround: list[Any], codes: Sequence[int], at: int) -> int:
+    """The state after a lookaround, if a few codes plainly decide it, else 0."""
+    entry, behind, targets = lookaround
+    state, accept = _STARTS[entry][codes[at - behind - 1]] if at > behind else 1, 0
+    for code in codes[max(0, at - behind) : at + _STRIDE]:
+        if state == 1 or state in _LOOKAROUNDS or state in _ACCEPTS_BY_NEXT:
+            break
+        accept, state = _ACCEPTS[state] or accept, _MOVES[state][code]
+        if not state:
+            return int(targets[accept])
+    return 0
+
+
+def _fast_path(lexer: Any) -> Iterator[Token]:
+    """Yield tokens for as long as each ends where its last character matched.
+
+    Anything else (backing up, an error, the window's end) is left to the slow path.
+    """
+    block, (rows, firsts), (origin, codes, marked) = lexer.block, _link_rows(), _window(lexer)
+    text, base, start = block.text, block.base, lexer.start - block.base
+    cursor: Any = iter(codes)  # Asking it for the position is cheaper than counting.
+    seek, remaining, last = cursor.__setstate__, cursor.__length_hint__, origin + len(codes) - 1
+    unfilled = starmap(object.__new__, repeat((Token,)))  # A constructor costs as much as scanning.
+    indexable, looks_behind = isinstance(text, str) or None, _LOOKS_BEHIND
+    in_line = _KIND_OR_SKIPPED if lexer.skipped else _KIND
+    line_start, is_single = in_line + _LINE_START, _SINGLE
+    column = in_line if lexer.in_line else line_start
+    before = _classify(text[start - 1 : start])[0] if looks_behind and start else _END
+    first = firsts[lexer.mode][before]
+    row = first[codes[start - origin]]
+    seek(start - origin + 1)
+    while True:
+        # Plain tokens. Python runs a loop faster while its jumps are short.
+        for code in cursor:
+            ahead = row[code]
+            if ahead is not None:
+                row = ahead
+                continue
+            single = row[is_single]
+            end = start + 1 if single else last - remaining()
+            kind = row[column]
+            if kind:
+                token = next(unfilled)
+                token.kind = kind
+                token.text = text[start] if single is indexable else text[start:end]
+                token._at = start
+                token._block = block
+                yield token
+            elif kind is None:
+                break
+            start = end
+            row = (firsts[lexer.mode][codes[end - origin - 1]] if looks_behind else first)[code]
+        else:
+            break
+        if run := row[_RUN]:
+            exits, row = run
+            marks = marked.get(exits) or marked.setdefault(exits, codes.translate(exits))
+            if (found := marks.find(1, end - origin)) < 0:
+                break
+            seek(found)
+            continue
+        if type(shortcut := row[_SHORTCUT]) is not tuple:
+            if not (shortcut and (state := _look_around_fast(shortcut, codes, end - origin))):
+                break
+            row = rows[state]
+            seek(end - origin)
+            continue
+        kind, skip, ends_line, change, mode = shortcut
+        if change:
+            stack = lexer.stack
+            depth = stack[3] if stack else 0
+            if depth == (0 if change == "pop" else _MAX_DEPTH):
+                break
+        if ends_line:
+            if not lexer.end_line_fast(text, start, end, last):
+                break
+            skip, column = skip or column != in_line, line_start
+        elif column != in_line and not skip:
+            if (layout := lexer.begin_line_fast(base + start)) is None:
+                break
+            if layout:
+                yield from layout
+            column = in_line
+        if change:
+            if change == "push":
+                lexer.stack = (lexer.mode, base + start, base + end, depth + 1, stack)
+            elif change == "pop":
+                mode, _, _, _, lexer.stack = stack
+            lexer.mode, first = mode, firsts[mode][_END]
+        if not skip or lexer.skipped:
+            token = next(unfilled)
+            token.kind, token.text = kind, text[start:end]
+            token._at, token._block = start, block
+            yield token
+        start = end
+        row = (firsts[lexer.mode][codes[end - origin - 1]] if looks_behind else first)[code]
+    lexer.start = lexer.position = base + start
+
+
+# ---- In this spec, the layout of lines has no meaning
+
+_Lexer = _SlowPath
 
 
 # ---- Ways to scan
 
 _Errors = Literal["strict", "token"]
-_MAX_PENDING = 64_000_000
+_INT_MAX = 2**31 - 1  # Offsets up to this fit in 32 bits.
+_KIND_NUMBERS = {kind: number for number, kind in enumerate(KINDS)}
+
+
+def _batches(lexer: _Lexer) -> Iterator[_Batch | None]:
+    """The tokens, in batches that must each be used up in turn. None asks for more input."""
+    while True:
+        yield from lexer.prepare()
+        block = lexer.block
+        if lexer.memo.end <= lexer.position == lexer.start < block.base + len(block.text):
+            if _LOOP is None:
+                yield _fast_path(lexer)
+            else:
+                if lexer.matcher is None or lexer.matcher.block is not block:
+                    lexer.matcher = _LOOP.matcher(block)
+                lexer.cursor = cursor = lexer.matcher.cursor(lexer)
+                yield cursor
+                lexer.sync()
+                lexer.cursor = None
+        at_end = lexer.final and lexer.position == lexer.size and not lexer.stack
+        if at_end or not (yield from lexer.step()):
+            break
+    yield from lexer.finish()
 
 
 def _flatten(batches: Any) -> Iterator[Token]:
@@ -793,17 +1068,17 @@ def _flatten(batches: Any) -> Iterator[Token]:
 def _stream(errors: _Errors, skipped: bool, max_pending: int) -> _Lexer:
     if max_pending < 1:
         raise ValueError(f"max_pending must be at least 1, not {max_pending}")
-    return _Lexer("", errors, skipped, int(min(max_pending, sys.maxsize)))
+    return _Lexer(_EMPTY, errors, skipped, int(min(max_pending, sys.maxsize)))
 
 
-def _read_chunks(file: Any) -> Iterator[str]:
+def _read_chunks(file: Any) -> Iterator[_Text]:
     read = getattr(file, "read1", file.read)  # read1 does not wait for a pipe to fill.
-    while chunk := _checked(read(_WINDOW - 4096)):
+    while chunk := _checked(read(max(_WINDOW - 4096, 1))):
         yield chunk
 
 
-def _pull(lexer: _Lexer, chunks: Iterator[object]) -> Iterator[Iterable[Token]]:
-    for batch in lexer.batches():
+def _pull(lexer: _Lexer, chunks: Iterator[object]) -> Iterator[_Batch]:
+    for batch in _batches(lexer):
         if batch is not None:
             yield batch
             continue
@@ -815,7 +1090,7 @@ def _pull(lexer: _Lexer, chunks: Iterator[object]) -> Iterator[Iterable[Token]]:
 
 
 def tokenize(
-    source: str | IO[str] | Iterable[str],
+    source: _Text | IO[_Text] | Iterable[_Text],
     *,
     errors: _Errors = "strict",
     skipped: bool = False,
@@ -832,7 +1107,7 @@ def tokenize(
             source = _read_chunks(source)
         if isinstance(source, Iterable):
             return _flatten(_pull(_stream(errors, skipped, max_pending), iter(source)))
-    return _flatten(_Lexer(_checked(source), errors, skipped).batches())
+    return _flatten(_batches(_Lexer(_checked(source), errors, skipped)))
 
 
 class Columns(NamedTuple):
@@ -843,17 +1118,13 @@ class Columns(NamedTuple):
     ends: array[int]
 
 
-_KIND_NUMBERS = {kind: number for number, kind in enumerate(KINDS)}
-
-
-def scan(text: str, *, errors: _Errors = "strict", skipped: bool = False) -> Columns:
+def scan(text: _Text, *, errors: _Errors = "strict", skipped: bool = False) -> Columns:
     """All the tokens of a text in bulk, with no object kept for any of them."""
     lexer = _Lexer(_checked(text), errors, skipped)
     offsets = "i" if lexer.size <= _INT_MAX else "q"
     columns = kinds, starts, ends = Columns(array("i"), array(offsets), array(offsets))
-    for batch in lexer.batches():
-        if lexer.cursor is not None:
-            lexer.cursor.fill(kinds, starts, ends)
+    for batch in _batches(lexer):
+        if lexer.cursor is not None and lexer.cursor.fill(kinds, starts, ends):
             continue
         for token in batch or ():
             kinds.append(_KIND_NUMBERS[token.kind])
@@ -861,6 +1132,49 @@ def scan(text: str, *, errors: _Errors = "strict", skipped: bool = False) -> Col
             ends.append(token._at + len(token.text))
     return columns
 
+
+class StreamScanner:
+    """A scanner that is handed its input. However that is cut, the tokens are the same.
+
+    `feed` and `close` take effect at once. Each returns an iterator that yields the tokens that
+    have become certain, and then raises the LexError if there has been one.
+    """
+
+    def __init__(
+        self, *, errors: _Errors = "strict", skipped: bool = False, max_pending: int = _MAX_PENDING
+    ) -> None:
+        self._lexer = _stream(errors, skipped, max_pending)
+        self._batches = _batches(self._lexer)
+        self._error: tuple[Any, ...] = ()  # Its arguments. An exception would grow at each raise.
+
+    def feed(self, chunk: _Text) -> Iterator[Token]:
+        """Add to the input."""
+        if self._lexer.final:
+            raise ValueError("the scanner is closed")
+        if not self._error:
+            self._lexer.feed(_checked(chunk))
+        return self._advance()
+
+    def close(self) -> Iterator[Token]:
+        """End the input."""
+        self._lexer.final = True
+        return self._advance()
+
+    def _advance(self) -> Iterator[Token]:
+        tokens: list[Token] = []
+        try:
+            while (batch := next(self._batches, None)) is not None:
+                tokens += batch
+        except LexError as error:
+            self._error = error.args
+        return self._then_raise(tokens) if self._error else iter(tokens)
+
+    def _then_raise(self, tokens: list[Token]) -> Iterator[Token]:
+        yield from tokens
+        raise LexError(*self._error)
+
+
+# ---- Scanning that can be steered
 
 class Scanner:
     """An iterator of tokens that a parser or an editor can steer between tokens.
@@ -874,7 +1188,7 @@ class Scanner:
 
     def __init__(
         self,
-        text: str,
+        text: _Text,
         *,
         start: int = 0,
         modes: Iterable[str] = ("main",),
@@ -895,15 +1209,6 @@ class Scanner:
     def __iter__(self) -> Scanner:
         return self
 
-    def __copy__(self) -> Scanner:
-        """A scanner that goes on from here on its own, as for a parser that backtracks."""
-        self._lexer.settle()
-        twin, lexer = object.__new__(type(self)), object.__new__(_Lexer)
-        vars(lexer).update(vars(self._lexer), cursor=None, stack=self._lexer.stack[:])
-        twin._lexer = lexer
-        twin.seek(self._position)
-        return twin
-
     def __next__(self) -> Token:
         try:
             token = next(self._tokens)
@@ -913,6 +1218,15 @@ class Scanner:
         self._position = token._at + len(token.text)
         return token
 
+    def __copy__(self) -> Scanner:
+        """A scanner that goes on from here on its own. The two share their memos."""
+        self._lexer.sync()
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _lexer=object.__new__(_Lexer))
+        vars(twin._lexer).update(vars(self._lexer), cursor=None)
+        twin.seek(self._position)
+        return twin
+
     @property
     def position(self) -> int:
         """The offset at which scanning goes on."""
@@ -921,132 +1235,47 @@ class Scanner:
     @property
     def modes(self) -> tuple[str, ...]:
         """The stack of modes, the current one last."""
-        self._lexer.settle()
-        return (*(_MODES[entry[0]] for entry in self._lexer.stack), _MODES[self._lexer.mode])
+        self._lexer.sync()
+        numbers, frame = [self._lexer.mode], self._lexer.stack
+        while frame:
+            numbers.append(frame[0])
+            frame = frame[-1]
+        return tuple(_MODES[number] for number in reversed(numbers))
 
     def seek(self, offset: int) -> None:
         """Go on from an offset, in the current mode. This also works after a LexError."""
         lexer = self._lexer
         if not 0 <= offset <= lexer.size:
             raise ValueError(f"offset {offset} is outside the text, whose length is {lexer.size}")
-        lexer.settle()
-        lexer.cursor = None
-        self._position = lexer.start = lexer.position = offset
-        self._tokens = _flatten(lexer.batches())
+        lexer.sync()
+        if offset != lexer.start:
+            lexer.start = lexer.position = offset
+            lexer.closed = False
+        self._position, self._tokens, lexer.cursor = offset, _flatten(_batches(lexer)), None
 
     def push_mode(self, mode: str) -> None:
         """Enter a mode above the current one."""
-        number = self._number(mode)
-        self.seek(self._position)
-        self._lexer.push(number, self._position)
+        self._change_mode(_Effect.do_push, self._number(mode))
+
+    def set_mode(self, mode: str) -> None:
+        """Replace the current mode."""
+        self._change_mode(_Effect.do_goto, self._number(mode))
 
     def pop_mode(self) -> None:
         """Return to the mode below. Raises IndexError if there is none."""
-        self.seek(self._position)
+        self._lexer.sync()
         if not self._lexer.stack:
             raise IndexError("there is no mode below the current one")
-        self._lexer.mode = self._lexer.stack.pop()[0]
+        self._change_mode(_Effect.do_pop, None)
+
+    def _change_mode(self, action: Any, argument: int | None) -> None:
+        self.seek(self._position)
+        effect = _Effect(self._lexer, self._lexer.mode, 0, self._position, self._position)
+        action(effect, argument)
+        self._lexer.mode, self._lexer.stack = effect.mode, effect.stack
 
     @staticmethod
     def _number(mode: str) -> int:
         if mode not in _MODES:
             raise ValueError(f"no mode is named {mode!r}; the modes are {', '.join(_MODES)}")
         return _MODES.index(mode)
-
-
-class StreamScanner:
-    """A scanner that is handed its input. However that is cut, the tokens are the same.
-
-    `feed` and `close` take effect at once. Each returns an iterator that yields the tokens that
-    have become certain, and then raises the LexError if there has been one.
-    """
-
-    def __init__(
-        self, *, errors: _Errors = "strict", skipped: bool = False, max_pending: int = _MAX_PENDING
-    ) -> None:
-        self._lexer = _stream(errors, skipped, max_pending)
-        self._batches = self._lexer.batches()
-        self._error: LexError | None = None
-
-    def feed(self, chunk: str) -> Iterator[Token]:
-        """Add to the input."""
-        if self._lexer.final:
-            raise ValueError("the scanner is closed")
-        if self._error is None:
-            self._lexer.feed(_checked(chunk))
-        return self._advance()
-
-    def close(self) -> Iterator[Token]:
-        """End the input."""
-        self._lexer.final = True
-        return self._advance()
-
-    def _advance(self) -> Iterator[Token]:
-        tokens: list[Token] = []
-        try:
-            while self._error is None and (batch := next(self._batches, None)) is not None:
-                tokens += batch
-        except LexError as error:
-            self._error = error
-        return iter(tokens) if self._error is None else self._then_raise(tokens, self._error)
-
-    @staticmethod
-    def _then_raise(tokens: list[Token], error: LexError) -> Iterator[Token]:
-        yield from tokens
-        raise error
-
-
-# ---- The optional compiled loop, which `lexgen generate --native` builds
-
-_FORMAT = 1  # Of what is handed to it.
-
-
-def _hand_over(extension: Any) -> Any:
-    """The extension's loop over this module's tables."""
-    firsts, codes = zip(*(item.split(":") for item in _RANGES.split()))
-    rules = [(_KIND_NUMBERS[rule.kind], _flags(rule), 0) for rule in _RULES]
-    tables: list[Iterable[int]] = [
-        (int(first, 16) for first in firsts),
-        map(int, codes),
-        chain.from_iterable(_MOVES),
-        _VERDICTS,
-        _ENDINGS,
-        _ACCEPTING,
-        (),
-        (start for start in _STARTS for _ in range(_END + 1)),
-        chain(*rules),
-    ]
-    packed = tuple(array("i", table).tobytes() for table in tables)
-    indent = -1
-    return extension.Loop(_FORMAT, packed, False, _END, _WHOLE_START, indent, KINDS, Token)
-
-
-def _flags(rule: _Rule) -> int:
-    """What a rule does, as the bits of the C code: SKIP, PUSH, POP, GOTO, MORE, NEWLINE, REFER."""
-    flags = int(rule.skip)
-    return flags | 64 * bool(rule.kind == "ERROR")
-
-
-def _compiled_loop() -> Any:
-    """The loop of the extension beside this file, or None."""
-    if os.environ.get("LEXGEN_PURE") == "1" or "__file__" not in globals():
-        return None
-    folder, name = os.path.split(os.path.splitext(os.path.abspath(__file__))[0])
-    found = PathFinder.find_spec(f"_{name}_native", [folder])
-    if found is None or found.loader is None:
-        return None
-    try:
-        from importlib.util import module_from_spec
-
-        extension = module_from_spec(found)
-        found.loader.exec_module(extension)
-        return _hand_over(extension)
-    except Exception as error:  # Whatever is wrong with it, the Python loop still works.
-        advice = "scanning in Python; rebuild it with `lexgen generate --native`"
-        message = f"{found.origin} does not fit ({error}): {advice}"
-        warnings.warn(message, RuntimeWarning, stacklevel=2)
-        return None
-
-
-_LOOP = _compiled_loop()
-NATIVE: bool = _LOOP is not None  # Whether the compiled loop is in use.

@@ -19,14 +19,20 @@ what is wrong with it.
 from __future__ import annotations
 
 import os
+import sys
 import warnings
-from array import array
-from collections.abc import Iterable
+from collections.abc import Sequence
+from functools import cache
+from importlib import import_module
 from importlib.machinery import PathFinder
-from itertools import chain
 from typing import Any, Literal, NamedTuple
 
-__all__ = ["KINDS", "NATIVE", "Kind", "Rejection", "accepts", "explain", "recognize"]
+__all__ = [
+    "KINDS", "NATIVE", "Kind", "Rejection", "accepts", "explain", "recognize",
+]
+
+
+# ---- Kinds, rules and tables
 
 Kind = Literal[
     "INTEGER", "REAL", "ERROR",
@@ -36,12 +42,45 @@ KINDS: tuple[Kind, ...] = (
 )
 
 
-# ---- Tables
-
-
 class _Rule(NamedTuple):
     kind: Kind
+    actions: tuple[tuple[str, Any], ...] = ()  # Each is a name and an argument.
 
+
+_RULES: tuple[_Rule, ...] = (
+    _Rule("ERROR"),  # Rule 0 stands for no match.
+    _Rule("INTEGER"), _Rule("REAL"),
+)
+_MODES: tuple[str, ...] = ("main",)
+_END = 5  # The code of the end of the input.
+_WHOLE_START = 2  # The first state for judging a whole text.
+_PACKED = {
+    # Characters that the rules treat alike share a code. `30:5` gives 5 to those from U+0030 on.
+    "ranges": "0:0 2b:1 2c:0 2d:1 2e:2 2f:0 30:3 3a:0 45:4 46:0 65:4 66:0",
+    # By state and code, the next state. State 0 is dead. So is 1, where "accepts" does not hold.
+    "moves": """
+        0; 0 1:3 2:4 3:5; 2 1:0; 0 3:6; 0 2:6 3:5 4:7; 0 3:6 4:7; 0 1:8 3:9; 0 3:9; 8
+    """,
+    # By state, the rule that matches the text that led there.
+    "accepts": "0*5 1 2 0*2 2",
+    # By entry and the code before, the first state. The entries are the modes, the modes again
+    # without their empty matches, and then the automata of lookarounds and closers.
+    "starts": "0 0-5:2; 1",
+    # By state, the phrase for what may come next in a whole text; 0 if it cannot be accepted.
+    "expected": "0*2 1 2 3 4 5 6 3 7",
+}
+# In these states, the rule that matches depends on the next code.
+_PACKED_BY_NEXT: dict[int, str] = {}
+# These states run an entry from so many characters back, and go on by what that accepts.
+_LOOKAROUNDS: dict[int, tuple[int, int, dict[int, int]]] = {}
+_PHRASES: tuple[str, ...] = (
+    "", "a digit, '+', '-' or '.'", "a digit or '.'", "a digit",
+    "a digit, '.', 'E', 'e' or the end", "a digit, 'E', 'e' or the end", "a digit, '+' or '-'",
+    "a digit or the end",
+)
+
+
+# ---- Tables from text, which Python reads far faster than a literal
 
 def _numbers(packed: str) -> list[int]:
     """Unpack a list, in which `0*3` is three zeros."""
@@ -55,7 +94,7 @@ def _numbers(packed: str) -> list[int]:
 def _rows(width: int, packed: str) -> list[list[int]]:
     """Unpack a table. Row 0 is zeros; `3 5-9:7;` is a row like row 3, with 7 in columns 5 to 9."""
     rows = [[0] * width]
-    for model, *changes in map(str.split, packed.split(";")):
+    for model, *changes in map(str.split, packed.split(";") if packed else ()):
         row = rows[int(model)][:]
         for change in changes:
             columns, _, value = change.partition(":")
@@ -66,50 +105,53 @@ def _rows(width: int, packed: str) -> list[list[int]]:
     return rows
 
 
-_RULES: tuple[_Rule, ...] = (
-    _Rule("ERROR"),  # Rule 0 stands for no match.
-    _Rule("INTEGER"), _Rule("REAL"),
-)
+# ---- The DFA, unpacked
 
-# Characters that the rules treat alike share a code. `30:5` gives code 5 to those from U+0030 on.
-_RANGES = "0:0 2b:1 2c:0 2d:1 2e:2 2f:0 30:3 3a:0 45:4 46:0 65:4 66:0"
-_END = 5  # The code of the end of the input.
-
-# _MOVES[state][code] is the next state. States 0 and 1 are dead.
-_MOVES = _rows(_END + 1, """
-    0; 0 1:3 2:4 3:5; 2 1:0; 0 3:6; 0 2:6 3:5 4:7; 0 3:6 4:7; 0 1:8 3:9; 0 3:9; 8
-""")
-
-# The rule that matches the text that led to a state.
-_VERDICTS = _numbers("0*5 1 2 0*2 2")
-
-_WHOLE_START = 2  # The first state for judging a whole text.
-
-_PHRASES: tuple[str, ...] = (
-    "", "a digit, '+', '-' or '.'", "a digit or '.'", "a digit",
-    "a digit, '.', 'E', 'e' or the end", "a digit, 'E', 'e' or the end", "a digit, '+' or '-'",
-    "a digit or the end",
-)
-# By state, the phrase for what may come next in a whole text; 0 if it can no longer be accepted.
-_CONTINUATIONS = _numbers("0*2 1 2 3 4 5 6 3 7")
-
-
-# ---- From characters to codes
+_MOVES = _rows(_END + 1, _PACKED["moves"])
+_STARTS = _rows(_END + 1, _PACKED["starts"])[1:]
+_ACCEPTS = _numbers(_PACKED["accepts"])
+_ACCEPTS_BY_NEXT = {state: _numbers(row) for state, row in _PACKED_BY_NEXT.items()}
+_RANGE_STARTS = [int(item.split(":")[0], 16) for item in _PACKED["ranges"].split()]
+_RANGE_CODES = [int(item.split(":")[1]) for item in _PACKED["ranges"].split()]
+_ERRORS = [dict(rule.actions).get("error") for rule in _RULES]
+_WIDE = _END > 255  # Whether a code may not fit in a byte.
 
 
 def _codes_below(stop: int) -> str:
     """The code of each character below `stop`, as a table for `translate`."""
-    firsts, codes = zip(*(item.split(":") for item in _RANGES.split()))
-    bounds = [min(int(first, 16), stop) for first in firsts] + [stop]
-    return "".join(chr(int(code)) * (bounds[at + 1] - bounds[at]) for at, code in enumerate(codes))
+    bounds = [min(first, stop) for first in _RANGE_STARTS] + [stop]
+    return "".join(chr(c) * (bounds[at + 1] - bounds[at]) for at, c in enumerate(_RANGE_CODES))
 
 
-_BYTE_CODES = _codes_below(256).encode("latin-1")
+_BYTE_CODES = b"" if _WIDE else _codes_below(256).encode("latin-1")
 
 
-def _classify(text: str) -> bytes:
-    # Every character beyond ASCII has the same code as the "?" that replaces it.
-    return text.encode("ascii", "replace").translate(_BYTE_CODES)
+# ---- From characters to codes
+
+_Text = str
+_as_text, _as_str, _as_bytes = str, str, str.encode
+# Whether every character beyond ASCII has the same code as the "?" that replaces it.
+_ASCII_ONLY = _RANGE_STARTS[-1] <= 0x80 and _RANGE_CODES[-1] == ord(_codes_below(64)[ord("?")])
+
+
+@cache
+def _all_codes() -> str:
+    return _codes_below(0x110000)
+
+
+def _classify(text: str) -> Sequence[int]:
+    if _WIDE:
+        return list(map(ord, text.translate(_all_codes())))
+    rough = text.encode("ascii", "replace")
+    if _ASCII_ONLY or text.isascii():
+        return rough.translate(_BYTE_CODES)
+    table = _all_codes()
+    if rough.count(b"?") * 8 > len(text):
+        return text.translate(table).encode("latin-1")
+    codes, at = bytearray(rough.translate(_BYTE_CODES)), -1  # Mostly right: mend each "?".
+    while (at := rough.find(b"?", at + 1)) >= 0:
+        codes[at] = ord(table[ord(text[at])])
+    return bytes(codes)
 
 
 def _checked(text: object) -> str:
@@ -119,16 +161,49 @@ def _checked(text: object) -> str:
     raise TypeError(f"expected str, not {type(text).__name__}{advice}")
 
 
-def _show(text: str) -> str:
-    """The start of a text, quoted for a message."""
-    return repr(text[:20]) + "..." * (len(text) > 20)
+# ---- The compiled loop: this module's own, else that of an installed lexgen, else none
+
+_FORMAT = 2  # Of all that passes between this module and C.
 
 
-def _expecting(phrase: int) -> str:
-    return f": expected {_PHRASES[phrase]}" if phrase else ""
+def _compile(extension: Any) -> Any:
+    return extension.Loop(
+        format=_FORMAT, binary=issubclass(_Text, bytes), kinds=KINDS, rules=_RULES,
+        modes=len(_MODES), range_starts=_RANGE_STARTS, range_codes=_RANGE_CODES, end_code=_END,
+        moves=_MOVES, accepts=_ACCEPTS, accepts_by_next=_ACCEPTS_BY_NEXT,
+        lookarounds=_LOOKAROUNDS, starts=_STARTS, whole_start=_WHOLE_START,
+    )  # fmt: skip
+
+
+def _find_loop() -> Any:
+    if os.environ.get("LEXGEN_PURE") == "1" or sys.implementation.name != "cpython":
+        return None
+    folder, name = os.path.split(os.path.splitext(globals().get("__file__", ""))[0])
+    own = name and PathFinder.find_spec(f"_{name}_native", [os.path.abspath(folder)])
+    try:
+        if own and own.loader:
+            extension = import_module("importlib.util").module_from_spec(own)
+            own.loader.exec_module(extension)
+            return _compile(extension)
+    except Exception as error:  # Whatever is wrong with it, the module works without it.
+        advice = "remove it, or rebuild it with `lexgen generate --native`"
+        warnings.warn(f"_{name}_native does not fit ({error}): {advice}", RuntimeWarning, 2)
+    try:
+        return _compile(import_module("lexgen._native"))
+    except Exception:
+        return None
+
+
+_LOOP = _find_loop()
+NATIVE: bool = _LOOP is not None  # Whether the compiled loop is in use.
 
 
 # ---- Judging whole texts
+
+_EXPECTED = _numbers(_PACKED["expected"])
+# By state, the rule that matches if the text ends there, and whether that accepts the text.
+_FINAL = [_ACCEPTS_BY_NEXT.get(state, {_END: rule})[_END] for state, rule in enumerate(_ACCEPTS)]
+_VALID = [0 < rule < len(_RULES) and _ERRORS[rule] is None for rule in _FINAL]
 
 
 class Rejection(NamedTuple):
@@ -139,7 +214,7 @@ class Rejection(NamedTuple):
     """
 
     offset: int
-    found: str | None
+    found: _Text | None
     expected: str
     message: str
 
@@ -147,102 +222,57 @@ class Rejection(NamedTuple):
         return self.message
 
 
-# By state, the rule that matches if the text ends there, and whether that accepts it.
-_ENDINGS = _VERDICTS
-_ACCEPTING = [0 < rule < len(_RULES) for rule in _ENDINGS]
+def _show(text: _Text) -> str:
+    """The start of a text, quoted for a message."""
+    return repr(text[:20]).removeprefix("b") + ("..." if len(text) > 20 else "")
 
 
-def _whole_rule(text: str) -> int:
+def _expecting(phrase: int) -> str:
+    return f": expected {_PHRASES[phrase]}" if phrase else ""
+
+
+def _whole_rule(text: _Text) -> int:
     if _LOOP is not None:
         rule: int = _LOOP.whole_rule(_checked(text))
         return rule
     state = _WHOLE_START
     for code in _classify(_checked(text)):
         state = _MOVES[state][code]
-    return _ENDINGS[state]
+    return _FINAL[state]
 
 
-def recognize(text: str) -> Kind | None:
+def recognize(text: _Text) -> Kind | None:
     """The kind of the earliest rule that matches the whole text, or None."""
     rule = _whole_rule(text)
-    return _RULES[rule].kind if rule else None
+    return _RULES[rule].kind if rule and _ERRORS[rule] is None else None
 
 
-def accepts(text: str) -> bool:
+def accepts(text: _Text) -> bool:
     """Whether `recognize` gives a kind."""
     # The usual cases are written out, since a call costs as much as a short text.
-    if _LOOP is not None and type(text) is str:
+    if _LOOP is not None and type(text) is _Text:
         accepted: bool = _LOOP.accepts(text)
         return accepted
-    if type(text) is str and text.isascii():
+    if type(text) is _Text and not _WIDE and text.isascii():
         state, moves = _WHOLE_START, _MOVES
-        for code in text.encode().translate(_BYTE_CODES):
+        for code in _as_bytes(text).translate(_BYTE_CODES):
             state = moves[state][code]
-        return _ACCEPTING[state]
+        return _VALID[state]
     return recognize(text) is not None
 
 
-def explain(text: str) -> Rejection | None:
+def explain(text: _Text) -> Rejection | None:
     """None if the text is accepted, else where it goes wrong and what could stand there."""
     if accepts(text):
         return None
     text, state, offset = _checked(text), _WHOLE_START, 0
     for code in _classify(text):
-        if not _CONTINUATIONS[_MOVES[state][code]]:
+        if not _EXPECTED[_MOVES[state][code]]:
             break
         state = _MOVES[state][code]
         offset += 1
     found = text[offset : offset + 1] or None
     what = _show(found) if found else "end of the text"
-    message = f"unexpected {what} at column {offset + 1}{_expecting(_CONTINUATIONS[state])}"
-    return Rejection(offset, found, _PHRASES[_CONTINUATIONS[state]], message)
-
-
-# ---- The optional compiled loop, which `lexgen generate --native` builds
-
-_FORMAT = 1  # Of what is handed to it.
-
-
-def _hand_over(extension: Any) -> Any:
-    """The extension's loop over this module's tables."""
-    firsts, codes = zip(*(item.split(":") for item in _RANGES.split()))
-    rules = [(0, 0, 0)] * len(_RULES)
-    tables: list[Iterable[int]] = [
-        (int(first, 16) for first in firsts),
-        map(int, codes),
-        chain.from_iterable(_MOVES),
-        _VERDICTS,
-        _ENDINGS,
-        _ACCEPTING,
-        (),
-        (),
-        chain(*rules),
-    ]
-    packed = tuple(array("i", table).tobytes() for table in tables)
-    indent = -1
-    return extension.Loop(_FORMAT, packed, False, _END, _WHOLE_START, indent, KINDS, None)
-
-
-def _compiled_loop() -> Any:
-    """The loop of the extension beside this file, or None."""
-    if os.environ.get("LEXGEN_PURE") == "1" or "__file__" not in globals():
-        return None
-    folder, name = os.path.split(os.path.splitext(os.path.abspath(__file__))[0])
-    found = PathFinder.find_spec(f"_{name}_native", [folder])
-    if found is None or found.loader is None:
-        return None
-    try:
-        from importlib.util import module_from_spec
-
-        extension = module_from_spec(found)
-        found.loader.exec_module(extension)
-        return _hand_over(extension)
-    except Exception as error:  # Whatever is wrong with it, the Python loop still works.
-        advice = "scanning in Python; rebuild it with `lexgen generate --native`"
-        message = f"{found.origin} does not fit ({error}): {advice}"
-        warnings.warn(message, RuntimeWarning, stacklevel=2)
-        return None
-
-
-_LOOP = _compiled_loop()
-NATIVE: bool = _LOOP is not None  # Whether the compiled loop is in use.
+    message = f"unexpected {what} at column {offset + 1}{_expecting(_EXPECTED[state])}"
+    message = _ERRORS[_whole_rule(text)] or message
+    return Rejection(offset, found, _PHRASES[_EXPECTED[state]], message)

@@ -24,21 +24,37 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, Union
 
-__all__ = ["INITIAL", "INPUTS", "STATES", "Machine", "NoTransition", "accepts", "recognize"]
+__all__ = [
+    "INITIAL", "INPUTS", "STATES", "Machine", "NoTransition", "accepts", "recognize",
+]
+
+
+# ---- States, inputs and tables
 
 STATES: tuple[str, ...] = (
     "q0", "q1",
 )
-INPUTS: tuple[str, ...] = (
-    "00", "01", "10", "11",
-)
+INPUTS: tuple[str, ...] = ("00", "01", "10", "11")
 INITIAL = STATES[0]
 
+_Output = Union[str, None]
+_OUTPUTS: tuple[_Output, ...] = (None, "0", "1")
+# For each accepting state its label, or True if it has none.
+_ACCEPTING: dict[str | None, str | bool] = {}
+_STAYS = False  # Whether an input with no transition leaves the state as it is.
+_STEP_ACTIONS = ("goto",)
+_PACKED = {
+    # For each step, counted from 1, its action, its target state and its output.
+    "steps": "0 2:1; 0 2:2; 0 1-2:1; 3 2:2",
+    # By state and input, a step, or 0 for none.
+    "cells": "0 0:1 1-2:2 3:3; 0 0:2 1-2:3 3:4",
+    "state outputs": "0*2",
+}
 
-# ---- Tables
 
+# ---- Tables from text, which Python reads far faster than a literal
 
 def _numbers(packed: str) -> list[int]:
     """Unpack a list, in which `0*3` is three zeros."""
@@ -52,7 +68,7 @@ def _numbers(packed: str) -> list[int]:
 def _rows(width: int, packed: str) -> list[list[int]]:
     """Unpack a table. Row 0 is zeros; `3 5-9:7;` is a row like row 3, with 7 in columns 5 to 9."""
     rows = [[0] * width]
-    for model, *changes in map(str.split, packed.split(";")):
+    for model, *changes in map(str.split, packed.split(";") if packed else ()):
         row = rows[int(model)][:]
         for change in changes:
             columns, _, value = change.partition(":")
@@ -63,33 +79,17 @@ def _rows(width: int, packed: str) -> list[list[int]]:
     return rows
 
 
-_OUTPUTS: tuple[str | None, ...] = (
-    None, "0", "1",
-)
-# For each accepting state its label, or True if it has none.
-_VERDICTS: dict[str | None, str | bool] = {
-
-}
-
-# A step is an action, a target state and an output. _CELLS[state + 1][input] is a step's number,
-# counted from 1, or 0 for none.
-_ACTIONS = ("goto",)
-_STEP_ACTIONS = _numbers("0*4")
-_STEP_TARGETS = _numbers("0*2 1*2")
-_STEP_OUTPUTS = _numbers("1 2 1 2")
-_CELLS = _rows(len(INPUTS), "0 0:1 1-2:2 3:3; 0 0:2 1-2:3 3:4")
+# ---- Running the machine
 
 _STEPS = [
-    (_ACTIONS[action], STATES[target], _OUTPUTS[output])
-    for action, target, output in zip(_STEP_ACTIONS, _STEP_TARGETS, _STEP_OUTPUTS)
+    (_STEP_ACTIONS[action], STATES[target], _OUTPUTS[output])
+    for action, target, output in _rows(3, _PACKED["steps"])
 ]
 _MOVES = {
-    state: {symbol: _STEPS[cell - 1] for symbol, cell in zip(INPUTS, cells) if cell}
-    for state, cells in zip(STATES, _CELLS[1:])
+    state: {symbol: _STEPS[cell] for symbol, cell in zip(INPUTS, cells) if cell}
+    for state, cells in zip(STATES, _rows(len(INPUTS), _PACKED["cells"])[1:])
 }
-
-
-# ---- Running
+_OUTPUT_OF = {state: _OUTPUTS[n] for state, n in zip(STATES, _numbers(_PACKED["state outputs"]))}
 
 
 class NoTransition(ValueError):
@@ -102,12 +102,12 @@ class NoTransition(ValueError):
     def __str__(self) -> str:
         if self.state is None:
             return f"no transition on {self.symbol!r}: the stack is empty"
-        known = [repr(key) for key, step in _MOVES[self.state].items() if step[0] != "reject"]
-        takes = ", ".join(known[:12] + ["..."] * (len(known) > 12)) or "no input"
+        inputs = [repr(key) for key, step in _MOVES[self.state].items() if step[0] != "reject"]
+        takes = ", ".join([*inputs[:12], "..."] if len(inputs) > 12 else inputs) or "no input"
         return f"no transition on {self.symbol!r} from {self.state!r}, which takes {takes}"
 
 
-def _known(state: str) -> str:
+def _checked(state: str) -> str:
     if state not in _MOVES:
         raise ValueError(f"no state is named {state!r}; STATES lists them")
     return state
@@ -139,26 +139,37 @@ class Machine:
         """Return to the initial state. Listeners and state functions stay."""
         self._stack = [INITIAL]
 
-    def tick(self, symbol: str) -> str | None:
+    def tick(self, symbol: str) -> _Output:
         """Take one step and return its output. NoTransition leaves the state as it was."""
         stack = self._stack
         step = _MOVES[stack[-1]].get(symbol) if stack else None
         if step is None:
+            if _STAYS and stack:
+                return _OUTPUT_OF[stack[-1]]
             raise NoTransition(self.state, symbol)
-        _, stack[-1], output = step
+        action, target, output = step
+        if action == "goto":
+            stack[-1] = target
+        elif action == "push":
+            self.push_state(target)
+        elif action == "pop":
+            stack.pop()
+            return _OUTPUT_OF[stack[-1]] if output is None and stack else output
+        else:
+            raise NoTransition(self.state, symbol)
         return output
 
-    def simulate(self, symbols: Iterable[str]) -> list[str | None]:
+    def simulate(self, symbols: Iterable[str]) -> list[_Output]:
         """Take a step for each symbol, from the present state, and return the outputs."""
         return list(map(self.tick, symbols))
 
     def set_state(self, state: str) -> None:
         """Replace the active state."""
-        self._stack[-1:] = [_known(state)]
+        self._stack[-1:] = [_checked(state)]
 
     def push_state(self, state: str) -> None:
         """Make a state active above the present one, unless it is active already."""
-        if _known(state) != self.state:
+        if _checked(state) != self.state:
             self._stack.append(state)
 
     def pop_state(self) -> str:
@@ -169,7 +180,7 @@ class Machine:
 
     def on(self, state: str, function: Callable[[Machine], object]) -> None:
         """Set the function that `update` calls while a state is active."""
-        self._functions[_known(state)] = function
+        self._functions[_checked(state)] = function
 
     def update(self) -> None:
         """Call the active state's function with this machine, if there is one."""
@@ -177,7 +188,10 @@ class Machine:
             function(self)
 
     def subscribe(self, listener: Callable[[Any], object]) -> None:
-        """Have a function told each output that `send` causes."""
+        """Have a function told each output that `send` causes.
+
+        In a machine with no outputs, it is told the label, or True, on entering an accepting state.
+        """
         self._listeners = [*self._listeners, listener]
 
     def send(self, symbol: str) -> None:
@@ -194,27 +208,40 @@ class Machine:
             inbox.clear()
 
     def _receive(self, symbol: str) -> None:
-        if (output := self.tick(symbol)) is not None:
-            for listener in self._listeners:
-                listener(output)
+        if len(_OUTPUTS) > 1:
+            if (output := self.tick(symbol)) is not None:
+                for listener in self._listeners:
+                    listener(output)
+            return
+        try:
+            self.tick(symbol)
+        except NoTransition:
+            self.reset()
+            return
+        if (label := _ACCEPTING.get(self.state)) is not None:
+            try:
+                for listener in self._listeners:
+                    listener(label)
+            finally:
+                self.reset()
 
 
-def _verdict(symbols: Iterable[str]) -> str | bool | None:
+def _acceptance(symbols: Iterable[str]) -> str | bool | None:
     machine = Machine()
     try:
         for symbol in symbols:
             machine.tick(symbol)
     except NoTransition:
         return None
-    return _VERDICTS.get(machine.state)
+    return _ACCEPTING.get(machine.state)
 
 
 def accepts(symbols: Iterable[str]) -> bool:
     """Whether the symbols lead from the initial state to an accepting one."""
-    return _verdict(symbols) is not None
+    return _acceptance(symbols) is not None
 
 
 def recognize(symbols: Iterable[str]) -> str | None:
     """The label of the accepting state that the symbols lead to, or None."""
-    verdict = _verdict(symbols)
-    return verdict if isinstance(verdict, str) else None
+    label = _acceptance(symbols)
+    return label if isinstance(label, str) else None

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import PurePath
+from types import ModuleType
 
+from lexgen import limits
 from lexgen.analysis.findings import Subject
 from lexgen.analysis.notes import notes
 from lexgen.analysis.warnings import warnings
@@ -10,6 +13,7 @@ from lexgen.automata.lexer import Automaton
 from lexgen.automata.subset import Budget
 from lexgen.diagnostics import Diagnostic, Source, in_file_order
 from lexgen.emit.lexer import emit_lexer, table_bytes
+from lexgen.emit.modules import execute
 from lexgen.emit.tables import Tables
 from lexgen.machines import generation
 from lexgen.machines.machine import StateMachine
@@ -26,13 +30,17 @@ class SpecBuild:
 
     @cached_property
     def _subject(self) -> Subject:
-        return Subject(self.source, self.automaton)
+        return Subject(self.source, self.automaton, Budget(self.max_states, limits.WORK_PER_PROOF))
 
     def module_source(self, file_name: str) -> str:
-        return emit_lexer(self.automaton, self.tables, file_name)
+        return emit_lexer(self.automaton.spec, self.tables, file_name)
+
+    def module(self) -> ModuleType:
+        identity = "\n".join(self.automaton.spec.listing)
+        return execute(identity, lambda: self.module_source(PurePath(self.source.name).name))
 
     def warnings(self) -> list[Diagnostic]:
-        return in_file_order(warnings(self._subject, Budget(self.max_states)))
+        return in_file_order(warnings(self._subject))
 
     def notes(self) -> list[Diagnostic]:
         return in_file_order(notes(self._subject))
@@ -61,6 +69,9 @@ class MachineBuild:
 
     def module_source(self, file_name: str) -> str:
         return generation.module_source(self.machine, file_name)
+
+    def module(self) -> ModuleType:
+        return self.machine.compile()
 
     def warnings(self) -> list[Diagnostic]:
         return in_file_order(self._view.origin.warnings)

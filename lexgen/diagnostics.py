@@ -144,8 +144,8 @@ def point_at(line: str, index: int) -> tuple[str, str]:
     line = line.replace("\t", " ")
     before = visible(line[max(0, index - _CONTEXT) : index])
     after = visible(line[index : index + _CONTEXT])
-    before = "..." * (index > _CONTEXT) + before
-    after += "..." * (len(line) > index + _CONTEXT)
+    before = ("..." if index > _CONTEXT else "") + before
+    after += "..." if len(line) > index + _CONTEXT else ""
     return before + after, " " * cells(before) + "^"
 
 

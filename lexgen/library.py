@@ -7,7 +7,6 @@ from types import ModuleType
 from lexgen import files, limits
 from lexgen.builds import Build, SpecBuild
 from lexgen.diagnostics import Diagnostic, SpecError
-from lexgen.emit.modules import execute
 from lexgen.pipeline import build, build_file
 from lexgen.syntax.rule_list import Regex, read_rule_list
 
@@ -31,14 +30,13 @@ def generate(spec_text: str, *, name: str = "spec", max_states: int = limits.DFA
 
 def compile(spec_text: str, *, max_states: int = limits.DFA_STATES) -> ModuleType:
     """The module that `generate` writes, ready to use."""
-    return execute(generate(spec_text, max_states=max_states))
+    return _build(spec_text, "spec", max_states).module()
 
 
 def load(path_or_name: files.StrPath, *, max_states: int = limits.DFA_STATES) -> ModuleType:
     """The module of a spec or machine file, or of the bundled one with that name."""
     path = files.locate(path_or_name)
-    built = build_file(str(path), files.read_bytes(path), max_states)
-    return execute(built.module_source(path.name))
+    return build_file(str(path), files.read_bytes(path), max_states).module()
 
 
 def from_rules(
@@ -52,7 +50,7 @@ def from_rules(
     Each regex offers what `re.match` would find, and the longest offer wins.
     """
     source, spec = read_rule_list(rules, skip)
-    return execute(build(source, spec, max_states).module_source(source.name))
+    return build(source, spec, max_states).module()
 
 
 def check(

@@ -29,8 +29,8 @@ def build_file(name: str, data: bytes, max_states: int = limits.DFA_STATES) -> B
 
 def build(source: Source, spec: Spec, max_states: int = limits.DFA_STATES) -> SpecBuild:
     automaton, whole = build_automaton(source, spec, alphabet_of(spec), max_states), None
-    if automaton.lookaheads or (spec.recognizer and automaton.nfa.conditions):
-        with _refusing(source, spec, lambda _: lexer.rule_with_largest_lookahead(spec)):
+    if automaton.nfa.lookarounds or (spec.recognizer and automaton.nfa.conditions):
+        with _refusing(source, spec, lambda _: lexer.rule_with_largest_lookaround(spec)):
             whole = whole_text_dfa(automaton, Budget(max_states))
     return SpecBuild(source, automaton, build_tables(automaton, whole), max_states)
 
@@ -58,6 +58,6 @@ def _refusing(source: Source, spec: Spec, blame: Callable[[int], int]) -> Iterat
         except TooLarge as error:
             rule = spec.rules[blame(error.culprit or 0)]
             hint = "large counts multiply the states, above all after a loop, and so do many rules"
-            hint += "; --max-states raises the limit" * ("NFA" not in error.limit)
+            hint += "; --max-states raises the limit" if "NFA" not in error.limit else ""
             message = f"with {rule.kind}, the spec needs more than the limit of {error.limit}"
             raise Problem("limit", message, rule.offset, hint) from None

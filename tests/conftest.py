@@ -7,7 +7,7 @@ import sys
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
-from lexgen import library
+from lexgen import builds
 from lexgen.emit.modules import execute
 from lexgen.emit.native import BuildFailure, build_extension
 from lexgen.files import bundled
@@ -26,6 +26,10 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
+# In this process modules scan in Python, until a test gives them the loop of `extension`.
+sys.modules["lexgen._native"] = None
+LOOPS = {}
+
 
 @pytest.fixture(scope="session")
 def extension(tmp_path_factory):
@@ -38,25 +42,37 @@ def extension(tmp_path_factory):
         raise
     path = tmp_path_factory.mktemp("extension") / name
     path.write_bytes(content)
-    return importlib.util.module_from_spec(
-        importlib.util.spec_from_file_location("_test_native", path)
-    )
+    found = importlib.util.spec_from_file_location("_test_native", path)
+    module = importlib.util.module_from_spec(found)
+    found.loader.exec_module(module)
+    return module
+
+
+@pytest.fixture
+def with_loop(extension, monkeypatch):
+    """Gives a module the compiled loop, for the length of a test."""
+
+    def change(module):
+        if hasattr(module, "_LOOP") and module._LOOP is None:
+            loop = LOOPS[module] = LOOPS.get(module) or module._compile(extension)
+            monkeypatch.setattr(module, "_LOOP", loop)
+            if hasattr(module, "Token"):
+                monkeypatch.setattr(module, "_Block", loop.Block)
+                for name in ("Token", "_DetailedToken"):
+                    monkeypatch.setattr(module, name, loop.token_type(module._BaseToken))
+        return module
+
+    return change
 
 
 @pytest.fixture(params=["pure", "native"])
 def both_loops(request, monkeypatch):
     """Runs a test twice: as it is, and with the compiled loop in every module that it uses."""
     if request.param == "native":
-        extension = request.getfixturevalue("extension")
-
-        def with_loop(module):
-            monkeypatch.setattr(module, "_LOOP", module._hand_over(extension))
-            return module
-
-        monkeypatch.setattr(library, "execute", lambda source: with_loop(execute(source)))
-        for name, path in bundled().items():
-            if path.suffix == ".lexgen":
-                with_loop(importlib.import_module(f"generated.{name}"))
+        with_loop = request.getfixturevalue("with_loop")
+        monkeypatch.setattr(builds, "execute", lambda *arguments: with_loop(execute(*arguments)))
+        for name in bundled():
+            with_loop(importlib.import_module(f"generated.{name}"))
 
 
 @pytest.fixture

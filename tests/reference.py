@@ -1,7 +1,7 @@
 """The language's rules, carried out as plainly as they are stated, with `re` to match."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 LINE_START = r"(?:\A|(?<=\n)|(?<=\r)(?!\n))"
 LINE_END = r"(?:\Z|(?=\r)|(?<!\r)(?=\n))"
@@ -31,6 +31,13 @@ class Spec:
 
     def _repr_pretty_(self, printer, cycle):  # How hypothesis shows a failing case.
         printer.text(repr(self.spelling()))
+
+    def replacing(self, old, new):
+        modes = {
+            name: [replace(rule, regex=rule.regex.replace(old, new)) for rule in rules]
+            for name, rules in self.modes.items()
+        }
+        return replace(self, modes=modes)
 
     def spelling(self):
         lines = ["indent after NL"] * self.indent

@@ -7,7 +7,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lexgen
-from lexgen import library
 from tests import reference, strategies
 from tests.support import details, outcome
 
@@ -17,10 +16,11 @@ MANY_TEXTS = st.lists(strategies.texts, min_size=4, max_size=8)
 LONGER = settings(max_examples=2 * settings().max_examples)
 
 
-def impatient(spec):
+def with_short_runs(spelling):
     """The spec's module, made to jump over runs as short as those of these texts."""
-    source = lexgen.generate(spec.spelling())
-    return library.execute(source.replace("range(patience)", "range(1)"))
+    module = lexgen.compile(spelling)
+    module._RUNS.update(dict.fromkeys(module._RUNS, 1))
+    return module
 
 
 def check(spec, module, text, data):
@@ -49,7 +49,7 @@ def check(spec, module, text, data):
 
     options = [{}, {"errors": "token", "skipped": True}]
     whole = [outcome(module, text, **chosen) for chosen in options]
-    # With these sizes a short text meets every window's edge, and the memory of failed attempts.
+    # With these sizes a short text meets every window's edge, and the memo.
     with mock.patch.multiple(module, _STRIDE=2, _WINDOW=5, _CONTEXT=21):
         for source in (text, list(text), data.draw(strategies.chunkings(text))):
             assert [outcome(module, source, **chosen) for chosen in options] == whole
@@ -57,7 +57,7 @@ def check(spec, module, text, data):
 
 @given(strategies.plain_specs(), MANY_TEXTS, st.data())
 def test_plain_rules(spec, texts, data):
-    module = impatient(spec)
+    module = with_short_runs(spec.spelling())
     for text in texts:
         check(spec, module, text, data)
 
@@ -65,16 +65,44 @@ def test_plain_rules(spec, texts, data):
 @LONGER
 @given(strategies.rich_specs(), MANY_TEXTS, st.data())
 def test_every_feature(spec, texts, data):
-    module = impatient(spec)
+    module = with_short_runs(spec.spelling())
     for text in texts:
         check(spec, module, text, data)
+
+
+def as_tuples(tokens):
+    return [(kind, *places) for kind, _, *places, _ in details(tokens)]
+
+
+@pytest.mark.parametrize("variant", ["bytes", "many classes", "bytes with many classes"])
+@settings(max_examples=settings().max_examples // 4)
+@given(strategies.rich_specs(), st.lists(strategies.texts, min_size=3, max_size=6), st.data())
+def test_other_alphabets_across_many_windows(variant, spec, texts, data):
+    spelling, text = spec.spelling(), "".join(texts)
+    if "bytes" in variant:
+        spelling, text = (s.replace("é", "d").replace("😀", "~") for s in (spelling, text))
+        spec = spec.replacing("é", "d")
+    if "classes" in variant:  # No rule enters this mode, but each of its characters gets a code.
+        points = range(256) if "bytes" in variant else range(0x400, 0x510)
+        rules = "\n".join(f'K{point} = "\\u{point:04x}"' for point in points)
+        spelling += f"\nmode unused {{\n{rules}\n}}"
+    module = with_short_runs("bytes\n" + spelling if "bytes" in variant else spelling)
+    assert ("classes" in variant) == module._WIDE
+    wanted = [
+        (kind, s, e, *reference.place(text, s), *reference.place(text, e))
+        for kind, s, e, _, _ in reference.tokenize(spec, text)
+    ]
+    given = text.encode() if "bytes" in variant else text
+    with mock.patch.multiple(module, _STRIDE=2, _WINDOW=data.draw(st.integers(1, 6))):
+        for source in (given, data.draw(strategies.chunkings(given))):
+            assert as_tuples(module.tokenize(source, errors="token", skipped=True)) == wanted
 
 
 @pytest.mark.parametrize("line_end", [r"\t", r"\f", r"\t\t", r"[ ][\t\f]"])
 def test_a_line_end_made_of_blanks(line_end):
     rules = [reference.Rule("NL", line_end), reference.Rule("X", r"[x \t\f]")]
     spec = reference.Spec({"main": rules}, indent=True)
-    module, binary = impatient(spec), lexgen.compile("bytes\n" + spec.spelling())
+    module, binary = with_short_runs(spec.spelling()), lexgen.compile("bytes\n" + spec.spelling())
 
     @settings(max_examples=settings().max_examples // 4)
     @given(st.lists(st.sampled_from([*"x \t\t\f", " " * 7]), max_size=12).map("".join), st.data())

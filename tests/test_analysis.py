@@ -108,7 +108,7 @@ def difference(old, new):
     builds = built(old), built(new)
     alphabet = alphabet_of(*(build.automaton.spec for build in builds))
     return first_difference(
-        *(build_automaton(b.source, b.automaton.spec, alphabet, 9999) for b in builds)
+        *(build_automaton(b.source, b.automaton.spec, alphabet, 9999) for b in builds), Budget()
     )
 
 

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexgen
+from lexgen.automata.labels import may_match, rewrite
 from lexgen.automata.nfa import Accept, Fork, Step
 from lexgen.automata.search import Search
-from lexgen.automata.verdicts import may_match, rewrite
 from lexgen.pipeline import build_file
 from tests import reference, strategies
 
@@ -63,9 +63,9 @@ def test_every_stage_agrees_with_re(regex, texts):
 def test_the_minimal_dfa_is_as_small_as_a_slow_minimiser_makes_it(spec):
     automaton = automaton_of(spec.spelling())
     winners = automaton.dfa.relabel(lambda label: rewrite(label, lambda offers: offers[:1]))
-    if not automaton.lookaheads:  # The slow one cannot tell a Question from no label.
+    if not automaton.nfa.lookarounds:  # The slow one knows no Lookaround.
         assert len(automaton.minimal) == reference.slow_minimal_size(winners, may_match)
-    assert len(automaton.minimal) == reference.slow_minimal_size(automaton.minimal)
+        assert len(automaton.minimal) == reference.slow_minimal_size(automaton.minimal)
 
 
 @given(*[strategies.regexes(leaves=4)] * 3)

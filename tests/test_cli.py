@@ -24,7 +24,7 @@ def rows(result):
 
 
 def test_version_and_list(cli):
-    assert cli("--version").stdout == f"lexgen {lexgen.__version__}\n"
+    assert cli("--version").stdout.startswith(f"lexgen {lexgen.__version__} (")
     assert [line.split()[0] for line in cli("list").stdout.splitlines()] == list(bundled())
 
 

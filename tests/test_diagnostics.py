@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 import lexgen
 from lexgen import limits
 from lexgen.diagnostics import render
-from lexgen.emit.modules import execute
 from lexgen.files import bundled
 from lexgen.machines import read
 from lexgen.machines.formats import table
@@ -149,4 +148,4 @@ def test_any_file_gives_a_module_or_a_spec_error(file):
         assert str(error).replace("\n", "").isprintable() or not str(error).isascii()
     else:
         assert all(found.hint for found in built.warnings() + built.notes())
-        assert callable(execute(built.module_source(file[0])).accepts)
+        assert callable(built.module().accepts)

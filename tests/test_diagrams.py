@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 import pytest
 
 import lexgen
-from lexgen.emit.diagrams import Diagram, render_diagram
-from lexgen.emit.stages import Stages
+from lexgen.draw.diagrams import Diagram, render_diagram
+from lexgen.draw.stages import Stages
 from lexgen.machines.drawing import machine_diagram
 from lexgen.patterns.charset import UNICODE
 from lexgen.patterns.spelling import spell_set

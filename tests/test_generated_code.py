@@ -8,13 +8,17 @@ import sys
 import pytest
 
 import lexgen
+from lexgen import builds
+from lexgen.emit.assemble import runtime_file
 from lexgen.files import bundled
+from scripts import sample_tables
 from tests.support import ROOT, error_of
 
 HOSTILE = (
     'A = "\'\'\'\\"\\"\\"\\\\" | /\\\\N\x0c\u2028\x00\u202e/'
     ' -> error "\\"); import evil #\\n{0}\\ud800"'
 )
+RUNTIME = [path.stem for path in (ROOT / "lexgen/runtime").glob("[a-z]*.py")]
 VARIETY = {
     "plain": 'A = "a"',
     "nothing": 'A = "a" & "b"',
@@ -86,9 +90,31 @@ def test_a_users_text_stays_text():
     )
 
 
-@pytest.mark.parametrize(
-    "part", ["begin_line", "closer", "_QUESTIONS", "_DEPENDS", "horizon", ".more"]
-)
-def test_a_module_carries_only_what_its_spec_needs(part):
-    assert part not in lexgen.generate('A = /a+/\nB = "..."')
-    assert any(part in lexgen.generate(VARIETY[name]) for name in ("binary", "looking"))
+def test_the_runtime_is_copied_whole_and_only_where_it_is_needed():
+    def carried(spec):
+        source = lexgen.generate(spec)
+        return {name for name in RUNTIME if runtime_file(name).body in source}
+
+    judge, plain, binary = (carried(VARIETY[name]) for name in ("judge", "plain", "binary"))
+    assert judge == {"unpacking", "dfa", "text_str", "extension", "recognizer"}
+    assert binary - plain >= {"text_bytes", "indentation", "until"}
+    assert plain - binary == {"text_str", "free_form"}
+
+
+def test_the_runtime_runs_in_place():
+    from lexgen.runtime import machine, scanning
+
+    kinds = [token.kind for token in scanning.tokenize("a\n (b)")]
+    assert kinds == ["NAME", "NEWLINE", "INDENT", "OPEN", "NAME", "CLOSE", "NEWLINE", "DEDENT"]
+    assert machine.Machine().stack == ("find_leaf",)
+    for path, source in sample_tables.sources().items():
+        assert path.read_text(encoding="utf-8") == source, "run scripts/regenerate"
+
+
+@pytest.mark.usefixtures("both_loops")
+def test_the_fast_paths_leave_an_unknown_action_to_the_slow_path():
+    source = lexgen.generate('A = "a"\nskip B = "b"').replace('("skip", None)', '("rename", "A")')
+    module = builds.execute(source, lambda: source)
+    module._ACTIONS["rename"] = lambda effect, kind: setattr(effect, "kind", kind)
+    assert [token.kind for token in module.tokenize("abba")] == ["A"] * 4
+    assert list(module.scan("abba").kinds) == [0] * 4

@@ -1,15 +1,19 @@
 """What a generated lexer offers: tokens, errors and the Scanner."""
 
 import copy
+import hashlib
 import pickle
+import random
 import re
+import sys
 import typing
 
 import pytest
 
 import lexgen
 from generated import json_tokens, python_tokens, sql_tokens, template_tokens
-from tests.support import details, error_of, pairs
+from tests import reference
+from tests.support import ROOT, details, error_of, pairs
 
 pytestmark = pytest.mark.usefixtures("both_loops")
 
@@ -31,6 +35,50 @@ def test_tokens_are_values():
             assert text == "1"
         case _:
             pytest.fail("the token did not match")
+
+
+def test_a_token_can_be_made():
+    token = json_tokens.Token("STRING", '"a\nb"', start=10, line=3, column=5)
+    assert details([token]) == [("STRING", '"a\nb"', 10, 15, 3, 5, 4, 3, None)]
+    assert details([pickle.loads(pickle.dumps(token)), copy.copy(token)]) == details([token] * 2)
+    scanned = next(json_tokens.tokenize("1"))
+    assert json_tokens.Token("NUMBER", "1") == json_tokens.Token(kind="NUMBER", text="1") == scanned
+    assert (type(scanned), hash(scanned)) == (json_tokens.Token, hash(("NUMBER", "1", 0)))
+    assert not isinstance(scanned, sql_tokens.Token)
+    assert scanned != sql_tokens.Token("NUMBER", "1")
+    with pytest.raises(TypeError, match="expected str, not int"):
+        json_tokens.Token("NUMBER", 1)
+    scanned.kind = "OTHER"
+    assert repr(scanned) == "Token('OTHER', '1', line=1, column=1)"
+
+
+def test_places_can_be_asked_in_any_order():
+    text = "".join(f"{n}{end}" for n in range(90) for end in ("\n", " ", "\r\n\r", " " * 40))
+    tokens = list(json_tokens.tokenize(text))
+    random.Random(1).shuffle(tokens)
+    assert [(t.line, t.column) for t in tokens] == [reference.place(text, t.start) for t in tokens]
+
+
+def test_pickles_of_version_0_1_load(monkeypatch):
+    monkeypatch.setitem(sys.modules, "json_tokens", json_tokens)
+    tokens = pickle.loads((ROOT / "tests/cases/json_tokens_0.1.pickle").read_bytes())
+    assert [token[:8] for token in details(tokens)] == [
+        token[:8] for token in details(json_tokens.tokenize("[\n 12 ?", errors="token"))
+    ]
+    assert tokens[-1].message.startswith("unexpected '?'")
+
+    module = lexgen.compile("WORD = /[a-z]+/\nskip GAP = /\\s+/")
+    sys.modules[module.__name__] = sys.modules.pop(module.__name__)  # It is the newest.
+    tokens, error = pickle.loads((ROOT / "tests/cases/in_memory_0.1.pickle").read_bytes())
+    assert tokens == list(module.tokenize("ab\n c?", errors="token"))
+    assert (type(error), error.offset) == (module.LexError, 1)
+
+
+def test_a_module_in_memory_is_named_by_its_spec_alone():
+    module = lexgen.compile('A = "a"  # Comments do not count.')
+    assert module.__name__ == "_lexgen_" + hashlib.sha256(b'A = "a"').hexdigest()[:32]
+    rules = [("A", "a"), ("B", "b")]
+    assert lexgen.from_rules(rules) is not lexgen.from_rules(rules, skip=["B"])
 
 
 def test_tokens_pickle_without_the_input():

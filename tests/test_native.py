@@ -1,24 +1,38 @@
-"""Building and loading the compiled loop. The `both_loops` fixture tests what it does."""
+"""Building, loading and memory of the compiled loop. `both_loops` tests what it does."""
 
+import copy
 import gc
+import hashlib
+import inspect
 import os
+import random
+import re
+import shutil
+import signal
 import subprocess
 import sys
 import threading
-from array import array
+import weakref
 from types import SimpleNamespace
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from generated import json_tokens, python_tokens, sql_tokens
-from lexgen.emit.native import c_source
-from tests.support import details
+import lexgen
+from generated import c_tokens, json_tokens, python_tokens, sql_tokens
+from lexgen.emit import native
+from lexgen.emit.modules import execute
+from tests import strategies
+from tests.support import ROOT, details, outcome
 
 PROBE = "import json_tokens as m; print(m.NATIVE, *(t.text for t in m.tokenize('[1]')))"
+LAYOUTS = {2: "b8c8734def5b"}
 
 
-def probe(folder, program=PROBE, **env):
-    command = [sys.executable, "-c", program]
+def probe(folder, program=PROBE, options=("-S",), **env):
+    """By default without site-packages, and so without lexgen."""
+    command = [sys.executable, *options, "-c", program]
     return subprocess.run(command, cwd=folder, env=os.environ | env, capture_output=True, text=True)
 
 
@@ -26,18 +40,30 @@ def probe(folder, program=PROBE, **env):
 def test_generate_native(cli, tmp_path):
     assert cli("generate", "json_tokens", "--native", "-o", "pkg/").returncode == 0
     folder = tmp_path / "pkg"
-    assert (folder / "json_tokens.py").read_text() == cli(
-        "generate", "json_tokens", "-o", "-"
-    ).stdout
+    plain = cli("generate", "json_tokens", "-o", "-").stdout
+    assert (folder / "json_tokens.py").read_text() == plain
     assert probe(folder).stdout == "True [ 1 ]\n"
     assert probe(tmp_path, PROBE.replace("import ", "import pkg.")).stdout == "True [ 1 ]\n"
     assert probe(folder, LEXGEN_PURE="1").stdout == "False [ 1 ]\n"
     assert cli("generate", "json_tokens", "--native", "-o", "pkg/", "--check").returncode == 0
 
-    module = folder / "json_tokens.py"
-    module.write_text(module.read_text().replace("_FORMAT = 1", "_FORMAT = 99"))
+    (folder / "json_tokens.py").write_text(re.sub(r"_FORMAT = \d+", "_FORMAT = 99", plain))
     result = probe(folder)
-    assert (result.stdout, "format 1, not 99" in result.stderr) == ("False [ 1 ]\n", True)
+    assert (result.stdout, "only tables of format" in result.stderr) == ("False [ 1 ]\n", True)
+
+
+def test_a_module_takes_the_loop_of_an_installed_lexgen_silently(cli, tmp_path):
+    if "compiled loop" not in cli("--version").stdout:
+        pytest.skip("lexgen was installed without its compiled loop")
+    assert "pure Python" in cli("--version", env={"LEXGEN_PURE": "1"}).stdout
+    cli("generate", "json_tokens")
+    program = PROBE + "; import sys; print(*sorted(n for n in sys.modules if n[:6] == 'lexgen'))"
+    result = probe(tmp_path, program, options=())
+    assert (result.stdout, result.stderr) == ("True [ 1 ]\nlexgen lexgen._native\n", "")
+    module = tmp_path / "json_tokens.py"
+    module.write_text(re.sub(r"_FORMAT = \d+", "_FORMAT = 99", module.read_text()))
+    result = probe(tmp_path, options=())
+    assert (result.stdout, result.stderr) == ("False [ 1 ]\n", "")
 
 
 @pytest.mark.parametrize("name", ["_json_tokens_native.so", "_json_tokens_native.py"])
@@ -54,58 +80,116 @@ def test_without_a_compiler_the_module_is_still_written(cli, tmp_path):
     assert probe(tmp_path).stdout == "False [ 1 ]\n"
 
 
-def test_the_c_source_differs_only_in_its_name():
-    assert c_source("one").replace("_one_native", "_two_native") == c_source("two")
+def test_the_c_source_is_one_file_that_defines_the_modules_own_name():
+    source = native.c_source("one")
+    assert re.findall(r"#define MODULE (\w+)", source) == ["_one_native"]
+    assert '#include "' not in source
+    parts = (ROOT / "lexgen/runtime/native").iterdir()
+    assert [part.name for part in parts if part.read_text() not in source] == ["module.c"]
 
 
-@pytest.mark.parametrize("table", [0, 1, 2, 3, 7, 8])
+def tables_of(module):
+    return module._compile(SimpleNamespace(Loop=dict))
+
+
+def test_the_format_number_changes_with_the_layout():
+    border = (ROOT / "lexgen/runtime/native/border.h").read_text()
+    names = re.findall(r"#define (\w+)\(X\)|X\((\w+)\)", border)
+    layout = repr([names, list(tables_of(json_tokens)), json_tokens._Rule._fields])
+    assert f"#define FORMAT {json_tokens._FORMAT}\n" in border
+    digest = hashlib.sha256(layout.encode()).hexdigest()[:12]
+    assert LAYOUTS[json_tokens._FORMAT] == digest, "raise the format, and add a line to LAYOUTS"
+
+
 @pytest.mark.parametrize(
-    "damage", [lambda t: t[:-4], lambda t: array("i", [10**6]).tobytes() + t[4:]]
+    "name", ["range_starts", "range_codes", "moves", "accepts", "starts", "rules", "kinds"]
 )
-def test_native_tables_are_checked(extension, table, damage):
-    def damaged(version, tables, *rest):
-        tables = (*tables[:table], damage(tables[table]), *tables[table + 1 :])
-        return extension.Loop(version, tables, *rest)
+@pytest.mark.parametrize("damage", [lambda t: t[:0], lambda t: type(t)([-1, *t[1:]]), id])
+def test_native_tables_are_checked(extension, name, damage):
+    tables = tables_of(python_tokens)
+    tables[name] = damage(tables[name])
+    with pytest.raises((ValueError, AttributeError), match=r"damaged|no attribute|cannot start"):
+        loop = extension.Loop(**tables)  # Only a cursor needs the starts.
+        loop.token_type(python_tokens._BaseToken)
+        loop.matcher(loop.Block("a", 0, 1, 1)).cursor(python_tokens._Lexer("a", "strict", False))
 
-    with pytest.raises(ValueError, match="damaged"):
-        python_tokens._hand_over(SimpleNamespace(Loop=damaged))
 
-
-@pytest.fixture
-def loops(extension, monkeypatch):
-    for module in (json_tokens, python_tokens, sql_tokens):
-        monkeypatch.setattr(module, "_LOOP", module._hand_over(extension))
+def test_native_callables_show_their_signatures(with_loop):
+    loop = with_loop(json_tokens)._LOOP
+    assert str(inspect.signature(loop.accepts)) == "(text, /)"
+    assert [*inspect.signature(json_tokens.Token).parameters][2:] == ["start", "line", "column"]
 
 
 @pytest.mark.parametrize("wide", ["", "é", "字", "😀"])
-def test_native_goes_deeper_than_its_own_stacks(extension, monkeypatch, wide):
+def test_native_goes_deeper_than_its_own_stacks(with_loop, wide):
     text = "".join(f"{' ' * n}x{'(' * 70}'{wide}'{')' * 70}\n" for n in [*range(70), 3, 0])
     wanted = details(python_tokens.tokenize(text)), python_tokens.scan(text)
-    monkeypatch.setattr(python_tokens, "_LOOP", python_tokens._hand_over(extension))
+    with_loop(python_tokens)
     assert (details(list(python_tokens.tokenize(text))), python_tokens.scan(text)) == wanted
 
 
-@pytest.mark.usefixtures("loops")
-def test_native_runs_leak_nothing(extension):
-    text = "if a:\n  b = ('é' ?\n  )\n" * 3
+def test_native_agrees_with_python_on_long_random_input(with_loop):
+    """Long enough for the vector instructions and the memo, which short texts never reach."""
+
+    @given(strategies.rich_specs(), st.integers(0, 2**32))
+    def compare(spec, seed):
+        source, chance = lexgen.generate(spec.spelling()), random.Random(seed)
+        pure, compiled = (execute(f"{name} {source}", lambda: source) for name in ("pure", "C"))
+        with_loop(compiled)
+        pieces = chance.sample([*strategies.PIECES, "\0", "\xff", "\u9fff"], chance.randint(2, 9))
+        text = "".join(
+            p * chance.choice([1, 1, 1, 2, 17, 90]) for p in chance.choices(pieces, k=25)
+        )
+        cut = chance.randrange(len(text))
+        for input in (text, [text[:cut], text[cut:]]):
+            for options in ({}, {"errors": "token", "skipped": True}):
+                assert outcome(compiled, input, **options) == outcome(pure, input, **options)
+        assert compiled.scan(text, errors="token") == pure.scan(text, errors="token")
+
+    compare()
+
+
+@pytest.mark.parametrize(
+    ("spec", "unit"),
+    [
+        ('A = "a"\nB = /a*b/', "a"),
+        ("OP = /[\\/* ]/\nC = /\\/\\*.*?\\*\\//s", "/* "),
+        ('OP = /[\\/* ]/\nC = /\\/\\*.*?\\*\\//s\nU = "<" -> until ">"', "/* <>"),
+        ('A = /a(?=a*b)/\nO = "a"', "a"),
+        ("A = /a(?=a*$)/", "a"),
+        ("W = /[a-z ]/\nS = /<[^>]*>/", "< a"),
+        ("S = /<[^>]*>/", "<"),
+        ('N = /[0-9]+(\\.[0-9]+)?/\nD = "."\nW = /[a-z]/', "1.x"),
+    ],
+)
+def test_native_backs_up_and_recovers_in_linear_steps(with_loop, spec, unit):
+    module = with_loop(lexgen.compile(spec))
+
+    def steps(count):
+        scanner = module.Scanner(unit * count, errors="token")
+        assert "".join(token.text for token in scanner) == unit * count
+        return scanner._lexer.matcher.steps
+
+    small, large = steps(1000), steps(10_000)
+    assert 10_000 <= large < 11 * small  # The first shows that it was C that read the text.
+
+
+def test_native_runs_leak_nothing(extension, with_loop):
+    text = "if a:\n  b = ('é' ? 1.e\n  )\n" * 3
+    with_loop(python_tokens)
 
     def work():
         for _ in range(200):
-            list(python_tokens.tokenize(text, errors="token"))
+            details(list(python_tokens.tokenize(text, errors="token")))
             list(python_tokens.tokenize([text[:9], text[9:]], errors="token"))
             python_tokens.scan(text, errors="token")
             scanner = python_tokens.Scanner(text)
-            next(scanner), scanner.modes, scanner.push_mode("brackets"), next(scanner)
+            next(scanner), scanner.modes, scanner.push_mode("brackets"), copy.copy(next(scanner))
             python_tokens.accepts(text), python_tokens.recognize("a")
-        python_tokens._hand_over(extension)
+        python_tokens._compile(extension).token_type(python_tokens._BaseToken)
         gc.collect()
-        watched = (
-            text,
-            python_tokens._LOOP,
-            python_tokens.Token,
-            python_tokens.KINDS,
-            *python_tokens.KINDS,
-        )
+        watched = (text, python_tokens._LOOP, python_tokens.Token, python_tokens._Block)
+        watched += (python_tokens.KINDS, *python_tokens.KINDS)
         return [*map(sys.getrefcount, watched)], sys.getallocatedblocks()
 
     work()
@@ -114,9 +198,42 @@ def test_native_runs_leak_nothing(extension):
     assert blocks_later - blocks < 100
 
 
-@pytest.mark.usefixtures("loops")
-def test_native_scan_lets_other_threads_run():
+def test_native_cycles_are_collected(with_loop):
+    class Holder(str):
+        pass
+
+    module = with_loop(sql_tokens)
+    text, payload = Holder("a b c"), Holder()
+    text.tokens = list(module.tokenize(text))
+    payload.tokens = module.tokenize("a b c")
+    next(payload.tokens).text = payload
+    watched = weakref.ref(text), weakref.ref(payload)
+    assert not gc.is_tracked(text.tokens[0])
+    del text, payload
+    gc.collect()
+    assert [ref() for ref in watched] == [None, None]
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs setitimer")
+def test_native_list_can_be_interrupted(with_loop):
+    def interrupt(*_):
+        raise InterruptedError
+
+    found, tokens = [], with_loop(c_tokens).tokenize("a," * 5_000_000)
+    found.append(next(tokens))
+    previous = signal.signal(signal.SIGALRM, interrupt)
+    try:
+        with pytest.raises(InterruptedError):
+            signal.setitimer(signal.ITIMER_REAL, 0.005)
+            found += tokens
+    finally:
+        signal.signal(signal.SIGALRM, previous)
+    assert len(found) < 9_000_000
+
+
+def test_native_scan_lets_other_threads_run(with_loop):
     """With switching all but off, the other thread can run only if `scan` releases the GIL."""
+    with_loop(json_tokens)
     text, go, seen = "1," * 2_000_000, threading.Event(), []
     scanning = [False]
     thread = threading.Thread(target=lambda: seen.append(go.wait() and scanning[0]))
@@ -134,3 +251,45 @@ def test_native_scan_lets_other_threads_run():
     finally:
         sys.setswitchinterval(interval)
     assert seen == [True]
+
+
+ELSEWHERE = """
+import sys, threading, warnings
+warnings.simplefilter("error")
+import json_tokens as m
+tokens, sums = list(m.tokenize("[1,\\n22]" * 2000)), []
+def work():
+    sums.append(sum(t.line + t.column for t in [*tokens, *m.tokenize("1 2\\n" * 2000)]))
+threads = [threading.Thread(target=work) for _ in range(4)]
+[thread.start() for thread in threads], [thread.join() for thread in threads]
+print(m.NATIVE, len(set(sums)), getattr(sys, "_is_gil_enabled", lambda: True)(), flush=True)
+if sys.version_info >= (3, 14):
+    from concurrent import interpreters
+    inner = interpreters.create()
+    inner.exec("import sys; sys.path[:0] = ['.']; import json_tokens as m; print(m.NATIVE)")
+    inner.close()
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "wanted"),
+    [
+        ("python3.9", "True 1 True\n"),
+        ("python3.14", "True 1 True\nTrue\n"),
+        ("python3.14t", "True 1 False\nTrue\n"),
+        ("pypy3", "False 1 True\n"),
+    ],
+)
+@pytest.mark.usefixtures("extension")
+def test_the_loop_on_other_interpreters(tmp_path, name, wanted):
+    if not shutil.which(name) or subprocess.run([name, "-V"], capture_output=True).returncode:
+        pytest.skip(f"{name} is not installed")
+    shutil.copy(json_tokens.__file__, tmp_path)
+    program = "import sysconfig; print(sysconfig.get_path('include'))"
+    include = subprocess.check_output([name, "-c", program], text=True).strip()
+    target = tmp_path / "_json_tokens_native.so"
+    if name != "pypy3":
+        command = ["cc", "-shared", "-fPIC", "-Wall", "-Werror", f"-I{include}", "-xc", "-"]
+        subprocess.run([*command, "-o", target], input=native.c_source("json_tokens").encode())
+    result = subprocess.run([name, "-c", ELSEWHERE], cwd=tmp_path, capture_output=True, text=True)
+    assert (result.stdout, result.stderr) == (wanted, "")

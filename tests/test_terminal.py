@@ -34,14 +34,14 @@ def test_colour_is_for_terminals_that_want_it(cli):
     assert "\x1b" not in cli(*command).stderr
 
 
-@pytest.mark.parametrize("patience", [0, 60])
-def test_progress_is_shown_only_for_long_work(patience):
+@pytest.mark.parametrize("delay", [0, 60])
+def test_progress_is_shown_only_for_long_work(delay):
     program = (
         "import time; from lexgen.cli import terminal\n"
-        f"terminal._PATIENCE = {patience}\n"
+        f"terminal._DELAY = {delay}\n"
         "with terminal.progress('building [x]'): time.sleep(0.3)"
     )
-    assert ("building [x]" in on_a_terminal("-c", program)) == (patience == 0)
+    assert ("building [x]" in on_a_terminal("-c", program)) == (delay == 0)
 
 
 @pytest.mark.parametrize("name", typer.main.get_command(app).commands)

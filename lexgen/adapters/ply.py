@@ -1,6 +1,11 @@
 """A generated lexer for `ply.yacc`."""
 
-from collections.abc import Callable, Iterator, Mapping
+import copy
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from itertools import islice
 from types import ModuleType
 from typing import Any, Literal
 
@@ -16,8 +21,9 @@ __all__ = ["Lexer"]
 class Lexer:
     """What `parser.parse(text, lexer=...)` needs. `tokens` is the list that yacc asks for.
 
-    `convert` maps a kind to a function that makes a token's value from its text. Bad input raises
-    the module's LexError, or with errors="token" reaches the parser as an ERROR token.
+    `convert` maps a kind to a function that makes a token's value from its text, and `names` gives
+    some kinds another type. A token whose text is one of `literals` has that text as its type. Bad
+    input raises the module's LexError, or with errors="token" reaches the parser as an ERROR token.
     """
 
     def __init__(
@@ -26,47 +32,121 @@ class Lexer:
         *,
         convert: Mapping[str, Callable[[Any], object]] | None = None,
         errors: Literal["strict", "token"] = "strict",
+        names: Mapping[str, str] | None = None,
+        literals: Iterable[str] = (),
     ) -> None:
-        self._module, self._convert, self._errors = module, dict(convert or {}), errors
-        check_lexer(module, self._convert)
-        self.tokens: tuple[str, ...] = module.KINDS
+        self._module, self._errors = module, errors
+        self._convert, self._names = dict(convert or {}), dict(names or {})
+        check_lexer(module, [*self._convert, *self._names])
+        self._literals = frozenset(literals)
+        self._adjusts = bool(self._convert or self._names or self._literals)
+        types = (self._names.get(kind, kind) for kind in module.KINDS)
+        self.tokens: tuple[str, ...] = tuple(dict.fromkeys(types))
         self.lexdata: str | bytes | None = None
-        self.lineno = 1
+        self._source: Iterator[tuple[int, Any]] = iter(_no_text, None)
         self._scanner: Any = None
+        self._count, self._line_shift = 0, 0
+        self._last: Any = None
 
     def input(self, text: str | bytes) -> None:
         """Start on a new text, at line 1."""
-        self._scanner = self._module.Scanner(text, errors=self._errors)
-        self.lexdata, self.lineno = text, 1
+        # Until someone steers, the scanner may run ahead, which is much faster.
+        self._source = enumerate(self._module.tokenize(text, errors=self._errors), 1)
+        self.lexdata, self._scanner, self._last = text, None, None
+        self._count = self._line_shift = 0
 
     def token(self) -> Any:
         """The next LexToken, or None at the end."""
-        found = next(self._started(), None)
-        if found is None:
-            return None
-        token, convert = LexToken(), self._convert.get(found.kind)
-        token.type, token.value = found.kind, convert(found.text) if convert else found.text
-        token.lineno, token.lexpos, token.column = found.line, found.start, found.column
-        self.lineno = found.end_line
+        try:
+            for count, found in self._source:
+                self._count, self._last = count, found
+                token = LexToken()
+                token.type = found.kind
+                token.value = found.text
+                token.lineno = found.line
+                token.lexpos = found.start
+                token.column = found.column
+                return self._adjusted(token) if self._adjusts else token
+        except self._module.LexError:
+            self._count += 1
+            raise
+        self._count = sys.maxsize
+        return None
+
+    def _adjusted(self, token: Any) -> Any:
+        kind, text = token.type, token.value
+        is_literal = text in self._literals and kind != "ERROR"
+        token.type = text if is_literal else self._names.get(kind, kind)
+        token.value = self._convert[kind](text) if kind in self._convert else text
+        token.lineno += self._line_shift
         return token
+
+    def __iter__(self) -> "Lexer":
+        return self
+
+    def __next__(self) -> Any:
+        if (token := self.token()) is None:
+            raise StopIteration
+        return token
+
+    @property
+    def lineno(self) -> int:
+        """The line in which the last token ends. Later tokens count on from what is set here."""
+        return int(self._last.end_line if self._last else 1) + self._line_shift
+
+    @lineno.setter
+    def lineno(self, line: int) -> None:
+        self._line_shift, self._adjusts = line - self.lineno + self._line_shift, True
 
     @property
     def lexpos(self) -> int:
         """The offset at which scanning goes on."""
-        return int(self._scanner.position) if self._scanner else 0
+        return 0 if self.lexdata is None else int(self._steered().position)
 
     @lexpos.setter
     def lexpos(self, offset: int) -> None:
-        self._started().seek(min(offset, len(self.lexdata or "")))
+        self._steered().seek(min(offset, len(self.lexdata or "")))
 
     def skip(self, count: int) -> None:
         """Pass over some characters, as after a LexError."""
         self.lexpos += count
 
-    def __iter__(self) -> Iterator[Any]:
-        return iter(self.token, None)
+    def current_state(self) -> str:
+        """The current mode. As in PLY, `main` is called INITIAL."""
+        mode: str = self._steered().modes[-1]
+        return "INITIAL" if mode == "main" else mode
 
-    def _started(self) -> Any:
+    def begin(self, state: str) -> None:
+        """Replace the current mode."""
+        self._steered().set_mode("main" if state == "INITIAL" else state)
+
+    def push_state(self, state: str) -> None:
+        """Enter a mode above the current one."""
+        self._steered().push_mode("main" if state == "INITIAL" else state)
+
+    def pop_state(self) -> None:
+        """Return to the mode below."""
+        self._steered().pop_mode()
+
+    def clone(self) -> "Lexer":
+        """A lexer that goes on from here on its own."""
+        twin = copy.copy(self)
+        if self.lexdata is not None:
+            twin._scanner = copy.copy(self._steered())
+            twin._source = enumerate(twin._scanner)
+        return twin
+
+    def _steered(self) -> Any:
+        """The first call for a text brings a Scanner to where the tokens have got."""
+        if self.lexdata is None:
+            _no_text()
         if self._scanner is None:
-            raise RuntimeError("the lexer has no text; call input() first")
+            self._scanner = self._module.Scanner(self.lexdata, errors=self._errors)
+            with suppress(self._module.LexError):
+                deque(islice(self._scanner, self._count), maxlen=0)
+            self._source = enumerate(self._scanner)
         return self._scanner
+
+
+def _no_text() -> Any:
+    raise RuntimeError("the lexer has no text; call input() first")

@@ -6,12 +6,13 @@ from typing import NamedTuple
 from lexgen.analysis.examples import Speller, Witness
 from lexgen.automata.dfa import DEAD
 from lexgen.automata.guessing import Guesser, Run
+from lexgen.automata.labels import Accepts
 from lexgen.automata.lexer import Automaton
-from lexgen.automata.verdicts import Offers
+from lexgen.automata.subset import Budget
 from lexgen.patterns.quoting import quote
 from lexgen.patterns.rules import Action, Spec
 
-_NOWHERE = Run(DEAD, 0)
+_NOWHERE = Run(DEAD, (0,))
 
 
 class Difference(NamedTuple):
@@ -37,14 +38,14 @@ def setting_difference(old: Spec, new: Spec) -> Difference | None:
     return next((Difference(one, other) for one, other in pairs if one != other), None)
 
 
-def first_difference(old: Automaton, new: Automaton) -> Difference | None:
+def first_difference(old: Automaton, new: Automaton, budget: Budget) -> Difference | None:
     """Both must have one alphabet. A mode that only one has counts unless it is only included."""
     speller, specs = Speller(old.alphabet), (old.spec, new.spec)
     helpers = {name for spec in specs for mode in spec.modes for name in mode.includes}
     found = []
     for name in {**old.spec.mode_numbers, **new.spec.mode_numbers}:
         if all(name in spec.mode_numbers for spec in specs) or name not in helpers:
-            sides = _Side(old, name), _Side(new, name)
+            sides = _Side(old, name, budget), _Side(new, name, budget)
             if witness := _search(*sides, speller):
                 found.append((witness, name, sides))
     if not found:
@@ -56,26 +57,24 @@ def first_difference(old: Automaton, new: Automaton) -> Difference | None:
 class _Side:
     """One spec's part in the comparison of one mode."""
 
-    def __init__(self, automaton: Automaton, mode: str) -> None:
+    def __init__(self, automaton: Automaton, mode: str, budget: Budget) -> None:
         self.spec, self._alphabet = automaton.spec, automaton.alphabet
-        self.guesser = Guesser(automaton, automaton.minimal)
+        self.guesser = Guesser(automaton, automaton.minimal, budget)
         self._mode = automaton.spec.mode_numbers.get(mode)
 
-    def start(self, before: int) -> Run:
+    def start(self, before: tuple[int, ...]) -> Run:
         if self._mode is None:
             return _NOWHERE
-        return self.guesser.start(
-            self._mode, self._alphabet.end if self.spec.recognizer else before
-        )
+        return self.guesser.start(self._mode, () if self.spec.recognizer else before)
 
-    def action(self, found: Offers) -> Action | None:
+    def action(self, found: Accepts) -> Action | None:
         return self.spec.rules[found[0]].action if found else None
 
     def describe(self, witness: Witness) -> str:
         """The next match on a text."""
         alphabet = self._alphabet
-        before = alphabet.symbol(ord(witness.before)) if witness.before else alphabet.end
-        runs: dict[Run, tuple[int, Offers]] = {self.start(before): (0, ())}
+        before = tuple(alphabet.symbol(ord(char)) for char in witness.before)
+        runs: dict[Run, tuple[int, Accepts]] = {self.start(before): (0, ())}
         symbols = [*(alphabet.symbol(ord(char)) for char in witness.text), alphabet.end]
         for length, symbol in enumerate(symbols):
             runs = {
@@ -96,7 +95,7 @@ class _Pair(NamedTuple):
 
 
 def _search(old: _Side, new: _Side, speller: Speller) -> Witness | None:
-    def judged(one: Offers, other: Offers, so_far: bool) -> bool:
+    def judged(one: Accepts, other: Accepts, so_far: bool) -> bool:
         return old.action(one) != new.action(other) if one or other else so_far
 
     def edges(pair: _Pair) -> Iterator[tuple[int, _Pair]]:
@@ -107,8 +106,8 @@ def _search(old: _Side, new: _Side, speller: Speller) -> Witness | None:
                     if differs or left.state != DEAD or right.state != DEAD:
                         yield symbol, _Pair(left, right, differs)
 
-    for pair, trail in speller.explore(lambda b: _Pair(old.start(b), new.start(b)), edges):
+    for pair, paths in speller.explore(lambda b: _Pair(old.start(b), new.start(b)), edges):
         one, other = old.guesser.at_end(pair.old), new.guesser.at_end(pair.new)
         if one is not None and other is not None and judged(one, other, pair.differs):
-            return trail.witness(pair)
+            return paths.witness(pair)
     return None

@@ -18,7 +18,7 @@ SURROGATES = CharSet.between(0xD800, 0xDFFF)
 
 
 class Witness(NamedTuple):
-    """A text, and the character that must come before it if it cannot be the input's start."""
+    """A text, and the text that must come before it if it cannot be the input's start."""
 
     text: str
     before: str = ""
@@ -51,20 +51,33 @@ class Speller:
         return Search(starts, edges, self._unprintable, limits.SEARCH_STATES)
 
     def explore(
-        self, start: Callable[[int], Node], edges: Callable[[Node], Iterable[tuple[int, Node]]]
-    ) -> Iterator[tuple[Node, "Trail[Node]"]]:
-        """Every node, nearest first: from the input's start, and then from after each character
-        that makes a difference. `start` takes the symbol before."""
-        first = start(self._end)
-        others = {start(symbol): self._chars[symbol] for symbol in reversed(self.symbols)}
-        others.pop(first, None)
-        for befores in ({first: ""}, others):
-            trail = Trail(self, self.search(befores, edges), befores)
-            yield from ((node, trail) for node in trail.search)
+        self,
+        start: Callable[[tuple[int, ...]], Node],
+        edges: Callable[[Node], Iterable[tuple[int, Node]]],
+    ) -> Iterator[tuple[Node, "Paths[Node]"]]:
+        """Every node, nearest first: from the input's start, and then from after each text that
+        makes a difference. `start` takes the symbols before."""
+        first = start(())
+        yield from self._explore({first: ""}, edges)
+        befores: list[tuple[int, ...]] = [()]
+        others = {first: ""}
+        for before in befores:  # It grows.
+            for longer in ((*before, symbol) for symbol in self.symbols):
+                if (node := start(longer)) not in others:
+                    others[node] = self.spell(longer)
+                    befores.append(longer)
+        del others[first]
+        yield from self._explore(others, edges)
+
+    def _explore(
+        self, befores: dict[Node, str], edges: Callable[[Node], Iterable[tuple[int, Node]]]
+    ) -> Iterator[tuple[Node, "Paths[Node]"]]:
+        paths = Paths(self, self.search(befores, edges), befores)
+        return ((node, paths) for node in paths.search)
 
 
 @dataclass(frozen=True)
-class Trail(Generic[Node]):
+class Paths(Generic[Node]):
     speller: Speller
     search: Search[Node]
     befores: dict[Node, str]

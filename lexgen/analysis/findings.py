@@ -6,6 +6,7 @@ from lexgen.analysis.examples import Speller, Witness
 from lexgen.analysis.outcomes import Outcomes, outcomes
 from lexgen.automata.dfa import flood
 from lexgen.automata.lexer import Automaton
+from lexgen.automata.subset import Budget
 from lexgen.diagnostics import Diagnostic, Severity, Source
 from lexgen.patterns.quoting import quote
 from lexgen.patterns.rules import MAIN, Mode, Rule
@@ -14,7 +15,8 @@ from lexgen.patterns.rules import MAIN, Mode, Rule
 class Subject:
     """A built spec, with the results that several passes need."""
 
-    def __init__(self, source: Source, automaton: Automaton) -> None:
+    def __init__(self, source: Source, automaton: Automaton, budget: Budget) -> None:
+        self.budget = budget
         self.source, self.automaton, self.spec = source, automaton, automaton.spec
         self.speller = Speller(automaton.alphabet)
         self._outcomes: dict[str, Outcomes] = {}
@@ -28,7 +30,7 @@ class Subject:
     def outcomes(self, mode: str) -> Outcomes:
         if mode not in self._outcomes:
             number = self.spec.mode_numbers[mode]
-            self._outcomes[mode] = outcomes(self.automaton, self.speller, number)
+            self._outcomes[mode] = outcomes(self.automaton, self.speller, number, self.budget)
         return self._outcomes[mode]
 
     @cached_property

@@ -7,9 +7,9 @@ from itertools import combinations
 
 from lexgen.analysis.examples import Witness
 from lexgen.analysis.findings import Subject
-from lexgen.automata.backing_up import deepest_retreat
+from lexgen.automata.backing_up import longest_backup
 from lexgen.automata.dfa import TooLarge
-from lexgen.automata.verdicts import offers
+from lexgen.automata.labels import accepts_before
 from lexgen.diagnostics import Diagnostic
 from lexgen.patterns.quoting import counted, quote
 
@@ -69,18 +69,18 @@ def _backing_up(subject: Subject) -> Iterator[Diagnostic]:
     found = []
     for mode in subject.entered:
         start = automaton.start(subject.spec.mode_numbers[mode.name], automaton.alphabet.end)
-        if retreat := deepest_retreat(automaton.minimal, start, speller.symbols):
-            found.append((retreat, mode.name))
+        if backup := longest_backup(automaton.minimal, start, speller.symbols):
+            found.append((backup, mode.name))
     if not found:
         return
-    retreat, name = max(found, key=lambda pair: (bool(pair[0].loop), len(pair[0].excess)))
-    index = offers(automaton.minimal.labels[retreat.state], retreat.excess[0])[0]
+    backup, name = max(found, key=lambda pair: (bool(pair[0].loop), len(pair[0].excess)))
+    index = accepts_before(automaton.minimal.labels[backup.state], backup.excess[0])[0]
     rule = subject.spec.rules[index]
-    distance = counted(len(retreat.excess), "character")
+    distance = counted(len(backup.excess), "character")
     hint = "time stays linear; a rule for the unfinished text would avoid it"
-    if retreat.loop:
-        distance = f"any distance (repeat the example's last {quote(speller.spell(retreat.loop))})"
-    witness = Witness(speller.spell(retreat.token + retreat.excess + retreat.loop))
+    if backup.loop:
+        distance = f"any distance (repeat the example's last {quote(speller.spell(backup.loop))})"
+    witness = Witness(speller.spell(backup.token + backup.excess + backup.loop))
     message = f"after {rule.kind} the scanner may have to back up {distance}"
-    code = "unbounded-backing-up" if retreat.loop else "backing-up"
+    code = "unbounded-backing-up" if backup.loop else "backing-up"
     yield subject.diagnostic("note", code, message, rule.offset, hint, witness, name)

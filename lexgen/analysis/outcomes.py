@@ -6,22 +6,23 @@ from typing import NamedTuple
 from lexgen.analysis.examples import Speller, Witness
 from lexgen.automata.dfa import DEAD
 from lexgen.automata.guessing import Guesser, Run
+from lexgen.automata.labels import Accepts, accepts_before
 from lexgen.automata.lexer import Automaton
-from lexgen.automata.verdicts import Offers, offers
+from lexgen.automata.subset import Budget
 
-Outcomes = dict[Offers, Witness]
+Outcomes = dict[Accepts, Witness]
 
 
 class _Reading(NamedTuple):
     run: Run
-    latest: Offers | None = None  # The longest match so far; None before the first symbol.
+    latest: Accepts | None = None  # The longest match so far; None before the first symbol.
     noticed: bool = False
 
 
-def outcomes(automaton: Automaton, speller: Speller, mode: int) -> Outcomes:
+def outcomes(automaton: Automaton, speller: Speller, mode: int, budget: Budget) -> Outcomes:
     """By the rules that make the longest offer, winner first. `()` is an input with no match."""
-    if automaton.nfa.conditions or automaton.lookaheads:
-        return with_assertions(automaton, speller, mode)
+    if automaton.nfa.conditions or automaton.nfa.lookarounds:
+        return with_assertions(automaton, speller, mode, budget)
     return _without_assertions(automaton, speller, mode)
 
 
@@ -35,9 +36,9 @@ def _without_assertions(automaton: Automaton, speller: Speller, mode: int) -> Ou
         return ((symbol, row[symbol]) for symbol in speller.symbols if row[symbol] != DEAD)
 
     found: Outcomes = {}
-    search = speller.search([start] * (start != DEAD), edges)
+    search = speller.search([start] if start != DEAD else [], edges)
     for state in search:
-        if (final := offers(dfa.labels[state], 0)) and final not in found:
+        if (final := accepts_before(dfa.labels[state], 0)) and final not in found:
             found[final] = Witness(speller.spell(search.path(state)))
     strays = [s for s in speller.symbols if not dfa.label(dfa.move(start, s))]
     if strays and not dfa.label(start):
@@ -46,28 +47,28 @@ def _without_assertions(automaton: Automaton, speller: Speller, mode: int) -> Ou
 
 
 def with_assertions(
-    automaton: Automaton, speller: Speller, mode: int, watched: int | None = None
+    automaton: Automaton, speller: Speller, mode: int, budget: Budget, watched: int | None = None
 ) -> Outcomes:
     """With `watched`, only of the inputs on which that rule makes an offer, however short."""
-    guesser, whole = Guesser(automaton, automaton.dfa), automaton.spec.recognizer
+    guesser, whole = Guesser(automaton, automaton.dfa, budget), automaton.spec.recognizer
 
-    def start(before: int) -> _Reading:
-        return _Reading(guesser.start(mode, automaton.alphabet.end if whole else before))
+    def start(before: tuple[int, ...]) -> _Reading:
+        return _Reading(guesser.start(mode, () if whole else before))
 
     def edges(reading: _Reading) -> Iterator[tuple[int, _Reading]]:
-        if reading.run.state == DEAD and not reading.run.duties and reading.latest is not None:
+        if reading.run.state == DEAD and not reading.run.obligations and reading.latest is not None:
             return
         for symbol in speller.symbols:
             for found, run in guesser.advance(reading.run, symbol):
                 latest = () if whole else found or reading.latest or ()
                 yield symbol, _Reading(run, latest, reading.noticed or watched in found)
 
-    known: Outcomes = {}
-    for reading, trail in speller.explore(start, edges):
+    results: Outcomes = {}
+    for reading, paths in speller.explore(start, edges):
         last = guesser.at_end(reading.run)
         if last is None or (reading.latest is None and not last):
             continue
         final = last or reading.latest or ()
-        if final not in known and (watched is None or reading.noticed or watched in last):
-            known[final] = trail.witness(reading)
-    return known
+        if final not in results and (watched is None or reading.noticed or watched in last):
+            results[final] = paths.witness(reading)
+    return results

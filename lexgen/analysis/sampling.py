@@ -7,10 +7,10 @@ from functools import cache, cached_property, lru_cache, partial
 
 from lexgen.analysis.examples import FAVOURITES, SURROGATES
 from lexgen.automata.dfa import DEAD, Dfa, by_target
+from lexgen.automata.labels import accepts_before
 from lexgen.automata.lexer import Automaton
 from lexgen.automata.search import Search
 from lexgen.automata.subset import Budget
-from lexgen.automata.verdicts import offers
 from lexgen.automata.whole import whole_text_dfa
 from lexgen.patterns import unicode
 from lexgen.patterns.charset import ASCII, CharSet
@@ -31,13 +31,13 @@ class _Judge:
     def __init__(self, automaton: Automaton, mode: int, budget: Budget) -> None:
         self.automaton, end = automaton, automaton.alphabet.end
         dfa = Dfa(automaton.minimal.moves, automaton.minimal.labels, (automaton.start(mode, end),))
-        self.dfa = whole_text_dfa(automaton, budget, mode) if automaton.lookaheads else dfa
+        self.dfa = whole_text_dfa(automaton, budget, mode) if automaton.nfa.lookarounds else dfa
         self.sources: dict[int, list[tuple[int, int]]] = defaultdict(list)
         self.ends: dict[str, dict[int, Action]] = defaultdict(dict)
         for state in sorted(self.dfa.reachable(self.dfa.starts)):
             for target in sorted(set(self.dfa.moves[state]) - {DEAD}):
                 self.sources[target].append((0, state))
-            for index in offers(self.dfa.labels[state], end):
+            for index in accepts_before(self.dfa.labels[state], end):
                 action = automaton.spec.rules[index].action
                 self.ends[action.kind][state] = action
 
@@ -132,7 +132,7 @@ class Sampler:
         for number, mode in enumerate(self._spec.modes):
             judge = self._judge(number)
             goals = _keeping(
-                judge.ends[kind].items(), [None, "goto", "push", *["pop"] * bool(number)]
+                judge.ends[kind].items(), [None, "goto", "push", *(["pop"] if number else [])]
             )
             if mode.name == MAIN:
                 yield Texts(judge, _keeping(goals.items(), (None, "goto")), MAIN, alone=True)

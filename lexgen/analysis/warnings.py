@@ -7,7 +7,6 @@ from lexgen.analysis.findings import Subject
 from lexgen.analysis.outcomes import Outcomes, with_assertions
 from lexgen.automata.combinations import side_by_side, wanted_labels
 from lexgen.automata.dfa import TooLarge, flood
-from lexgen.automata.subset import Budget
 from lexgen.diagnostics import Diagnostic
 from lexgen.patterns.quoting import listing
 from lexgen.patterns.rules import MAIN
@@ -16,11 +15,11 @@ from lexgen.patterns.tree import Combination
 _MOST_NAMED = 5
 
 
-def warnings(subject: Subject, budget: Budget) -> Iterator[Diagnostic]:
+def warnings(subject: Subject) -> Iterator[Diagnostic]:
     yield from _unused_fragments(subject)
     yield from _unused_modes(subject)
     try:
-        yield from _useless_subtractions(subject, budget)
+        yield from _useless_subtractions(subject)
         yield from _rules_that_never_win(subject)
         yield from _endless_modes(subject)
     except TooLarge as error:
@@ -51,11 +50,12 @@ def _unused_modes(subject: Subject) -> Iterator[Diagnostic]:
             yield subject.diagnostic("warning", "empty-mode", message, mode.offset, hint)
 
 
-def _useless_subtractions(subject: Subject, budget: Budget) -> Iterator[Diagnostic]:
+def _useless_subtractions(subject: Subject) -> Iterator[Diagnostic]:
     automaton = subject.automaton
     for node in automaton.solved:
         if isinstance(node, Combination) and node.wanted and node.unwanted:
-            labels = set(side_by_side(node, automaton.alphabet, automaton.solved, budget).labels)
+            operands = side_by_side(node, automaton.alphabet, automaton.solved, subject.budget)
+            labels = set(operands.labels)
             kept = [label for label in labels if wanted_labels(node) <= label]
             for index, offset in enumerate(node.offsets):
                 if kept and not any(~index in label for label in kept):
@@ -85,7 +85,7 @@ def _rules_that_never_win(subject: Subject) -> Iterator[Diagnostic]:
                 and "assertion" in rule.pattern.facts.features
                 and not spec.recognizer
             ):
-                longer = with_assertions(automaton, subject.speller, number, index)
+                longer = with_assertions(automaton, subject.speller, number, subject.budget, index)
                 yield _never_wins(
                     subject, index, longer, "a longer match wins; check its lookahead"
                 )
@@ -100,8 +100,8 @@ def _never_wins(subject: Subject, index: int, lost: Outcomes, hint: str | None) 
         message = f"{rule.kind} matches nothing"
         return subject.diagnostic("warning", "matches-nothing", message, rule.offset, hint)
     winners = list(dict.fromkeys(final[0] for final in lost))
-    names = list(map(subject.cite, winners[:_MOST_NAMED])) + ["others"] * (
-        len(winners) > _MOST_NAMED
+    names = list(map(subject.cite, winners[:_MOST_NAMED])) + (
+        ["others"] if len(winners) > _MOST_NAMED else []
     )
     message = f"{rule.kind} can never win: whatever it matches goes to {listing(names)}"
     hint = hint or f"at equal length the earlier rule wins; move {rule.kind} up, or remove it"

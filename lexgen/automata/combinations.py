@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 
 from lexgen.automata.alphabet import Alphabet
 from lexgen.automata.dfa import Dfa
+from lexgen.automata.labels import accepts_before
 from lexgen.automata.minimize import minimize
 from lexgen.automata.subset import Budget, determinize
 from lexgen.automata.thompson import NfaBuilder
-from lexgen.automata.verdicts import offers
 from lexgen.patterns import tree
 from lexgen.patterns.charset import UNICODE
 from lexgen.patterns.tree import Combination, Pattern
@@ -33,7 +33,7 @@ def side_by_side(
     entry = [builder.add(operand, label) for label, operand in operands]
     dfa = determinize(builder.finish([entry]), budget)
     return Dfa(dfa.moves, dfa.labels, dfa.starts[:1]).relabel(
-        lambda verdict: frozenset(offers(verdict, 0))
+        lambda label: frozenset(accepts_before(label, 0))
     )
 
 

@@ -13,15 +13,18 @@ Key = TypeVar("Key", bound=Hashable)
 
 @dataclass(frozen=True)
 class Dfa(Generic[Label]):
-    """`moves[state][symbol]` is a state or DEAD, and so is each start. Labels are opaque."""
+    """`moves[state][symbol]` is a state or DEAD, and so is each start. Labels are opaque.
+
+    Rows with equal labels have equal lengths.
+    """
 
     moves: tuple[tuple[int, ...], ...]
     labels: tuple[Label, ...]
     starts: tuple[int, ...]
 
     def __post_init__(self) -> None:
-        if len(self.moves) != len(self.labels) or len(set(map(len, self.moves))) > 1:
-            raise ValueError("a DFA needs one label and one full row for each state")
+        if len(self.moves) != len(self.labels):
+            raise ValueError("a DFA needs one label and one row for each state")
 
     def __len__(self) -> int:
         return len(self.moves)

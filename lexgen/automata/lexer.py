@@ -1,4 +1,4 @@
-"""The automata of a whole spec: one NFA and one DFA, with an entry for each mode and lookahead."""
+"""The automata of a whole spec: one NFA and one DFA, with an entry for each mode."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,36 +8,33 @@ from functools import cached_property
 from lexgen.automata.alphabet import Alphabet
 from lexgen.automata.combinations import Solved, solve
 from lexgen.automata.dfa import Dfa, TooLarge
+from lexgen.automata.labels import StateLabel, may_match, rewrite
 from lexgen.automata.minimize import minimize
-from lexgen.automata.nfa import Accept, Nfa
+from lexgen.automata.nfa import Accept, Nfa, Policy
 from lexgen.automata.subset import Budget, contexts
 from lexgen.automata.thompson import NfaBuilder
-from lexgen.automata.verdicts import Verdict, may_match, rewrite
 from lexgen.patterns import tree
 from lexgen.patterns.rules import Spec
 
 
 @dataclass(frozen=True)
 class Automaton:
-    """Offers are rule indexes; a lookahead's automaton offers the index past the last rule.
+    """Accepts are rule indexes, and higher numbers in the automata of lookarounds.
 
-    In `dfa` a state offers every rule that matches, in `minimal` only the winner.
+    In `dfa` a state accepts every rule that matches, in `minimal` only the winner. The entries are
+    the modes, the modes again without their empty matches, and the groups of lookarounds.
     """
 
     spec: Spec
     alphabet: Alphabet
     solved: Solved
     nfa: Nfa
-    dfa: Dfa[Verdict]
-    minimal: Dfa[Verdict]
+    dfa: Dfa[StateLabel]
+    minimal: Dfa[StateLabel]
 
     @cached_property
     def contexts(self) -> list[int]:
         return contexts(self.nfa)
-
-    @property
-    def lookaheads(self) -> int:
-        return len(self.nfa.entries) - len(self.spec.modes)
 
     def start(self, mode: int, before: int) -> int:
         """The minimal DFA's start for a mode, after the symbol `before`."""
@@ -61,37 +58,44 @@ def solve_combinations(spec: Spec, alphabet: Alphabet, budget: Budget) -> Solved
 
 
 def build_nfa(spec: Spec, alphabet: Alphabet, solved: Solved) -> Nfa:
-    """Each mode has its own copy of its rules, so that state order is the order of precedence."""
+    """State order is the order of precedence. Modes share a rule's states where that allows."""
     builder = NfaBuilder(alphabet, solved)
-    entries: list[list[int]] = [[] for _ in spec.modes]
+    added: dict[int, tuple[int, int]] = {}  # By rule, its entries with and without empty matches.
+
+    def add(index: int) -> tuple[int, int]:
+        rule = spec.rules[index]
+        policy: Policy = "first" if spec.first else "preferred" if rule.ordered else "longest"
+        entry = builder.add(rule.pattern, index, policy)
+        is_plain = rule.pattern.facts.shortest or spec.recognizer
+        return entry, entry if is_plain else builder.without_empty(entry)
+
+    modes: list[list[tuple[int, int]]] = [[] for _ in spec.modes]
     with _blaming(max(range(len(spec.rules)), key=lambda at: spec.rules[at].pattern.facts.size)):
-        for entry, mode in zip(entries, spec.modes, strict=True):
+        for pairs, mode in zip(modes, spec.modes, strict=True):
             for index in mode.rules:
-                rule = spec.rules[index]
-                entry.append(
-                    builder.add(rule.pattern, index, "preferred" if rule.ordered else "longest")
-                )
-        for body in builder.lookaheads:  # The list grows if they nest.
-            entries.append([builder.add(body, len(spec.rules), "any")])
-    return builder.finish(entries)
+                if index not in added or (pairs and added[index] < pairs[-1]):
+                    added[index] = add(index)
+                pairs.append(added[index])
+        entries = [[pair[which] for pair in pairs] for which in (0, 1) for pairs in modes]
+        return builder.finish(entries, len(spec.rules))
 
 
 def rule_at(spec: Spec, nfa: Nfa, part_entry: int) -> int:
-    """The rule that a part of the NFA belongs to; for a lookahead, that with the largest one."""
+    """The rule that a part of the NFA belongs to; for a lookaround, that with the largest one."""
     accept = nfa.nodes[part_entry + 1]
     if isinstance(accept, Accept) and accept.label < len(spec.rules):
         return accept.label
-    return rule_with_largest_lookahead(spec)
+    return rule_with_largest_lookaround(spec)
 
 
-def rule_with_largest_lookahead(spec: Spec) -> int:
+def rule_with_largest_lookaround(spec: Spec) -> int:
     def size(index: int) -> int:
         nodes = tree.walk([spec.rules[index].pattern])
-        return sum(node.facts.size for node in nodes if isinstance(node, tree.Lookahead))
+        return sum(node.facts.size for node in nodes if isinstance(node, tree.Lookaround))
 
     return max(range(len(spec.rules)), key=size)
 
 
-def keep_winners(dfa: Dfa[Verdict]) -> Dfa[Verdict]:
-    """The minimal DFA in which each state offers only its earliest rule."""
-    return minimize(dfa.relabel(lambda verdict: rewrite(verdict, lambda all: all[:1])), may_match)
+def keep_winners(dfa: Dfa[StateLabel]) -> Dfa[StateLabel]:
+    """The minimal DFA in which each state accepts only its earliest rule."""
+    return minimize(dfa.relabel(lambda label: rewrite(label, lambda all: all[:1])), may_match)

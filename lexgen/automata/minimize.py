@@ -33,7 +33,7 @@ def equivalence(dfa: Dfa[Label], matters: Callable[[Label], bool] = bool) -> lis
 
 def _refine(dfa: Dfa[Label], live: Collection[int]) -> list[set[int]]:
     """Split the live states by label, then until each block's states agree on every move."""
-    width = len(dfa.moves[0]) if live else 1
+    width = max(map(len, dfa.moves), default=1)
     arrivals: list[list[int]] = [[] for _ in dfa.moves]  # Each as source * width + symbol.
     by_label: dict[Label, set[int]] = defaultdict(set)
     for state in live:

@@ -27,10 +27,17 @@ class Guard(NamedTuple):
 
 
 class Probe(NamedTuple):
-    """Go on if whether lookahead number `lookahead` matches here is as `wanted`."""
+    """Go on if whether `nfa.lookarounds[lookaround]` matches here is as `wanted`."""
 
-    lookahead: int
+    lookaround: int
     wanted: bool
+    target: int
+
+
+class Save(NamedTuple):
+    """Note the place in a slot: 2n where capture n starts, and 2n + 1 where it ends."""
+
+    slot: int
     target: int
 
 
@@ -38,11 +45,30 @@ class Accept(NamedTuple):
     label: int
 
 
-Node = Step | Fork | Guard | Probe | Accept
+UNOFFERED = -(2**31)  # The label of an empty match that ends its part's threads, and is no match.
 
-# What reaching Accept does to the part's other threads: nothing; it ends the less preferred
-# ones, as in `re.match`; or it ends them all, because only whether there is a match counts.
-Policy = Literal["longest", "preferred", "any"]
+Node = Step | Fork | Guard | Probe | Save | Accept
+
+# What reaching Accept does to other threads: nothing; it ends the part's less preferred ones, as
+# in `re.match`; it ends those of all later parts too; or it ends all of the part's, because only
+# whether there is a match counts.
+Policy = Literal["longest", "preferred", "first", "any"]
+
+
+def successors(node: Node) -> tuple[int, ...]:
+    if isinstance(node, Accept):
+        return ()
+    return node.targets if isinstance(node, Fork) else (node.target,)
+
+
+class Body(NamedTuple):
+    """What a lookaround must match, starting `behind` symbols back."""
+
+    entry: int
+    behind: int
+    size: int
+    nests: bool  # Whether it holds lookarounds itself.
+    first: frozenset[int] | None  # If it holds, the next symbol is one of these.
 
 
 class Part(NamedTuple):
@@ -63,3 +89,5 @@ class Nfa:
     parts: tuple[Part, ...] = (Part(0),)
     conditions: tuple[tuple[frozenset[int], ...], ...] = ()
     boundaries: tuple[Boundary, ...] = ()  # What each condition was made from.
+    lookarounds: tuple[Body, ...] = ()
+    labels: int = 0  # Lookaround n accepts with the label `labels + n`.

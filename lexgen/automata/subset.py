@@ -2,34 +2,39 @@
 
 A DFA state is a list of threads: the NFA states that cannot be passed without knowing more. They
 are sorted, except that those of a "preferred" part keep their order of preference. Guards wait for
-the next symbol, so a state with one also remembers the previous symbol. A Probe makes the state a
-Question, whose two moves are the answers.
+the next symbol, so a state with one also remembers the previous symbol.
+
+Probes make the state a Lookaround. It tries many lookarounds with one run of their joint DFA, and
+has a move only for each set of them that can hold together. One by one, k of them would make 2**k
+states.
 """
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from lexgen import limits
 from lexgen.automata.dfa import Dfa, TooLarge, explore
-from lexgen.automata.nfa import Accept, Fork, Guard, Nfa, Probe, Step
-from lexgen.automata.verdicts import FAILS, HOLDS, Offers, Question, Verdict, depending
+from lexgen.automata.labels import Accepts, Lookaround, StateLabel, all_accepts, by_next
+from lexgen.automata.nfa import UNOFFERED, Accept, Fork, Guard, Nfa, Probe, Step, successors
 
 Threads = tuple[int, ...]
-Answers = tuple[tuple[int, bool], ...]
+_Row = list[int | None]
 
-# A state offers only this many rules with lookahead, or k of them would make 2**k states. Only
-# the first can win, and the next is enough for a warning to say who beats whom.
+# A state accepts only this many rules with lookaround, or k independent ones would make 2**k
+# states. Only the first can win, and the next is enough for a warning to say who beats whom.
 _RUNNERS_UP = 2
 
 
 class Budget:
     """What one spec may spend on all of its automata together."""
 
-    def __init__(self, max_states: int = limits.DFA_STATES) -> None:
+    def __init__(self, max_states: int = limits.DFA_STATES, steps_per_state: int = 0) -> None:
         self.max_states = max_states
-        self._allowed = max(max_states, limits.DFA_STATES) * limits.WORK_PER_DFA_STATE
+        steps_per_state = steps_per_state or limits.WORK_PER_DFA_STATE
+        self._allowed = max(max_states, limits.DFA_STATES) * steps_per_state
         self._spent = 0
 
     def spend(self, steps: int) -> None:
@@ -38,18 +43,31 @@ class Budget:
             raise TooLarge(f"{self._allowed:,} steps to build its DFA")
 
 
+class _Answers(NamedTuple):
+    """The lookarounds that have been tried at this place, and those of them that hold."""
+
+    tried: frozenset[int] = frozenset()
+    holding: frozenset[int] = frozenset()
+
+
+_NO_ANSWERS = _Answers()
+
+
 class _Subset(NamedTuple):
     threads: Threads
     before: int = 0
-    answers: Answers = ()
+    answers: _Answers = _NO_ANSWERS
 
 
-def determinize(nfa: Nfa, budget: Budget) -> Dfa[Verdict]:
-    """The start for an entry after some symbol is `starts[entry * nfa.symbols + symbol]`."""
+def determinize(nfa: Nfa, budget: Budget) -> Dfa[StateLabel]:
+    """The start for an entry after some symbol is `starts[entry * nfa.symbols + symbol]`.
+
+    The NFA's entries are followed by one for each group of lookarounds.
+    """
     return _Construction(nfa, budget).run()
 
 
-def _representatives(signatures: Iterable[Hashable]) -> list[int]:
+def representatives(signatures: Iterable[Hashable]) -> list[int]:
     """For each position, the first one with the same signature."""
     first: dict[Hashable, int] = {}
     return [first.setdefault(signature, at) for at, signature in enumerate(signatures)]
@@ -57,7 +75,7 @@ def _representatives(signatures: Iterable[Hashable]) -> list[int]:
 
 def contexts(nfa: Nfa) -> list[int]:
     """For each symbol, the first that no guard tells from it when it is the previous one."""
-    return _representatives(
+    return representatives(
         tuple(condition[symbol] for condition in nfa.conditions) for symbol in range(nfa.symbols)
     )
 
@@ -66,52 +84,66 @@ class _Construction:
     def __init__(self, nfa: Nfa, budget: Budget) -> None:
         self._nfa, self._nodes, self._budget = nfa, nfa.nodes, budget
         self._firsts = [part.first for part in nfa.parts]
-        self._probing = any(part.probes for part in nfa.parts)
         self._plain = all(part.policy == "longest" and not part.probes for part in nfa.parts)
-        self._width = nfa.symbols + 2 * self._probing
         self._contexts = contexts(nfa)
         followers = list({allowed for condition in nfa.conditions for allowed in condition})
-        self._alike = _representatives(
+        self._alike = representatives(
             tuple(symbol in allowed for allowed in followers) for symbol in range(nfa.symbols)
         )
         # Interning lets `explore` see small numbers, which are much cheaper to hash.
         self._subsets: list[_Subset] = []
         self._numbers: dict[_Subset, int] = {}
         self._entered: dict[tuple[Threads, int], int | None] = {}
+        self._entries = list(nfa.entries)
+        self._tests: dict[tuple[int, ...], Lookaround] = {}  # By the lookarounds that they try.
+        # A set of lookarounds that hold is accepted as one label, from `nfa.labels` up.
+        self._outcomes: dict[Accepts, Accepts] = {}
+        self._holding: dict[Accepts, frozenset[int]] = {(): frozenset()}
+        self._expanded: dict[int, tuple[StateLabel, _Row]] = {}
 
-    def run(self) -> Dfa[Verdict]:
+    def run(self) -> Dfa[StateLabel]:
         try:
-            self._budget.spend(len(self._nfa.entries) * self._width)
-            starts = [
-                self._enter(entry, context)
-                for entry in self._nfa.entries
-                for context in self._contexts
-            ]
-            return explore(starts, self._expand, self._budget.max_states)[0]
+            self._budget.spend(len(self._entries) * self._nfa.symbols)
+            while True:  # Each round may find lookarounds, whose entries the next must explore.
+                count = len(self._entries)
+                dfa = self._explore(self._entries[:], self._budget.max_states)
+                if count == len(self._entries):
+                    return dfa
         except TooLarge as error:
             raise TooLarge(error.limit, self._culprit()) from None
 
-    def _expand(self, number: int) -> tuple[Verdict, Sequence[int | None]]:
-        threads, before, answers = self._subsets[number]
-        self._budget.spend(self._width)
-        row: list[int | None] = [None] * self._width
-        if self._probing and (lookahead := self._open_question(threads, answers)) is not None:
-            for column, holds in ((HOLDS, True), (FAILS, False)):
-                known = tuple(sorted((*answers, (lookahead, holds))))
-                row[column] = self._intern(self._close(threads, known), before, known)
-            return Question(lookahead), row
+    def _explore(self, entries: Iterable[Threads], max_states: int) -> Dfa[StateLabel]:
+        starts: _Row = []
+        for entry in entries:
+            by_context = {c: self._enter(entry, c) for c in dict.fromkeys(self._contexts)}
+            starts += map(by_context.__getitem__, self._contexts)
+        expand = self._expand_once if self._nfa.lookarounds else self._expand
+        return explore(starts, expand, max_states)[0]
+
+    def _expand_once(self, number: int) -> tuple[StateLabel, _Row]:
+        if number not in self._expanded:
+            self._expanded[number] = self._expand(number)
+        return self._expanded[number]
+
+    def _expand(self, number: int) -> tuple[StateLabel, _Row]:
+        threads, before, answers = subset = self._subsets[number]
+        self._budget.spend(self._nfa.symbols)
+        row: _Row = [None] * self._nfa.symbols
+        if self._nfa.lookarounds and (untried := self._untried(threads, answers.tried)):
+            group = self._group(untried)
+            return self._tests[group], row + list(self._branches(subset, group))
         if not self._guarded(threads):
             return self._consume(threads, row), row
         by_symbol = {
             like: self._consume(self._close(threads, answers, (before, like)), row, like)
             for like in dict.fromkeys(self._alike)
         }
-        return depending(tuple(by_symbol[like] for like in self._alike)), row
+        return by_next(tuple(by_symbol[like] for like in self._alike)), row
 
-    def _consume(self, threads: Threads, row: list[int | None], like: int | None = None) -> Offers:
+    def _consume(self, threads: Threads, row: _Row, like: int | None = None) -> Accepts:
         """Fill in the moves, or only those on symbols like `like`, and tell what matches."""
         targets: dict[int, list[int]] = defaultdict(list)
-        offers, steps = [], 0
+        accepting, labels, steps = [], [], 0
         for thread in threads:
             node = self._nodes[thread]
             if type(node) is Step:
@@ -119,20 +151,24 @@ class _Construction:
                 for symbol in node.symbols:
                     targets[symbol].append(node.target)
             elif type(node) is Accept:
-                offers.append(node.label)
+                accepting.append(thread)
+                labels.append(node.label)
         self._budget.spend(steps)
+        # A lookaround that has matched stays matched while the others of its group read on.
+        sticks = bool(self._nfa.lookarounds and labels and labels[0] >= self._nfa.labels)
+        kept = tuple(accepting) if sticks else ()
         for symbol, reached in targets.items():
             if like is None or self._alike[symbol] == like:
-                row[symbol] = self._enter(tuple(reached), self._contexts[symbol])
-        return tuple(offers)
+                row[symbol] = self._enter((*reached, *kept), self._contexts[symbol])
+        return self._outcome(tuple(labels)) if sticks else tuple(labels)
 
     def _enter(self, states: Threads, before: int) -> int | None:
         key = (states, before)
         if key not in self._entered:
-            self._entered[key] = self._intern(self._close(states), before, ())
+            self._entered[key] = self._intern(self._close(states), before, _NO_ANSWERS)
         return self._entered[key]
 
-    def _intern(self, threads: Threads, before: int, answers: Answers) -> int | None:
+    def _intern(self, threads: Threads, before: int, answers: _Answers) -> int | None:
         if not threads:
             return None
         subset = _Subset(threads, before, answers) if self._guarded(threads) else _Subset(threads)
@@ -145,10 +181,13 @@ class _Construction:
         return bool(self._nfa.conditions) and any(type(self._nodes[t]) is Guard for t in threads)
 
     def _close(
-        self, states: Threads, answers: Answers = (), around: tuple[int, int] | None = None
+        self,
+        states: Sequence[int],
+        answers: _Answers = _NO_ANSWERS,
+        around: tuple[int, int] | None = None,
     ) -> Threads:
         """Follow every move that consumes nothing and that can be decided."""
-        nodes, known = self._nodes, dict(answers)
+        nodes, (tried, holding) = self._nodes, answers
         threads, seen, stack = [], set(), list(states[::-1])
         while stack:
             state = stack.pop()
@@ -161,8 +200,8 @@ class _Construction:
             elif around and type(node) is Guard:
                 if around[1] in self._nfa.conditions[node.condition][around[0]]:
                     stack.append(node.target)
-            elif known and type(node) is Probe and node.lookahead in known:
-                if known[node.lookahead] == node.wanted:
+            elif tried and type(node) is Probe and node.lookaround in tried:
+                if (node.lookaround in holding) == node.wanted:
                     stack.append(node.target)
             else:
                 threads.append(state)
@@ -174,19 +213,21 @@ class _Construction:
         kept: list[int] = []
         matches = 0
         for index, own in sorted(self._by_part(threads).items()):
-            part = self._nfa.parts[index]
-            accept = next((thread for thread in own if type(self._nodes[thread]) is Accept), None)
-            if part.policy != "preferred":
+            part, label = self._nfa.parts[index], None
+            if part.policy in ("longest", "any"):
                 own.sort()
-            if accept is not None:
-                if part.policy == "any":
-                    own = [accept]
-                elif part.policy == "preferred":
-                    own = own[: own.index(accept) + 1]
-                if matches >= _RUNNERS_UP and part.probes:
-                    own.remove(accept)
-                matches += part.probes
+            for place, thread in enumerate(own):
+                if type(node := self._nodes[thread]) is Accept:
+                    label = node.label
+                    if part.policy != "longest":
+                        own = [thread] if part.policy == "any" else own[: place + 1]
+                    if label == UNOFFERED or (part.probes and matches >= _RUNNERS_UP):
+                        own.remove(thread)
+                    matches += part.probes
+                    break
             kept += own
+            if part.policy == "first" and label not in (None, UNOFFERED):
+                break
         return tuple(kept)
 
     def _by_part(self, threads: Iterable[int]) -> dict[int, list[int]]:
@@ -195,18 +236,78 @@ class _Construction:
             by_part[bisect_right(self._firsts, thread) - 1].append(thread)
         return by_part
 
-    def _open_question(self, threads: Threads, answers: Answers) -> int | None:
-        """A lookahead that some thread may reach before it consumes, and that is not yet known."""
-        known, seen, stack = dict(answers), set(), list(threads[::-1])
+    # Lookaround
+
+    def _untried(self, threads: Threads, tried: frozenset[int]) -> list[int]:
+        """The first lookarounds that the threads may meet before they consume."""
+        found: dict[int, None] = {}
+        seen, stack = set(), list(threads[::-1])
         while stack:
             state = stack.pop()
             node = self._nodes[state]
-            if type(node) is Probe and node.lookahead not in known:
-                return node.lookahead
-            if state not in seen and isinstance(node, Fork | Guard | Probe):
+            if type(node) is Probe and node.lookaround not in tried:
+                found[node.lookaround] = None
+            elif state not in seen and type(node) is not Step:
                 seen.add(state)
-                stack += node.targets[::-1] if isinstance(node, Fork) else [node.target]
-        return None
+                stack += successors(node)[::-1]
+        return list(found)
+
+    def _group(self, untried: list[int]) -> tuple[int, ...]:
+        """As many as can be tried at once: those whose joint DFA stays as small as their NFAs."""
+        bodies = self._nfa.lookarounds
+        group, first = tuple(untried[:1]), bodies[untried[0]]
+        outcomes = {(): None, self._outcome((self._nfa.labels + untried[0],)): None}
+        alike = [n for n in untried if bodies[n].behind == first.behind and not bodies[n].nests]
+        while not first.nests and len(group) < len(alike):
+            larger = tuple(alike[: 4 * len(group)])
+            room = 2 * sum(bodies[n].size for n in larger)
+            try:
+                joint = self._explore([tuple(bodies[n].entry for n in larger)], room)
+            except TooLarge:
+                self._budget.spend(0)  # Unless it was this limit.
+                break
+            found = (outcome for label in joint.labels for outcome in all_accepts(label))
+            group, outcomes = larger, dict.fromkeys([(), *found])
+        if group not in self._tests:
+            self._tests[group] = Lookaround(len(self._entries), first.behind, tuple(outcomes))
+            self._entries.append(tuple(bodies[n].entry for n in group))
+        return group
+
+    def _outcome(self, labels: Accepts) -> Accepts:
+        if labels not in self._outcomes:
+            self._outcomes[labels] = outcome = (self._nfa.labels + len(self._outcomes),)
+            self._holding[outcome] = frozenset(label - self._nfa.labels for label in labels)
+        return self._outcomes[labels]
+
+    def _branches(self, subset: _Subset, group: tuple[int, ...]) -> Iterator[int | None]:
+        """The state after each outcome. The work for one grows only with the threads it leaves."""
+        tried = subset.answers.tried.union(group)
+        waiting, others = defaultdict(list), []
+        for place, thread in enumerate(subset.threads):
+            node = self._nodes[thread]
+            if type(node) is Probe and node.wanted and node.lookaround in tried:
+                waiting[node.lookaround].append((place, thread))
+            else:
+                others.append((place, thread))
+
+        @cache
+        def viable(symbols: frozenset[int] | None) -> list[tuple[int, int]]:
+            """The others, less those that cannot take what a lookahead has seen to come next."""
+            self._budget.spend(len(others))
+            nodes = ((pair, self._nodes[pair[1]]) for pair in others)
+            return [
+                pair
+                for pair, node in nodes
+                if symbols is None or type(node) is not Step or not symbols.isdisjoint(node.symbols)
+            ]
+
+        for outcome in self._tests[group].outcomes:
+            holding = self._holding[outcome]
+            survivors = viable(self._nfa.lookarounds[min(holding)].first if holding else None)
+            survivors = sorted([*survivors, *(pair for n in holding for pair in waiting[n])])
+            answers = _Answers(tried, subset.answers.holding | holding)
+            threads = self._close([thread for _, thread in survivors], answers)
+            yield self._intern(threads, subset.before, answers)
 
     def _culprit(self) -> int:
         """The first state of the part that varies most among the latest subsets."""

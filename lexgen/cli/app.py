@@ -22,7 +22,7 @@ from lexgen.cli import (
 )
 from lexgen.cli.terminal import BAD_CALL, Failure
 from lexgen.diagnostics import SpecError
-from lexgen.emit.diagrams import NoGraphviz
+from lexgen.draw.diagrams import NoGraphviz
 from lexgen.emit.native import BuildFailure
 from lexgen.extras import MissingExtra
 
@@ -59,7 +59,9 @@ app.command("list")(catalogue.list_bundled)
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        print(f"lexgen {lexgen.__version__}")
+        from lexgen.runtime.extension import NATIVE
+
+        print(f"lexgen {lexgen.__version__} ({'compiled loop' if NATIVE else 'pure Python'})")
         raise typer.Exit
 
 

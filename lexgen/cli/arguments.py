@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Collection, Iterator
 from pathlib import Path
-from types import ModuleType
 from typing import Annotated
 
 import typer
@@ -12,7 +11,6 @@ from lexgen import files, pipeline
 from lexgen.builds import Build
 from lexgen.cli import terminal
 from lexgen.diagnostics import suggest
-from lexgen.emit.modules import execute
 from lexgen.machines.machine import StateMachine, parse_machine
 from lexgen.machines.model import View
 from lexgen.patterns.quoting import clip
@@ -61,10 +59,6 @@ def warn_if_mute(argument: str, found: StateMachine) -> None:
 
 def module_source(built: Build) -> str:
     return built.module_source(Path(built.source.name).name)
-
-
-def module(built: Build) -> ModuleType:
-    return execute(module_source(built))
 
 
 def choose(noun: str, name: str, known: Collection[str]) -> str:

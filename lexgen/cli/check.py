@@ -29,7 +29,7 @@ def check(
     for spec in specs:
         try:
             warned = _check_one(spec, json, max_states)
-            status = max(status, NEGATIVE * (warned and strict))
+            status = max(status, NEGATIVE if warned and strict else 0)
         except (SpecError, OSError) as error:
             status = BAD_CALL
             if json and isinstance(error, SpecError):
@@ -49,8 +49,8 @@ def _check_one(spec: str, json: bool, max_states: int) -> bool:
         terminal.print_json(**asdict(Diagnostic("note", "size", summary)), file=spec, sizes=sizes)
     else:
         terminal.show_diagnostics(warnings + notes, built.source)
-        verdict = counted(len(warnings), "warning") if warnings else "ok"
-        print(f"{visible(spec)}: {verdict}; {summary}", flush=True)
+        result = counted(len(warnings), "warning") if warnings else "ok"
+        print(f"{visible(spec)}: {result}; {summary}", flush=True)
     return bool(warnings)
 
 

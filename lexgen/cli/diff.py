@@ -6,6 +6,7 @@ import typer
 
 from lexgen import limits, pipeline
 from lexgen.analysis.comparison import first_difference, setting_difference
+from lexgen.automata.subset import Budget
 from lexgen.builds import MachineBuild, SpecBuild
 from lexgen.cli import arguments, terminal
 from lexgen.cli.terminal import NEGATIVE, Failure
@@ -21,7 +22,7 @@ class _Result(NamedTuple):
     new: str | None = None
     mode: str | None = None
     example: Example | None = None
-    before: str = ""  # The character that the example must follow, if any.
+    before: str = ""  # The text that the example must follow, if any.
 
 
 def diff(
@@ -54,9 +55,11 @@ def diff(
     elif result is None:
         print("equivalent: no input tells them apart")
     else:
-        heading = "different" + f" in mode {result.mode}" * (result.mode not in (None, "main"))
+        heading = "different" + (
+            f" in mode {result.mode}" if result.mode not in (None, "main") else ""
+        )
         heading += "" if result.example is None else f" on {show_example(result.example)}"
-        print(heading + f" after {quote(result.before)}" * bool(result.before))
+        print(heading + (f" after {quote(result.before)}" if result.before else ""))
         terminal.print_table([[f"  {old}:", result.old or ""], [f"  {new}:", result.new or ""]])
     raise typer.Exit(NEGATIVE if result else 0)
 
@@ -70,7 +73,7 @@ def _compare_specs(one: SpecBuild, other: SpecBuild, max_states: int) -> _Result
             pipeline.build_automaton(built.source, built.automaton.spec, alphabet, max_states)
             for built in (one, other)
         )
-        found = first_difference(old, new)
+        found = first_difference(old, new, Budget(max_states, limits.WORK_PER_PROOF))
     if found is None or found.witness is None:
         return found and _Result(found.old, found.new)
     text, before = found.witness

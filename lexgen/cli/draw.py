@@ -13,8 +13,8 @@ from lexgen.automata.lexer import Automaton
 from lexgen.builds import SpecBuild
 from lexgen.cli import arguments, terminal
 from lexgen.cli.terminal import Failure
-from lexgen.emit.diagrams import ENDINGS, Diagram, render_diagram
-from lexgen.emit.stages import Stages
+from lexgen.draw.diagrams import ENDINGS, Diagram, render_diagram
+from lexgen.draw.stages import Stages
 from lexgen.machines.drawing import machine_diagram
 from lexgen.machines.equivalence import minimized
 from lexgen.machines.machine import StateMachine
@@ -124,7 +124,9 @@ def _machine_diagram(
 
 def _check_size(states: int, edges: int, advice: str, force: bool) -> None:
     if not force and (states > limits.DIAGRAM_STATES or edges > limits.DIAGRAM_EDGES):
-        size = f"{states:,} states" + f" and {edges:,} edges" * (edges > limits.DIAGRAM_EDGES)
+        size = f"{states:,} states" + (
+            f" and {edges:,} edges" if edges > limits.DIAGRAM_EDGES else ""
+        )
         raise Failure(
             f"a diagram of {size} is too large to read; {advice}; --force draws it anyway"
         )

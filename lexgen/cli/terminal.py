@@ -16,7 +16,7 @@ from lexgen.patterns.quoting import cells, visible
 NEGATIVE, BAD_CALL = 1, 2
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
-_PATIENCE = 1.0  # Seconds of work before progress is shown.
+_DELAY = 1.0  # Seconds of work before progress is shown.
 
 
 class Failure(Exception):
@@ -112,7 +112,7 @@ def progress(activity: str) -> Iterator[None]:
         shown.enter_context(display).add_task(visible(activity), total=None)
 
     with ExitStack() as shown:
-        timer = threading.Timer(_PATIENCE, begin)
+        timer = threading.Timer(_DELAY, begin)
         timer.start()
         try:
             yield

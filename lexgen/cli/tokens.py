@@ -71,7 +71,7 @@ def tokenize(
     built = arguments.build(spec, max_states)
     if not isinstance(built, SpecBuild) or built.automaton.spec.recognizer:
         raise Failure(f"{spec} has no tokenizer; `lexgen validate` judges whole texts with it")
-    module = arguments.module(built)
+    module = built.module()
     name = arguments.STDIN if file == "-" else file
     source: Iterator[str | bytes] = _chunks(file)
     if not built.automaton.spec.binary:
@@ -93,7 +93,7 @@ def tokenize(
 def _print_token(token: Any, as_json: bool, width: int) -> None:
     if as_json:
         names = ["kind", "text", "start", "end", "line", "column"]
-        names += ["message"] * (token.message is not None)
+        names += ["message"] if token.message is not None else []
         terminal.print_json(**{name: getattr(token, name) for name in names})
     else:
         place = f"{token.line}:{token.column}"

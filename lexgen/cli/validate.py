@@ -15,7 +15,7 @@ from lexgen.machines.running import Judge, symbols_in
 from lexgen.patterns.quoting import visible
 
 
-class _Verdict(NamedTuple):
+class _Result(NamedTuple):
     kind: str | None
     offset: int | None = None
     message: str | None = None
@@ -53,8 +53,8 @@ def validate(
         if json:
             terminal.print_json(text=text, valid=valid, kind=kind, offset=offset, message=message)
         elif message is None:
-            verdict = [terminal.paint("valid", "green"), *([visible(kind)] if kind else [])]
-            print(f"{visible(text)}:", *verdict)
+            words = [terminal.paint("valid", "green"), *([visible(kind)] if kind else [])]
+            print(f"{visible(text)}:", *words)
         else:
             line, pointer = point_at(text, caret)
             print(f"{line}: {terminal.paint('invalid', 'red')}")
@@ -62,30 +62,30 @@ def validate(
     raise typer.Exit(0 if all_valid else NEGATIVE)
 
 
-def _judge_texts(built: SpecBuild) -> Callable[[str], _Verdict]:
-    module = arguments.module(built)
+def _judge_texts(built: SpecBuild) -> Callable[[str], _Result]:
+    module = built.module()
 
-    def judge(text: str) -> _Verdict:
+    def judge(text: str) -> _Result:
         given = built.automaton.spec.as_input(text)
         if rejection := module.explain(given):
-            return _Verdict(None, rejection.offset, rejection.message, rejection.offset)
-        return _Verdict(module.recognize(given))
+            return _Result(None, rejection.offset, rejection.message, rejection.offset)
+        return _Result(module.recognize(given))
 
     return judge
 
 
-def _judge_sequences(built: MachineBuild) -> Callable[[str], _Verdict]:
-    module = arguments.module(built)
+def _judge_sequences(built: MachineBuild) -> Callable[[str], _Result]:
+    module = built.module()
     explain = Judge(built.machine, module).explain
 
-    def judge(text: str) -> _Verdict:
+    def judge(text: str) -> _Result:
         symbols = symbols_in(text, built.machine.inputs)
         if not (rejection := explain(symbols)):
-            return _Verdict(module.recognize(symbols))
+            return _Result(module.recognize(symbols))
         caret = 0
         for symbol in symbols[: rejection.offset]:
             caret = text.index(symbol, caret) + len(symbol)
         rest = symbols[rejection.offset :]
-        return _Verdict(None, *rejection, text.index(rest[0], caret) if rest else len(text))
+        return _Result(None, *rejection, text.index(rest[0], caret) if rest else len(text))
 
     return judge

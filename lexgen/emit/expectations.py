@@ -4,12 +4,14 @@ from collections.abc import Collection, Sequence
 from functools import cache
 
 from lexgen.automata.dfa import Dfa
+from lexgen.automata.labels import AcceptsByNext, StateLabel, accepts_before
 from lexgen.automata.lexer import Automaton
-from lexgen.automata.verdicts import Depends, Verdict, offers
 from lexgen.patterns.wording import in_words
 
 
-def expectations(automaton: Automaton, dfa: Dfa[Verdict]) -> tuple[list[str], list[int], list[int]]:
+def expectations(
+    automaton: Automaton, dfa: Dfa[StateLabel]
+) -> tuple[list[str], list[int], list[int]]:
     """The phrases; by state, that for what a token needs; and that for what a whole text needs."""
     spec, alphabet = automaton.spec, automaton.alphabet
     good = {(index,) for index, rule in enumerate(spec.rules) if rule.action.error is None}
@@ -19,11 +21,11 @@ def expectations(automaton: Automaton, dfa: Dfa[Verdict]) -> tuple[list[str], li
     def words(symbols: tuple[int, ...]) -> str:
         return in_words(alphabet.chars(symbols), spec.universe)
 
-    def closers(label: Verdict, ends: Collection[int]) -> Collection[int]:
+    def closers(label: StateLabel, ends: Collection[int]) -> Collection[int]:
         """Which of `ends` may follow a match that is no error."""
-        if isinstance(label, Depends):
+        if isinstance(label, AcceptsByNext):
             return {symbol for symbol in ends if label.by_symbol[symbol] in good}
-        return ends if offers(label, 0) in good else ()
+        return ends if accepts_before(label, 0) in good else ()
 
     def expected(ends: Collection[int], states: Sequence[int]) -> list[int]:
         closing = [closers(label, ends) for label in dfa.labels]
@@ -42,7 +44,9 @@ def expectations(automaton: Automaton, dfa: Dfa[Verdict]) -> tuple[list[str], li
             found[state] = phrases.setdefault(phrase, len(phrases))
         return found
 
-    continuations = expected([alphabet.end], range(len(dfa)))
-    unsure = [s for s, label in enumerate(dfa.labels) if not label or isinstance(label, Depends)]
-    awaited = [] if spec.recognizer else expected(range(alphabet.size), unsure)
-    return list(phrases), awaited, continuations
+    whole = expected([alphabet.end], range(len(dfa)))
+    unsure = [
+        s for s, label in enumerate(dfa.labels) if not label or isinstance(label, AcceptsByNext)
+    ]
+    needed = [] if spec.recognizer else expected(range(alphabet.size), unsure)
+    return list(phrases), needed, whole

@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from lexgen.emit.assemble import assemble
 from lexgen.emit.packing import pack_numbers, pack_rows
 from lexgen.emit.rendering import literal, long_literal, render
 
 _Output = str | Mapping[str, str | float] | None
+_NAMES = ["INITIAL", "INPUTS", "STATES", "Machine", "NoTransition", "accepts", "recognize"]
 
 
 class Step(NamedTuple):
@@ -23,7 +25,7 @@ class MachineTables:
     states: list[str]
     inputs: list[str]
     initial: str
-    verdicts: dict[str, str | bool]
+    accepting: dict[str, str | bool]
     outputs: list[_Output]
     state_outputs: list[int]
     steps: list[Step]
@@ -41,23 +43,34 @@ def _output(value: _Output) -> str:
     return f"MappingProxyType({{{inside}}})"
 
 
-def emit_machine(tables: MachineTables, file_name: str) -> str:
+def tables_source(tables: MachineTables) -> str:
     actions = tuple(sorted({"goto"} | {step.action for step in tables.steps}))
     records = any(isinstance(value, Mapping) for value in tables.outputs)
-    texts = any(isinstance(value, str) for value in tables.outputs)
+    texts = not records or any(isinstance(value, str) for value in tables.outputs)
+    types = {"str": texts, "Mapping[str, Any]": records, "None": True}
+    steps = [(actions.index(step.action), step.target, step.output) for step in tables.steps]
     return render(
-        "machine/module.py.jinja",
-        file_name=file_name,
+        "machine_tables.py.jinja",
         tables=tables,
         actions=actions,
         records=records,
-        has_outputs=records or texts,
-        Output=" | ".join(["str"] * texts + ["Mapping[str, Any]"] * records + ["None"]),
+        output_types=[name for name, occurs in types.items() if occurs],
         outputs=map(_output, tables.outputs),
-        verdicts=[f"{literal(name)}: {literal(label)}" for name, label in tables.verdicts.items()],
+        accepting=[
+            f"{literal(name)}: {literal(label)}" for name, label in tables.accepting.items()
+        ],
         state_outputs=pack_numbers(tables.state_outputs),
-        step_actions=pack_numbers(actions.index(step.action) for step in tables.steps),
-        step_targets=pack_numbers(step.target for step in tables.steps),
-        step_outputs=pack_numbers(step.output for step in tables.steps),
-        rows=pack_rows([[0] * len(tables.inputs), *tables.rows]),
+        steps=pack_rows([(0, 0, 0), *steps]),
+        cells=pack_rows([[0] * len(tables.inputs), *tables.rows]),
     )
+
+
+def emit_machine(tables: MachineTables, file_name: str) -> str:
+    header = render(
+        "header.py.jinja",
+        file_name=file_name,
+        unicode_version=None,
+        listing=tables.listing,
+        product="machine",
+    )
+    return assemble(header, _NAMES, tables_source(tables), ["unpacking", "machine"])

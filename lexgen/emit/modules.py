@@ -1,17 +1,68 @@
-"""Turns generated source into a live module."""
+"""Turns generated source into a live module, under a name by which its objects pickle."""
 
 import hashlib
 import linecache
 import sys
+from collections.abc import Callable
+from importlib.machinery import ModuleSpec
 from types import ModuleType
+from typing import Any
+
+_PREFIX = "_lexgen_"
+_DIGITS, _OLD_DIGITS = 32, 24
 
 
-def execute(source: str) -> ModuleType:
-    """The module is registered under a name made from its hash, so that its objects pickle."""
-    name = "_lexgen_" + hashlib.sha256(source.encode()).hexdigest()[:24]
+def execute(identity: str, source: Callable[[], str]) -> ModuleType:
+    """The name is a hash of `identity`, which must not change with lexgen's version."""
+    name = _PREFIX + hashlib.sha256(identity.encode(errors="surrogatepass")).hexdigest()[:_DIGITS]
     if name in sys.modules:
         return sys.modules[name]
-    module, file_name = ModuleType(name), f"<{name}>"
-    linecache.cache[file_name] = (len(source), None, source.splitlines(keepends=True), file_name)
-    exec(compile(source, file_name, "exec", dont_inherit=True), module.__dict__)
+    module, file_name, text = ModuleType(name), f"<{name}>", source()
+    linecache.cache[file_name] = (len(text), None, text.splitlines(keepends=True), file_name)
+    exec(compile(text, file_name, "exec", dont_inherit=True), module.__dict__)
+    if _OLD_NAMES not in sys.meta_path:
+        sys.meta_path.append(_OLD_NAMES)
     return sys.modules.setdefault(name, module)
+
+
+def _latest(name: str, fits: Callable[[ModuleType], bool] = bool) -> Any:
+    """A name's value in the newest module in memory that has it and fits."""
+    for key, module in reversed(list(sys.modules.items())):
+        is_ours = key.startswith(_PREFIX) and len(key) == len(_PREFIX) + _DIGITS
+        if is_ours and not name.startswith("__") and hasattr(module, name) and fits(module):
+            return getattr(module, name)
+    raise AttributeError(f"no spec that has been compiled or loaded fits this pickle's {name}")
+
+
+def _unpickle(kind: str, length: int, message: str | None, text: str | bytes, *place: int) -> Any:
+    def score(module: ModuleType) -> int:
+        if kind not in module.KINDS or not isinstance(text, module._Text):
+            return 0
+        return 2 if module.recognize(text[:length]) == kind else 1
+
+    try:
+        make = _latest("_unpickle", lambda module: score(module) == 2)
+    except AttributeError:
+        make = _latest("_unpickle", lambda module: score(module) == 1)
+    return make(kind, length, message, text, *place)
+
+
+class _OldNames:
+    """Stands in for the modules of version 0.1, whose names were hashes of their whole source.
+
+    Such a name no longer tells its spec, so a token goes to the newest module that could make it.
+    """
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        is_old = name.startswith(_PREFIX) and len(name) == len(_PREFIX) + _OLD_DIGITS
+        loader: Any = self
+        return ModuleSpec(name, loader) if is_old else None
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        return None
+
+    def exec_module(self, module: ModuleType) -> None:
+        vars(module).update(_unpickle=_unpickle, __getattr__=_latest)
+
+
+_OLD_NAMES = _OldNames()

@@ -27,10 +27,17 @@ def extension_name(module_name: str) -> str:
 
 
 def c_source(module_name: str) -> str:
+    """All of the loop as one file, for a module to have its own extension."""
     if not (module_name.isascii() and module_name.isidentifier()):
         raise BuildFailure(f"{module_name} cannot name a C extension; choose a name with -o")
-    source = files("lexgen.emit").joinpath("native.c").read_text(encoding="ascii")
-    return source.replace(extension_name("lexer"), extension_name(module_name))
+    folder, lines = files("lexgen.runtime").joinpath("native"), []
+    for line in folder.joinpath("module.c").read_text(encoding="ascii").split("\n"):
+        if line.startswith('#include "'):
+            line = folder.joinpath(line.split('"')[1]).read_text(encoding="ascii")
+        elif line.startswith("#define MODULE "):
+            line = f"#define MODULE {extension_name(module_name)}"
+        lines.append(line)
+    return "\n".join(lines)
 
 
 def build_extension(module_name: str) -> tuple[str, bytes]:

@@ -22,7 +22,7 @@ def literal(value: object) -> str:
     if isinstance(value, float) and math.isinf(value):
         return "1e999" if value > 0 else "-1e999"
     if isinstance(value, tuple):
-        return f"({', '.join(map(literal, value))}{',' * (len(value) == 1)})"
+        return f"({', '.join(map(literal, value))}{',' if len(value) == 1 else ''})"
     return quote(value, '"') if isinstance(value, str) else repr(value)
 
 
@@ -53,16 +53,16 @@ def long_literal(text: str, taken: int = 8) -> str:
     if cells(whole := literal(text)) + taken <= _WIDTH:
         return whole
     return (
-        "(" + "".join(f"\n        {literal(part)}" for part in _cut(text, _WIDTH - 12)) + "\n    )"
+        "(" + "".join(f"\n        {literal(part)}" for part in _cut(text, _WIDTH - 16)) + "\n    )"
     )
 
 
-def _table(text: str) -> str:
-    """A literal for a text in which any white space will do."""
-    if len(text) <= 60:
+def table(text: str) -> str:
+    """A literal for a text in which any white space will do, as an item in a bracket."""
+    if len(text) <= 72:
         return f'"{text}"'
-    lines = textwrap.wrap(text, _WIDTH - 4, break_on_hyphens=False)
-    return '"""' + "".join(f"\n    {line}" for line in lines) + '\n"""'
+    lines = textwrap.wrap(text, _WIDTH - 8, break_on_hyphens=False)
+    return '"""' + "".join(f"\n        {line}" for line in lines) + '\n    """'
 
 
 def _items(expressions: Iterable[str]) -> str:
@@ -74,6 +74,15 @@ def _items(expressions: Iterable[str]) -> str:
         else:
             lines.append(f"    {item},")
     return "\n".join(lines)
+
+
+def bracket(expressions: Iterable[str], marks: str, room: int = 36) -> str:
+    """A tuple, list or dictionary: on one line if it needs no more than `room`."""
+    items = list(expressions)
+    inside = ", ".join(items) + ("," if marks == "()" and len(items) == 1 else "")
+    if len(inside) > room or "\n" in inside:
+        inside = f"\n{_items(items)}\n"
+    return marks[0] + inside + marks[1]
 
 
 @cache
@@ -89,7 +98,8 @@ def _environment() -> jinja2.Environment:
         "literal": literal,
         "long_literal": long_literal,
         "comment": _comment,
-        "table": _table,
+        "table": table,
+        "bracket": bracket,
         "lines": _items,
     }
     environment.globals["mark"] = MARK

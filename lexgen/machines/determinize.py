@@ -1,10 +1,10 @@
 """Makes an acceptor or a recognizer deterministic, with the lexers' subset construction."""
 
 from lexgen.automata.dfa import DEAD, Dfa, TooLarge
+from lexgen.automata.labels import StateLabel, accepts_before
 from lexgen.automata.nfa import Accept, Fork, Nfa, Node, Step
 from lexgen.automata.search import Search
 from lexgen.automata.subset import Budget, determinize
-from lexgen.automata.verdicts import Verdict, offers
 from lexgen.diagnostics import Diagnostic, Problem, Span, SpecError
 from lexgen.machines.model import Model, State, Transition, View, check_size, unused_name
 from lexgen.patterns.quoting import clip, quote
@@ -38,8 +38,8 @@ def determinized(model: Model, max_states: int) -> Model:
     old = list(view.states.values())
     taken, places = set(view.states), dict(view.origin.places)
     states = []
-    for number, verdict in enumerate(dfa.labels):
-        members = [old[index] for index in offers(verdict, 0)]
+    for number, subset in enumerate(dfa.labels):
+        members = [old[index] for index in accepts_before(subset, 0)]
         name = ",".join(member.name for member in members)
         name = name if len(members) == 1 else unused_name(f"{{{name}}}", taken)
         places[name] = places[members[0].name]
@@ -58,7 +58,7 @@ def determinized(model: Model, max_states: int) -> Model:
     return Model(tuple(states), moves, view.inputs, states[0].name, view.stays, origin)
 
 
-def _two_labels(view: View, dfa: Dfa[Verdict], state: int, members: list[State]) -> SpecError:
+def _two_labels(view: View, dfa: Dfa[StateLabel], state: int, members: list[State]) -> SpecError:
     path = Search(dfa.starts, dfa.edges).shortest(state.__eq__) or []
     one, other = (f"{quote(clip(m.label or ''))} in {quote(clip(m.name))}" for m in members[:2])
     error = Diagnostic(

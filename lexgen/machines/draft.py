@@ -114,5 +114,5 @@ class Draft:
     def _describe(self, move: Transition) -> str:
         words: list[str] = ["to" if move.action == "goto" else move.action]
         words += [named(move.target)] if move.target is not None else []
-        words += [f"with output {named(str(move.output))}"] * (move.output is not None)
+        words += [f"with output {named(str(move.output))}"] if move.output is not None else []
         return f"{' '.join(words)} (line {self._moves[move].line})"

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from lexgen.emit.diagrams import Diagram, Edge
+from lexgen.draw.diagrams import Diagram, Edge
 from lexgen.machines.model import Model, Output, Record, View
 
 _MOST_INPUTS = 8
@@ -21,7 +21,7 @@ def _at_most(items: list[str], most: int) -> list[str]:
 
 def machine_diagram(model: Model) -> Diagram:
     view = View(model)
-    diagram = Diagram("Other inputs leave the state as it is." * view.stays)
+    diagram = Diagram("Other inputs leave the state as it is." if view.stays else "")
     nodes = {}
     for name, state in view.states.items():
         lines = [name, *filter(None, [state.label]), *_output_lines(state.output)]
@@ -33,10 +33,11 @@ def machine_diagram(model: Model) -> Diagram:
         by_output.setdefault(move.output, []).append(move.input or "ε")
     for (source, target, action), by_output in parallel.items():
         lines = [
-            ", ".join(_at_most(symbols, _MOST_INPUTS)) + f"/{output}" * (output is not None)
+            ", ".join(_at_most(symbols, _MOST_INPUTS))
+            + (f"/{output}" if output is not None else "")
             for output, symbols in by_output.items()
         ]
-        lines = _at_most(lines, _MOST_LINES) + [f"({action})"] * (action != "goto")
+        lines = _at_most(lines, _MOST_LINES) + ([f"({action})"] if action != "goto" else [])
         end = diagram.add("point") if target is None else nodes[target]
         diagram.edges.append(Edge(nodes[source], end, lines, action != "goto"))
     return diagram

@@ -9,22 +9,24 @@ _LISTED_LINES = 120
 
 
 def _state_line(state: State, initial: str) -> str:
-    remarks = ["initial"] * (state.name == initial) + ["accepting"] * state.accepting
-    remarks += [f"label {state.label}"] * (state.label is not None)
-    remarks += [f"output {state.output}"] * (state.output is not None)
+    remarks = (["initial"] if state.name == initial else []) + (
+        ["accepting"] if state.accepting else []
+    )
+    remarks += [f"label {state.label}"] if state.label is not None else []
+    remarks += [f"output {state.output}"] if state.output is not None else []
     return f"{state.name} ({', '.join(remarks)})" if remarks else state.name
 
 
 def describe_move(move: Transition) -> str:
     """As in `q1`, `push q1` or `pop`."""
-    return " ".join(filter(None, [move.action * (move.action != "goto"), move.target]))
+    return " ".join(filter(None, ["" if move.action == "goto" else move.action, move.target]))
 
 
 def _listing(view: View) -> list[str]:
     def lines(state: State) -> list[str]:
         return [_state_line(state, view.initial)] + [
             f"    {move.input} -> {describe_move(move)}"
-            + f" / {move.output}" * (move.output is not None)
+            + (f" / {move.output}" if move.output is not None else "")
             for move in islice(view.listed(state.name).values(), _LISTED_LINES)
         ]
 
@@ -32,10 +34,14 @@ def _listing(view: View) -> list[str]:
     listing = list(islice(every, _LISTED_LINES + 1))
     if len(listing) > _LISTED_LINES:
         listing[-1] = "... and more, in the source."
-    return listing + ["Any other input leaves the state as it is."] * view.stays
+    return listing + (["Any other input leaves the state as it is."] if view.stays else [])
 
 
 def module_source(model: Model, file_name: str) -> str:
+    return emit_machine(tables(model), file_name)
+
+
+def tables(model: Model) -> MachineTables:
     view = View(model)
     numbers = {name: number for number, name in enumerate(view.states)}
     outputs: dict[tuple[Output | None, str], int] = {(None, "None"): 0}
@@ -52,11 +58,11 @@ def module_source(model: Model, file_name: str) -> str:
 
     rows = [[cell(view.listed(name).get(symbol)) for symbol in view.inputs] for name in view.states]
     state_outputs = [output(state.output) for state in view.states.values()]
-    tables = MachineTables(
+    return MachineTables(
         states=list(view.states),
         inputs=list(view.inputs),
         initial=view.initial,
-        verdicts={
+        accepting={
             name: True if state.label is None else state.label
             for name, state in view.states.items()
             if state.accepting
@@ -68,4 +74,3 @@ def module_source(model: Model, file_name: str) -> str:
         stays=view.stays,
         listing=_listing(view),
     )
-    return emit_machine(tables, file_name)

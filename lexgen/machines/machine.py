@@ -43,7 +43,8 @@ class StateMachine(Model):
 
     def compile(self) -> ModuleType:
         """The generated module, ready to use."""
-        return execute(module_source(self, Path(self._origin.source.name).name))
+        identity = repr((self._states, self._transitions, self.inputs, self.initial, self._stays))
+        return execute(identity, lambda: module_source(self, Path(self._origin.source.name).name))
 
 
 def parse_machine(name: str, data: bytes, max_states: int = limits.DFA_STATES) -> StateMachine:

@@ -17,7 +17,10 @@ def equivalent_states(view: View) -> Iterator[Diagnostic]:
     for state, leader in ({} if view.stack_move else leaders(view)).items():
         groups[leader].append(state)
     for states in (states for states in groups.values() if len(states) > 1):
-        names = [*map(named, states[:_MOST_NAMED]), *["others"] * (len(states) > _MOST_NAMED)]
+        names = [
+            *map(named, states[:_MOST_NAMED]),
+            *(["others"] if len(states) > _MOST_NAMED else []),
+        ]
         message = f"no input tells the states {listing(names, 'and')} apart"
         hint = "`lexgen convert --minimize` merges them"
         yield Diagnostic("note", "equivalent-states", message, *view.place(states[1]), hint=hint)

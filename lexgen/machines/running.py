@@ -39,7 +39,7 @@ def describe_run(model: Model, symbols: Sequence[str]) -> str:
     if accepting or not view.has_outputs:
         words.append(
             ("accepts" if accepting else "rejects")
-            + f" as {quote(label or '')}" * (label is not None)
+            + (f" as {quote(label or '')}" if label is not None else "")
         )
     return listing(words, "and")
 
@@ -76,8 +76,10 @@ class Judge:
         ]
         if len(expected) > _MOST_LISTED:
             expected[_MOST_LISTED - 1 :] = ["another input"]
-        expected += ["the end"] * (
-            machine.state is not None and view.states[machine.state].accepting
+        expected += (
+            ["the end"]
+            if machine.state is not None and view.states[machine.state].accepting
+            else []
         )
         found = quote(symbols[offset]) if offset < len(symbols) else "end of the input"
         message = f"unexpected {found} at symbol {offset + 1}"

@@ -7,7 +7,7 @@ from typing import Literal
 
 from lexgen.patterns.charset import BYTES, UNICODE, CharSet
 from lexgen.patterns.quoting import quote
-from lexgen.patterns.tree import Pattern
+from lexgen.patterns.tree import Lookaround, Pattern, walk
 
 MAIN = "main"
 Change = Literal["push", "pop", "goto"]
@@ -36,11 +36,11 @@ class Action:
 
     def spelling(self, pattern: str) -> str:
         """A rule with this action."""
-        clauses = [" ".join(filter(None, [self.change, self.mode])), "more" * self.more]
+        clauses = [" ".join(filter(None, [self.change, self.mode])), "more" if self.more else ""]
         clauses += [f"error {quote(self.error)}"] if self.error is not None else []
         clauses += [f"until {' label '.join(map(quote, self.until.pieces))}"] if self.until else []
-        arrow = " -> " * any(clauses) + ", ".join(filter(None, clauses))
-        return f"{'skip ' * self.skip}{self.kind} = {pattern}{arrow}"
+        arrow = (" -> " if any(clauses) else "") + ", ".join(filter(None, clauses))
+        return f"{'skip ' if self.skip else ''}{self.kind} = {pattern}{arrow}"
 
 
 @dataclass(frozen=True)
@@ -79,6 +79,7 @@ class Spec:
     recognizer: bool = False
     binary: bool = False
     newline: str | None = None
+    first: bool = False  # Whether the earliest rule that matches wins, however short its match.
 
     @property
     def universe(self) -> CharSet:
@@ -92,6 +93,15 @@ class Spec:
     @cached_property
     def mode_numbers(self) -> Mapping[str, int]:
         return {mode.name: number for number, mode in enumerate(self.modes)}
+
+    @cached_property
+    def lookbehind(self) -> int:
+        """How far before a token its rules may start to read."""
+        distances: dict[Pattern, int] = {}
+        for node in walk(r.pattern for r in self.rules if "lookaround" in r.pattern.facts.features):
+            inner = max((distances[child] for child in node.children()), default=0)
+            distances[node] = inner + (node.behind if isinstance(node, Lookaround) else 0)
+        return max(distances.values(), default=0)
 
     def as_input(self, text: str) -> str | bytes:
         """A text in the type that this spec's module takes."""

@@ -41,7 +41,7 @@ def _inside(chars: CharSet, binary: bool) -> Iterator[str]:
     def member(point: int) -> str:
         is_syntax = chr(point) in "\\]" or (chr(point) == "^" and point == chars.ranges[0][0])
         is_syntax |= chr(point) == "-" and point != chars.ranges[-1][1] - 1
-        return "\\" * is_syntax + _char(point, binary)
+        return ("\\" if is_syntax else "") + _char(point, binary)
 
     for first, stop in chars.ranges[:_MOST_RANGES]:
         long = stop - first > 3 or (stop - first == 3 and chr(first).isalnum())
@@ -50,14 +50,14 @@ def _inside(chars: CharSet, binary: bool) -> Iterator[str]:
             if long
             else "".join(map(member, range(first, stop)))
         )
-    yield "…" * (len(chars.ranges) > _MOST_RANGES)
+    yield "…" if len(chars.ranges) > _MOST_RANGES else ""
 
 
 def _bracketed(chars: CharSet, negated: bool, binary: bool) -> str:
     names, covered = ("", NOTHING) if binary else _cover(chars)
     extra, lacking = "".join(_inside(chars - covered, binary)), covered - chars
     is_one_name = names.count("\\") == 1 and not (extra or negated)
-    text = names if is_one_name else f"[{'^' * negated}{names}{extra}]"
+    text = names if is_one_name else f"[{'^' if negated else ''}{names}{extra}]"
     if lacking:
         text += f" {'|' if negated else '-'} [{''.join(_inside(lacking, binary))}]"
     return text

@@ -13,7 +13,7 @@ from lexgen import limits
 from lexgen.patterns.boundary import Boundary
 from lexgen.patterns.charset import CharSet
 
-Feature = Literal["lazy", "assertion", "lookahead", "inner lookahead", "empty loop"]
+Feature = Literal["lazy", "assertion", "lookaround", "capture", "inner lookahead", "empty loop"]
 _HUGE = limits.NFA_STATES + 1  # Counts stop here, or nested repeats would make them astronomical.
 
 
@@ -70,8 +70,8 @@ class Sequence(Pattern):
         features = self._inherited()
         shortest, longest, size = 0, 0.0, 0
         for part in reversed(self.parts):
-            if longest and "lookahead" in part.facts.features:
-                features["inner lookahead"] = part.facts.features["lookahead"]
+            if longest and "lookaround" in part.facts.features:
+                features["inner lookahead"] = part.facts.features["lookaround"]
             shortest += part.facts.shortest
             longest += part.facts.longest
             size += part.facts.size
@@ -110,8 +110,8 @@ class Repeat(Pattern):
             features.setdefault("lazy", self.offset)
         if most > max(self.least, 1) and not body.shortest:
             features.setdefault("empty loop", self.offset)
-        if most > 1 and body.longest and "lookahead" in features:
-            features["inner lookahead"] = features["lookahead"]
+        if most > 1 and body.longest and "lookaround" in features:
+            features["inner lookahead"] = features["lookaround"]
         copies = max(self.least, 1) if self.most is None else self.most
         forks = 1 if self.most is None else self.most - self.least
         longest = most and body.longest and most * body.longest
@@ -128,12 +128,29 @@ class Assertion(Pattern):
 
 
 @dataclass(frozen=True, eq=False)
-class Lookahead(Pattern):
-    """Lookahead that may need more than one character, and so an automaton of its own."""
+class Capture(Pattern):
+    body: Pattern
+    name: str
+    offset: int
+
+    def children(self) -> tuple[Pattern, ...]:
+        return (self.body,)
+
+    def _measure(self) -> Facts:
+        return self.body.facts._replace(features=self._inherited() | {"capture": self.offset})
+
+
+@dataclass(frozen=True, eq=False)
+class Lookaround(Pattern):
+    """Lookaround that may need more than one character, and so an automaton of its own.
+
+    Lookbehind has a fixed length, and so is lookahead from `behind` characters back.
+    """
 
     body: Pattern
     negated: bool
     offset: int
+    behind: int = 0
 
     def children(self) -> tuple[Pattern, ...]:
         return (self.body,)
@@ -141,7 +158,7 @@ class Lookahead(Pattern):
     def _measure(self) -> Facts:
         features = self._inherited()
         features.pop("empty loop", None)  # Only whether the body matches counts, not how.
-        features["assertion"] = features["lookahead"] = self.offset
+        features["assertion"] = features["lookaround"] = self.offset
         return Facts(0, 0, self.body.facts.size + 2, features)
 
 

@@ -33,7 +33,7 @@ def _groups() -> list[tuple[str, CharSet, CharSet]]:
 def in_words(chars: CharSet, universe: CharSet) -> str:
     """As in "a digit, 'E', 'e' or the end". Empty for the empty set."""
     noun = "byte" if universe == BYTES else "character"
-    end = ["the end"] * (chars >= ONLY_EDGE)
+    end = ["the end"] if chars >= ONLY_EDGE else []
     chars &= universe
     missing = universe - chars
     if not missing:

@@ -40,7 +40,7 @@ class Reader:
 
     def accept(self, wanted: str) -> bool:
         found = self.text.startswith(wanted, self.index)
-        self.index += len(wanted) * found
+        self.index += len(wanted) if found else 0
         return found
 
     def take_while(self, allowed: str, most: int = limits.SPEC_BYTES) -> str:

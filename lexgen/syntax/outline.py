@@ -44,7 +44,7 @@ def read_outline(report: Report) -> Outline:
         if statement.problem:
             report.add(naming(statement.subject or "this statement", statement.problem))
         closes = statement.tokens[0].type == "RBRACE"
-        margin = "    " * (len(opened) > closes)
+        margin = "    " if len(opened) > closes else ""
         outline.listing += [margin + line for line in statement.spelling().split("\n")]
         with report.collecting():
             _place(statement, outline, opened)

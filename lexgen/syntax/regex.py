@@ -10,7 +10,7 @@ from lexgen.diagnostics import Problem
 from lexgen.patterns import tree
 from lexgen.patterns.boundary import Boundary
 from lexgen.patterns.charset import CharSet
-from lexgen.patterns.tree import Assertion, Chars, Choice, Lookahead, Pattern, Repeat
+from lexgen.patterns.tree import Assertion, Chars, Choice, Lookaround, Pattern, Repeat
 from lexgen.syntax.classes import single
 from lexgen.syntax.escapes import Reader, read_literal
 from lexgen.syntax.regex_tokens import RegexScanner
@@ -45,7 +45,7 @@ class _Lower(Transformer[Token, Pattern]):
             message = "lookbehind can see only one character"
             hint = "make the text before a token of its own, and let it enter a mode for this rule"
             raise Problem("unsupported", message, offset, hint)
-        return Lookahead(body, negated, offset)
+        return Lookaround(body, negated, offset)
 
 
 def _as_boundary(body: Pattern, behind: bool) -> Boundary | None:
@@ -98,5 +98,5 @@ def _check_flags(reader: Reader, flags: str, what: str) -> None:
         if flag not in _FLAGS[what]:
             offset = reader.origin + len(reader.text) + 1 + index
             hint = f"a {what} takes only {', '.join(_FLAGS[what])}; put a space before a name"
-            hint += r"; a slash is always \/" * (what == "regex")
+            hint += r"; a slash is always \/" if what == "regex" else ""
             raise Problem("unknown-flag", f"{flag} is no flag of a {what}", offset, hint)

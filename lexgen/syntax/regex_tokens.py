@@ -164,5 +164,5 @@ class RegexScanner:
         if closer == ")" and self._started:
             message = "flags for the whole regex must stand at its start"
             raise Problem("syntax", message, offset, f"for a part of it, write (?{added}:...)")
-        self._flags = (self._flags | set(added)) - set(removed + "a" * ("u" in added))
+        self._flags = (self._flags | set(added)) - set(removed + ("a" if "u" in added else ""))
         return closer == ":"

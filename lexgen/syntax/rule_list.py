@@ -50,7 +50,8 @@ def read_rule_list(pairs: Iterable[tuple[str, Regex]], skip: Iterable[str]) -> t
                 report.add(naming(kind, problem))
             offset += len(line) + 1
         main = Mode(MAIN, tuple(range(len(rules))))
-        spec = Spec(tuple(rules), (main,), tuple(lines), {})
+        listing = (f"{'skip ' if k in skipped else ''}{k} = re({r!r}){f}" for k, r, f in entries)
+        spec = Spec(tuple(rules), (main,), tuple(listing), {})
         for rule in rules:
             with report.collecting():
                 check_rule(rule, spec)

@@ -51,7 +51,7 @@ class Statement:
         """The statement as it was written, less its comments."""
         pieces = [str(self.tokens[0])]
         for before, token in zip(self.tokens, self.tokens[1:], strict=False):
-            gap = " " * (before.end_pos != token.start_pos)
+            gap = " " if before.end_pos != token.start_pos else ""
             pieces += [gap if before.end_line == token.line else "\n    ", token]
         return "".join(pieces)
 
@@ -157,7 +157,7 @@ def _explain(before: list[Token], token: Token) -> Problem:
     if token.type == "STRAY" and token[0] in "\"'/":
         what = "regex" if token[0] == "/" else "literal"
         hint = f"close it with {token[0]} on the same line"
-        hint += "; only a regex with the flag x may span lines" * (what == "regex")
+        hint += "; only a regex with the flag x may span lines" if what == "regex" else ""
         return Problem("unclosed", f"this {what} is never closed", offset, hint)
     if token.type in ("POSTFIX", "COUNT") and before and before[-1].type in ("POSTFIX", "COUNT"):
         hint = "put the first repeat in parentheses; a lazy repeat belongs in a regex: /a*?/"

@@ -41,7 +41,7 @@ def _check_action(rule: Rule, spec: Spec) -> None:
     action = rule.action
     if rule.kind == "ERROR" or (spec.newline and rule.kind in ("INDENT", "DEDENT")):
         hint = "choose another kind"
-        hint += '; to make a match an error, add -> error "why"' * (rule.kind == "ERROR")
+        hint += '; to make a match an error, add -> error "why"' if rule.kind == "ERROR" else ""
         message = f"the scanner makes {rule.kind} tokens itself"
         raise Problem("reserved-name", message, rule.offset, hint)
     if spec.recognizer and action != Action(action.kind, error=action.error):

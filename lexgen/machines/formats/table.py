@@ -121,7 +121,7 @@ def cells(view: View) -> list[list[str]]:
     own = [c for c in _OWN_COLUMNS if any(getattr(s, c) is not None for s in view.states.values())]
     rows = [["state", *map(_protected, view.inputs), *own]]
     for name, state in view.states.items():
-        marks = ">" * (name == view.initial) + "*" * state.accepting
+        marks = (">" if name == view.initial else "") + ("*" if state.accepting else "")
         values = (getattr(state, column) for column in own)
         rows.append(
             [marks + _protected(name)]

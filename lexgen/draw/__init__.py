@@ -1,0 +1,1 @@
+"""Internal: diagrams of automata and machines. The only part that knows graphviz."""

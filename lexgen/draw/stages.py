@@ -1,0 +1,124 @@
+"""One mode's NFA or DFA as a diagram."""
+
+from collections import defaultdict
+
+from lexgen.automata.dfa import DEAD, Dfa, by_target, flood
+from lexgen.automata.labels import Accepts, AcceptsByNext, Lookaround, StateLabel
+from lexgen.automata.lexer import Automaton
+from lexgen.automata.nfa import Accept, Guard, Node, Probe, Step, successors
+from lexgen.draw.diagrams import Diagram, Edge, Shape
+from lexgen.patterns.spelling import spell_boundary, spell_set
+
+
+class Stages:
+    """The lookarounds that a mode uses are drawn beside it, each with an entry of its own."""
+
+    def __init__(self, automaton: Automaton, mode: int) -> None:
+        self._automaton, self._mode, self._spec = automaton, mode, automaton.spec
+
+    def _set(self, symbols: list[int] | tuple[int, ...]) -> str:
+        return spell_set(self._automaton.alphabet.chars(symbols), self._spec.universe)
+
+    def _kinds(self, found: Accepts) -> str:
+        rules = self._spec.rules
+        return ", ".join(
+            rules[label].kind if label < len(rules) else f"outcome {label - len(rules) + 1}"
+            for label in found
+        )
+
+    def _test_name(self, entry: int) -> str:
+        return f"lookaround {entry - len(self._automaton.nfa.entries) + 1}"
+
+    def nfa_states(self) -> list[int]:
+        nfa = self._automaton.nfa
+
+        def neighbours(state: int) -> list[int]:
+            node = nfa.nodes[state]
+            asked = [nfa.lookarounds[node.lookaround].entry] if isinstance(node, Probe) else []
+            return [*asked, *successors(node)]
+
+        return sorted(flood(nfa.entries[self._mode], neighbours))
+
+    def nfa(self) -> Diagram:
+        nfa, diagram = self._automaton.nfa, Diagram()
+        numbers = {state: number for number, state in enumerate(self.nfa_states())}
+        for state, number in numbers.items():
+            node = nfa.nodes[state]
+            if isinstance(node, Accept):
+                diagram.add(
+                    "accepting", self._kinds((node.label,)) if node.label < nfa.labels else "yes"
+                )
+            else:
+                diagram.add("state", str(number))
+            diagram.edges += (
+                Edge(number, numbers[target], [self._nfa_label(node)], not isinstance(node, Step))
+                for target in dict.fromkeys(successors(node))
+            )
+        for state in nfa.entries[self._mode]:
+            diagram.enter(numbers[state])
+        for number, body in enumerate(nfa.lookarounds, 1):
+            if body.entry in numbers:
+                diagram.enter(numbers[body.entry], f"lookaround {number}", *_back(body.behind))
+        return diagram
+
+    def _nfa_label(self, node: Node) -> str:
+        if isinstance(node, Guard):
+            return spell_boundary(
+                self._automaton.nfa.boundaries[node.condition], self._spec.universe
+            )
+        if isinstance(node, Probe):
+            return f"{'' if node.wanted else 'not '}lookaround {node.lookaround + 1}"
+        return self._set(node.symbols) if isinstance(node, Step) else "ε"
+
+    def _starts(self, dfa: Dfa[StateLabel], entry: int) -> tuple[int, ...]:
+        size = self._automaton.alphabet.size
+        starts = dfa.starts[entry * size : (entry + 1) * size]
+        return starts[-1:] if self._spec.recognizer and entry == self._mode else starts
+
+    def dfa_states(self, dfa: Dfa[StateLabel]) -> list[int]:
+        def neighbours(state: int) -> list[int]:
+            label = dfa.label(state)
+            asked = self._starts(dfa, label.entry) if isinstance(label, Lookaround) else ()
+            return [*asked, *(dfa.moves[state] if state != DEAD else ())]
+
+        return sorted(flood(self._starts(dfa, self._mode), neighbours) - {DEAD})
+
+    def dfa(self, dfa: Dfa[StateLabel]) -> Diagram:
+        diagram = Diagram()
+        entries: dict[int, list[str]] = {self._mode: []}
+        numbers = {state: number for number, state in enumerate(self.dfa_states(dfa))}
+        for state, number in numbers.items():
+            label, row = dfa.labels[state], dfa.moves[state]
+            shape, lines = self._dfa_node(label)
+            diagram.add(shape, *(lines if isinstance(label, Lookaround) else [str(number), *lines]))
+            for target, columns in by_target(row).items():
+                if isinstance(label, Lookaround):
+                    outcomes = [o for o, other in label.branches(row) if other == target]
+                    names = ", ".join(self._kinds(outcome) or "no match" for outcome in outcomes)
+                    diagram.edges.append(Edge(number, numbers[target], [names], True))
+                    entries[label.entry] = [self._test_name(label.entry), *_back(label.behind)]
+                else:
+                    diagram.edges.append(Edge(number, numbers[target], [self._set(columns)]))
+        for entry, lines in entries.items():
+            starts = self._starts(dfa, entry)
+            for state, befores in by_target(starts).items():
+                after = [f"after {self._set(befores)}"] if len(befores) < len(starts) else []
+                diagram.enter(numbers[state], *lines, *after)
+        return diagram
+
+    def _dfa_node(self, label: StateLabel) -> tuple[Shape, list[str]]:
+        if isinstance(label, Lookaround):
+            return "lookaround", [self._test_name(label.entry) + "?"]
+        if not isinstance(label, AcceptsByNext):
+            return ("accepting", [self._kinds(label)]) if label else ("state", [])
+        followers = defaultdict(list)
+        for symbol, found in enumerate(label.by_symbol):
+            if found:
+                followers[found].append(symbol)
+        return "accepting", [
+            f"{self._kinds(f)} before {self._set(s)}" for f, s in followers.items()
+        ]
+
+
+def _back(behind: int) -> list[str]:
+    return [f"from {behind} back"] if behind else []

@@ -1,0 +1,53 @@
+"""The compiled loop: this module's own, else that of an installed lexgen, else none."""
+
+import os
+import sys
+import warnings
+from importlib import import_module
+from importlib.machinery import PathFinder
+from typing import Any
+
+from lexgen.runtime.dfa import (
+    _ACCEPTS,
+    _ACCEPTS_BY_NEXT,
+    _MOVES,
+    _RANGE_CODES,
+    _RANGE_STARTS,
+    _STARTS,
+)
+from lexgen.runtime.tables import _END, _LOOKAROUNDS, _MODES, _RULES, _WHOLE_START, KINDS
+from lexgen.runtime.text_str import _Text
+
+_FORMAT = 2  # Of all that passes between this module and C.
+
+
+def _compile(extension: Any) -> Any:
+    return extension.Loop(
+        format=_FORMAT, binary=issubclass(_Text, bytes), kinds=KINDS, rules=_RULES,
+        modes=len(_MODES), range_starts=_RANGE_STARTS, range_codes=_RANGE_CODES, end_code=_END,
+        moves=_MOVES, accepts=_ACCEPTS, accepts_by_next=_ACCEPTS_BY_NEXT,
+        lookarounds=_LOOKAROUNDS, starts=_STARTS, whole_start=_WHOLE_START,
+    )  # fmt: skip
+
+
+def _find_loop() -> Any:
+    if os.environ.get("LEXGEN_PURE") == "1" or sys.implementation.name != "cpython":
+        return None
+    folder, name = os.path.split(os.path.splitext(globals().get("__file__", ""))[0])
+    own = name and PathFinder.find_spec(f"_{name}_native", [os.path.abspath(folder)])
+    try:
+        if own and own.loader:
+            extension = import_module("importlib.util").module_from_spec(own)
+            own.loader.exec_module(extension)
+            return _compile(extension)
+    except Exception as error:  # Whatever is wrong with it, the module works without it.
+        advice = "remove it, or rebuild it with `lexgen generate --native`"
+        warnings.warn(f"_{name}_native does not fit ({error}): {advice}", RuntimeWarning, 2)
+    try:
+        return _compile(import_module("lexgen._native"))
+    except Exception:
+        return None
+
+
+_LOOP = _find_loop()
+NATIVE: bool = _LOOP is not None  # Whether the compiled loop is in use.

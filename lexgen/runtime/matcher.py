@@ -1,0 +1,85 @@
+"""The longest match, with backing up and lookaround, in linear time."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+
+from lexgen.runtime.buffer import _Buffer
+from lexgen.runtime.dfa import _ACCEPTS, _ACCEPTS_BY_NEXT, _MOVES, _STARTS
+from lexgen.runtime.tables import _END, _LOOKAROUNDS
+from lexgen.runtime.text_str import _classify, _Text
+
+_STRIDE = 64  # The memo has entries at the multiples of this.
+_LOOKS_BEHIND = any(len(set(row)) > 1 for row in _STARTS)
+_Match = tuple[int, int, int, int]  # The rule or 0, its end, and the offset and state that died.
+
+
+class _Memo(dict[int, _Match]):
+    """By offset and state, how an attempt ended that passed there.
+
+    So none goes far along a way that another has gone (Reps, TOPLAS 1998). The fast paths do not
+    look here, and so must not run before the offset `end`.
+    """
+
+    end = 0
+    room = 1024  # How many entries there may be before the old ones are dropped.
+
+
+class _Matcher(_Buffer):
+    def __init__(self, text: _Text, limit: int | None) -> None:
+        super().__init__(text, limit)
+        self.memo = _Memo()
+        self.steered = False  # Whether someone may look at the state between two tokens.
+
+    def first_state(self, entry: int, at: int) -> int:
+        return _STARTS[entry][_classify(self.read(at - 1, at))[0] if _LOOKS_BEHIND and at else _END]
+
+    def match(self, entry: int, at: int, depth: int = 0) -> Generator[None, None, _Match]:
+        """Run the DFA from one of its entries, inside so many lookarounds."""
+        state, rule, end, passed = self.first_state(entry, at), 0, at, []
+        mark = at if depth > 1 else at - at % _STRIDE + _STRIDE  # Or nesting would multiply work.
+        while True:
+            if at == mark:
+                if earlier := self.memo.get(key := at * len(_MOVES) + state):
+                    rule, end = earlier[:2] if earlier[0] and earlier[1] >= at else (rule, end)
+                    at, state = earlier[2:]
+                    break
+                passed.append(key)
+                mark += _STRIDE - at % _STRIDE
+            # More input cannot change an accept that has no moves after it.
+            if at == self.size and (any(_MOVES[state]) or not _ACCEPTS[state]):
+                yield from self.refill(at)
+            for code in _classify(self.read(at, mark)) or [_END]:
+                if state in _LOOKAROUNDS:
+                    state = yield from self.look_around(state, at, depth)
+                by_next = _ACCEPTS_BY_NEXT.get(state)
+                if accept := by_next[code] if by_next else _ACCEPTS[state]:
+                    rule, end = accept, at
+                if (target := _MOVES[state][code]) < 2:
+                    break
+                state = target
+                at += 1
+            else:
+                continue
+            break
+        self.check_limit(at)
+        if passed:
+            self.memoize(passed, (rule, end, at, state))
+        return rule, end, at, state
+
+    def look_around(self, state: int, at: int, depth: int) -> Generator[None, None, int]:
+        """The state that the lookarounds of a state lead to."""
+        while state in _LOOKAROUNDS:
+            entry, behind, targets = _LOOKAROUNDS[state]
+            found = (yield from self.match(entry, at - behind, depth + 1)) if at >= behind else (0,)
+            state = targets[found[0]]
+        return state
+
+    def memoize(self, keys: list[int], match: _Match) -> None:
+        memo = self.memo
+        if len(memo) > memo.room and not self.steered:
+            for key in [key for key in memo if key < self.start * len(_MOVES)]:
+                del memo[key]
+            memo.room = 2 * len(memo) + 1024
+        memo.update(dict.fromkeys(keys, match))
+        memo.end = max(memo.end, keys[-1] // len(_MOVES))

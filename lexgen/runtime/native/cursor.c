@@ -1,0 +1,208 @@
+/* Cursor: one stretch of scanning, as an iterator of tokens or in bulk. */
+
+enum { AHEAD = 128 }; /* How many tokens an iterator finds at a time. */
+
+typedef struct {
+    PyObject_HEAD
+    Scan scan;
+    Py_ssize_t origin; /* No token starts before this, or ends 2**31 after it. */
+    int ahead, found, given;
+    PyObject *spares[2];
+    int32_t kinds[AHEAD];
+    uint32_t starts[AHEAD], ends[AHEAD];
+    Detail details[AHEAD];
+} Cursor;
+
+static PyObject *text_between(const Block *block, int binary, Py_ssize_t start, Py_ssize_t end)
+{
+    const char *data = (const char *)block->text.data + start;
+    if (binary) return PyBytes_FromStringAndSize(data, end - start);
+    if (end - start < 2 || !PyUnicode_IS_ASCII(block->source))
+        return PyUnicode_Substring(block->source, start, end);
+    PyObject *text = PyUnicode_New(end - start, 127);
+    if (text) memcpy(PyUnicode_DATA(text), data, end - start);
+    return text;
+}
+
+static PyObject *detail_tuple(Detail detail, Py_ssize_t base)
+{
+    detail.at += base, detail.stop += base;
+#define AS_VALUE(name) detail.name,
+    Py_ssize_t values[] = {DETAIL(AS_VALUE)}, count = sizeof values / sizeof *values;
+    PyObject *tuple = PyTuple_New(count);
+    for (Py_ssize_t at = 0; tuple && at < count; at++) {
+        PyObject *number = PyLong_FromSsize_t(values[at]);
+        if (number) PyTuple_SET_ITEM(tuple, at, number);
+        else Py_CLEAR(tuple);
+    }
+    return tuple;
+}
+
+/* A token whose fields are to be replaced. A `for` loop has let go of the one before last, and
+ * filling that in again is cheaper than making one. `zip` does the same with its tuples. */
+static Token *blank_token(Cursor *c, int index)
+{
+    PyTypeObject *type = (PyTypeObject *)c->scan.matcher->loop->token_type;
+    PyObject **spare = &c->spares[index & 1];
+#ifndef Py_GIL_DISABLED
+    if (*spare && Py_REFCNT(*spare) == 1 && Py_TYPE(*spare) == type) return (Token *)new_reference(*spare);
+#endif
+    Token *token = PyObject_GC_New(Token, type);
+    if (!token) return NULL;
+    token->kind = token->text = token->detail = NULL, token->block = NULL, token->at = token->assigned = 0;
+    Py_XSETREF(*spare, new_reference(token));
+    return token;
+}
+
+static PyObject *next_token(Cursor *c)
+{
+    const Loop *loop = c->scan.matcher->loop;
+    Block *block = c->scan.matcher->block;
+    if (c->given == c->found) {
+        if (PyErr_CheckSignals()) return NULL; /* `list` would not look. */
+        c->given = 0;
+        c->found = find(&c->scan, (Columns){c->kinds, c->starts, c->ends, c->details}, c->ahead);
+        if (!c->found) return NULL;
+    }
+    int index = c->given++, kind = c->kinds[index];
+    Py_ssize_t start = c->origin + (uint32_t)(c->starts[index] - c->origin);
+    Py_ssize_t end = c->origin + (uint32_t)(c->ends[index] - c->origin);
+    PyObject *detail = kind < 0 ? detail_tuple(c->details[index], block->base) : NULL;
+    PyObject *text = kind < 0 && !detail ? NULL : text_between(block, loop->binary, start, end);
+    Token *token = text ? blank_token(c, index) : NULL;
+    if (!token) {
+        Py_XDECREF(detail);
+        Py_XDECREF(text);
+        return NULL;
+    }
+    token->at = start;
+    Py_XSETREF(token->text, text);
+    Py_XSETREF(token->detail, detail);
+    Py_XSETREF(token->kind, new_reference(PyTuple_GET_ITEM(loop->kinds, kind < 0 ? ~kind : kind)));
+    if (token->block != block) Py_XSETREF(token->block, (Block *)new_reference(block));
+    return (PyObject *)token;
+}
+
+static PyObject *cursor_next(PyObject *self)
+{
+    PyObject *token;
+    Py_BEGIN_CRITICAL_SECTION(((Cursor *)self)->scan.matcher); /* Copies of a scanner share it. */
+    token = next_token((Cursor *)self);
+    Py_END_CRITICAL_SECTION();
+    return token;
+}
+
+static PyObject *cursor_fill(PyObject *self, PyObject *arguments)
+{
+    return fill(&((Cursor *)self)->scan, arguments);
+}
+
+static PyObject *append(PyObject *list, PyObject *stolen)
+{
+    if (!stolen || PyList_Append(list, stolen)) Py_CLEAR(list);
+    Py_XDECREF(stolen);
+    return list;
+}
+
+static PyObject *cursor_take_modes(PyObject *self, PyObject *Py_UNUSED(nothing))
+{
+    Scan *s = &((Cursor *)self)->scan;
+    Py_ssize_t base = s->matcher->block->base;
+    PyObject *list = PyList_New(0);
+    for (const Pushed *p = s->stack; list && p < s->stack + s->depth; p++)
+        list = append(list, Py_BuildValue("nnn", p->below, base + p->start, base + p->end));
+    s->room -= s->depth, s->depth = 0;
+    return list;
+}
+
+static PyObject *cursor_take_levels(PyObject *self, PyObject *Py_UNUSED(nothing))
+{
+    Scan *s = &((Cursor *)self)->scan;
+    PyObject *list = PyList_New(0);
+    for (int level = 1; list && level <= s->level; level++)
+        list = append(list, PyLong_FromSsize_t(s->levels[level]));
+    s->levels[0] = s->levels[s->level], s->level = 0;
+    return list;
+}
+
+static PyObject *new_cursor(Matcher *m, PyObject *lexer)
+{
+    struct { LEXER_FIELDS(AS_NUMBER_FIELD) } given;
+#define AS_ADDRESS(name) &given.name,
+    Py_ssize_t *fields[] = {LEXER_FIELDS(AS_ADDRESS)};
+    const Loop *loop = m->loop;
+    for (int at = 0; at < LEXER_FIELD_COUNT; at++) {
+        PyObject *value = PyObject_GetAttr(lexer, loop->module->lexer_fields[at]);
+        *fields[at] = value ? PyLong_AsSsize_t(value) : -1;
+        Py_XDECREF(value);
+        if (*fields[at] == -1 && PyErr_Occurred()) return NULL;
+    }
+    Py_ssize_t base = m->block->base, size = m->block->text.size;
+    if (!loop->token_type || given.position < base || given.position > base + size || given.limit < 1
+        || given.mode < 0 || given.mode >= loop->modes || 2 * loop->modes > loop->entries || given.room < 0
+        || (!given.in_line && loop->indent_kind < 0))
+        return PyErr_Format(PyExc_ValueError, "a cursor cannot start here");
+    Cursor *c = PyObject_GC_New(Cursor, (PyTypeObject *)loop->module->cursor_type);
+    if (!c) return NULL;
+    Scan *s = &c->scan;
+    s->matcher = (Matcher *)new_reference(m);
+    c->origin = s->start = s->position = given.position - base;
+    Py_BEGIN_CRITICAL_SECTION(m);
+    m->stop = c->origin + Py_MIN(size - c->origin, Py_MIN(given.limit, INT32_MAX));
+    m->final = given.final && base + m->stop == given.size;
+    Py_END_CRITICAL_SECTION();
+    s->mode = given.mode, s->room = given.room, s->strict = !!given.strict, s->skipped = !!given.skipped;
+    s->in_line = !!given.in_line, s->margin = given.margin, s->levels[0] = given.level;
+    s->stopped = s->depth = s->level = c->found = c->given = 0;
+    c->ahead = given.steered ? 1 : AHEAD;
+    c->spares[0] = c->spares[1] = NULL;
+    PyObject_GC_Track(c);
+    return (PyObject *)c;
+}
+
+static int cursor_traverse(PyObject *self, visitproc visit, void *arg)
+{
+    Py_VISIT(Py_TYPE(self));
+    Py_VISIT(((Cursor *)self)->scan.matcher);
+    Py_VISIT(((Cursor *)self)->spares[0]);
+    Py_VISIT(((Cursor *)self)->spares[1]);
+    return 0;
+}
+
+static int cursor_clear(PyObject *self)
+{
+    Py_CLEAR(((Cursor *)self)->spares[0]);
+    Py_CLEAR(((Cursor *)self)->spares[1]);
+    return 0;
+}
+
+static void cursor_dealloc(PyObject *self)
+{
+    PyObject_GC_UnTrack(self);
+    cursor_clear(self);
+    Py_DECREF(((Cursor *)self)->scan.matcher);
+    free_instance(self);
+}
+
+#define AS_CURSOR_MEMBER(name) {#name, T_PYSSIZET, offsetof(Cursor, scan.name), READONLY, NULL},
+static PyMemberDef cursor_members[] = {CURSOR_FIELDS(AS_CURSOR_MEMBER){0}};
+
+static PyMethodDef cursor_methods[] = {
+    {"fill", cursor_fill, METH_VARARGS,
+     "fill($self, kinds, starts, ends, /)\n--\n\nAppend all tokens to arrays that no one else holds, if they allow it."},
+    {"take_modes", cursor_take_modes, METH_NOARGS,
+     "take_modes($self, /)\n--\n\nHand over the modes pushed here, as (below, start, end)."},
+    {"take_levels", cursor_take_levels, METH_NOARGS,
+     "take_levels($self, /)\n--\n\nHand over the widths of the levels opened here."},
+    {0},
+};
+
+static PyType_Slot cursor_slots[] = {
+    {Py_tp_new, refuse_new}, {Py_tp_dealloc, cursor_dealloc}, {Py_tp_traverse, cursor_traverse},
+    {Py_tp_clear, cursor_clear}, {Py_tp_iter, PyObject_SelfIter}, {Py_tp_iternext, cursor_next},
+    {Py_tp_members, cursor_members}, {Py_tp_methods, cursor_methods}, {0},
+};
+
+static PyType_Spec cursor_spec = {
+    MODULE_NAME ".Cursor", sizeof(Cursor), 0, Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_GC, cursor_slots,
+};

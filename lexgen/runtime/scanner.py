@@ -1,0 +1,119 @@
+"""Scanning that can be steered."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from lexgen.runtime.actions import _Effect
+from lexgen.runtime.errors import LexError
+from lexgen.runtime.indentation import _Lexer
+from lexgen.runtime.scanning import _batches, _Errors, _flatten
+from lexgen.runtime.tables import _MODES
+from lexgen.runtime.text_str import _checked, _Text
+from lexgen.runtime.tokens import Token
+
+
+class Scanner:
+    """An iterator of tokens that a parser or an editor can steer between tokens.
+
+    With partial=True a mode that is open at the end is no error, so that a text can be scanned
+    line by line, each line starting with the `modes` of the one before.
+    """
+
+    _position: int
+    _tokens: Iterator[Token]
+
+    def __init__(
+        self,
+        text: _Text,
+        *,
+        start: int = 0,
+        modes: Iterable[str] = ("main",),
+        partial: bool = False,
+        errors: _Errors = "strict",
+        skipped: bool = False,
+    ) -> None:
+        self._lexer = _Lexer(_checked(text), errors, skipped)
+        self._lexer.partial, self._lexer.steered = partial, True
+        self.seek(start)
+        names = [modes] if isinstance(modes, str) else list(modes)
+        if not names:
+            raise ValueError("modes must name at least one mode")
+        self._lexer.mode = self._number(names[0])
+        for name in names[1:]:
+            self.push_mode(name)
+
+    def __iter__(self) -> Scanner:
+        return self
+
+    def __next__(self) -> Token:
+        try:
+            token = next(self._tokens)
+        except (StopIteration, LexError):
+            self._position = self._lexer.start
+            raise
+        self._position = token._at + len(token.text)
+        return token
+
+    def __copy__(self) -> Scanner:
+        """A scanner that goes on from here on its own. The two share their memos."""
+        self._lexer.sync()
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _lexer=object.__new__(_Lexer))
+        vars(twin._lexer).update(vars(self._lexer), cursor=None)
+        twin.seek(self._position)
+        return twin
+
+    @property
+    def position(self) -> int:
+        """The offset at which scanning goes on."""
+        return self._position
+
+    @property
+    def modes(self) -> tuple[str, ...]:
+        """The stack of modes, the current one last."""
+        self._lexer.sync()
+        numbers, frame = [self._lexer.mode], self._lexer.stack
+        while frame:
+            numbers.append(frame[0])
+            frame = frame[-1]
+        return tuple(_MODES[number] for number in reversed(numbers))
+
+    def seek(self, offset: int) -> None:
+        """Go on from an offset, in the current mode. This also works after a LexError."""
+        lexer = self._lexer
+        if not 0 <= offset <= lexer.size:
+            raise ValueError(f"offset {offset} is outside the text, whose length is {lexer.size}")
+        lexer.sync()
+        if offset != lexer.start:
+            lexer.start = lexer.position = offset
+            lexer.closed = False
+        self._position, self._tokens, lexer.cursor = offset, _flatten(_batches(lexer)), None
+
+    def push_mode(self, mode: str) -> None:
+        """Enter a mode above the current one."""
+        self._change_mode(_Effect.do_push, self._number(mode))
+
+    def set_mode(self, mode: str) -> None:
+        """Replace the current mode."""
+        self._change_mode(_Effect.do_goto, self._number(mode))
+
+    def pop_mode(self) -> None:
+        """Return to the mode below. Raises IndexError if there is none."""
+        self._lexer.sync()
+        if not self._lexer.stack:
+            raise IndexError("there is no mode below the current one")
+        self._change_mode(_Effect.do_pop, None)
+
+    def _change_mode(self, action: Any, argument: int | None) -> None:
+        self.seek(self._position)
+        effect = _Effect(self._lexer, self._lexer.mode, 0, self._position, self._position)
+        action(effect, argument)
+        self._lexer.mode, self._lexer.stack = effect.mode, effect.stack
+
+    @staticmethod
+    def _number(mode: str) -> int:
+        if mode not in _MODES:
+            raise ValueError(f"no mode is named {mode!r}; the modes are {', '.join(_MODES)}")
+        return _MODES.index(mode)

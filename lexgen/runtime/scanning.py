@@ -1,0 +1,157 @@
+"""Ways to scan."""
+
+from __future__ import annotations
+
+import sys
+from array import array
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import IO, Any, Literal, NamedTuple
+
+from lexgen.runtime.block import _EMPTY
+from lexgen.runtime.errors import LexError
+from lexgen.runtime.extension import _LOOP
+from lexgen.runtime.fast_path import _WINDOW, _fast_path
+from lexgen.runtime.indentation import _Lexer
+from lexgen.runtime.slow_path import _Batch
+from lexgen.runtime.tables import _MAX_PENDING, KINDS
+from lexgen.runtime.text_str import _checked, _Text
+from lexgen.runtime.tokens import Token
+
+_Errors = Literal["strict", "token"]
+_INT_MAX = 2**31 - 1  # Offsets up to this fit in 32 bits.
+_KIND_NUMBERS = {kind: number for number, kind in enumerate(KINDS)}
+
+
+def _batches(lexer: _Lexer) -> Iterator[_Batch | None]:
+    """The tokens, in batches that must each be used up in turn. None asks for more input."""
+    while True:
+        yield from lexer.prepare()
+        block = lexer.block
+        if lexer.memo.end <= lexer.position == lexer.start < block.base + len(block.text):
+            if _LOOP is None:
+                yield _fast_path(lexer)
+            else:
+                if lexer.matcher is None or lexer.matcher.block is not block:
+                    lexer.matcher = _LOOP.matcher(block)
+                lexer.cursor = cursor = lexer.matcher.cursor(lexer)
+                yield cursor
+                lexer.sync()
+                lexer.cursor = None
+        at_end = lexer.final and lexer.position == lexer.size and not lexer.stack
+        if at_end or not (yield from lexer.step()):
+            break
+    yield from lexer.finish()
+
+
+def _flatten(batches: Any) -> Iterator[Token]:
+    return chain.from_iterable(batches)  # Unlike a generator, this adds no frame to each token.
+
+
+def _stream(errors: _Errors, skipped: bool, max_pending: int) -> _Lexer:
+    if max_pending < 1:
+        raise ValueError(f"max_pending must be at least 1, not {max_pending}")
+    return _Lexer(_EMPTY, errors, skipped, int(min(max_pending, sys.maxsize)))
+
+
+def _read_chunks(file: Any) -> Iterator[_Text]:
+    read = getattr(file, "read1", file.read)  # read1 does not wait for a pipe to fill.
+    while chunk := _checked(read(max(_WINDOW - 4096, 1))):
+        yield chunk
+
+
+def _pull(lexer: _Lexer, chunks: Iterator[object]) -> Iterator[_Batch]:
+    for batch in _batches(lexer):
+        if batch is not None:
+            yield batch
+            continue
+        for chunk in chunks:
+            lexer.feed(_checked(chunk))
+            break
+        else:
+            lexer.final = True
+
+
+def tokenize(
+    source: _Text | IO[_Text] | Iterable[_Text],
+    *,
+    errors: _Errors = "strict",
+    skipped: bool = False,
+    max_pending: int = _MAX_PENDING,
+) -> Iterator[Token]:
+    """Lazily yield the tokens of a text, an open file or an iterable of chunks.
+
+    Bad input raises LexError, or under errors="token" becomes an ERROR token. With skipped=True
+    the tokens of `skip` rules are kept. A file or an iterable is streamed: only the unfinished
+    token is held, and it may be at most `max_pending` long.
+    """
+    if not isinstance(source, (str, bytes, bytearray, memoryview)):
+        if hasattr(source, "read"):
+            source = _read_chunks(source)
+        if isinstance(source, Iterable):
+            return _flatten(_pull(_stream(errors, skipped, max_pending), iter(source)))
+    return _flatten(_batches(_Lexer(_checked(source), errors, skipped)))
+
+
+class Columns(NamedTuple):
+    """Tokens as three arrays of one length. `kinds` holds indexes into KINDS."""
+
+    kinds: array[int]
+    starts: array[int]
+    ends: array[int]
+
+
+def scan(text: _Text, *, errors: _Errors = "strict", skipped: bool = False) -> Columns:
+    """All the tokens of a text in bulk, with no object kept for any of them."""
+    lexer = _Lexer(_checked(text), errors, skipped)
+    offsets = "i" if lexer.size <= _INT_MAX else "q"
+    columns = kinds, starts, ends = Columns(array("i"), array(offsets), array(offsets))
+    for batch in _batches(lexer):
+        if lexer.cursor is not None and lexer.cursor.fill(kinds, starts, ends):
+            continue
+        for token in batch or ():
+            kinds.append(_KIND_NUMBERS[token.kind])
+            starts.append(token._at)
+            ends.append(token._at + len(token.text))
+    return columns
+
+
+class StreamScanner:
+    """A scanner that is handed its input. However that is cut, the tokens are the same.
+
+    `feed` and `close` take effect at once. Each returns an iterator that yields the tokens that
+    have become certain, and then raises the LexError if there has been one.
+    """
+
+    def __init__(
+        self, *, errors: _Errors = "strict", skipped: bool = False, max_pending: int = _MAX_PENDING
+    ) -> None:
+        self._lexer = _stream(errors, skipped, max_pending)
+        self._batches = _batches(self._lexer)
+        self._error: tuple[Any, ...] = ()  # Its arguments. An exception would grow at each raise.
+
+    def feed(self, chunk: _Text) -> Iterator[Token]:
+        """Add to the input."""
+        if self._lexer.final:
+            raise ValueError("the scanner is closed")
+        if not self._error:
+            self._lexer.feed(_checked(chunk))
+        return self._advance()
+
+    def close(self) -> Iterator[Token]:
+        """End the input."""
+        self._lexer.final = True
+        return self._advance()
+
+    def _advance(self) -> Iterator[Token]:
+        tokens: list[Token] = []
+        try:
+            while (batch := next(self._batches, None)) is not None:
+                tokens += batch
+        except LexError as error:
+            self._error = error.args
+        return self._then_raise(tokens) if self._error else iter(tokens)
+
+    def _then_raise(self, tokens: list[Token]) -> Iterator[Token]:
+        yield from tokens
+        raise LexError(*self._error)

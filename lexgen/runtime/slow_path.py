@@ -1,0 +1,144 @@
+"""The slow path: one match at a time, whatever it does."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Iterable, Iterator
+from typing import Any
+
+from lexgen.runtime.actions import _ACTIONS, _Effect
+from lexgen.runtime.block import _CR, _Block
+from lexgen.runtime.errors import _cite, _lex_error, _message
+from lexgen.runtime.matcher import _Match, _Matcher
+from lexgen.runtime.tables import _MAX_DEPTH, _MODES, _RULES
+from lexgen.runtime.text_str import _Text
+from lexgen.runtime.tokens import Token, _token
+
+_Batch = Iterable[Token]
+
+
+class _SlowPath(_Matcher):
+    """The state changes before each token is yielded, so scanning can start anew after any."""
+
+    in_line, margin, level = True, 0, 0  # Only for a spec with `indent` do these change.
+    partial = False
+    closed = False  # Whether what the end of the input leaves open has been dealt with.
+    window: Any = None  # The fast path's.
+    matcher: Any = None  # The compiled loop's, with its memo of the block.
+    cursor: Any = None  # The compiled loop's, while that runs.
+
+    def __init__(self, text: _Text, errors: str, skipped: bool, limit: int | None = None) -> None:
+        if errors not in ("strict", "token"):
+            raise ValueError(f'errors must be "strict" or "token", not {errors!r}')
+        super().__init__(text, limit)
+        self.strict, self.skipped = errors == "strict", bool(skipped)
+        self.position = 0  # Of the next match. It is past `start` after a `more`.
+        self.mode = 0
+
+    def next_match(self, at: int) -> Generator[None, None, _Match]:
+        """A match may be empty only if it has a mode to leave, and no `more` is pending."""
+        if self.stack and self.start == self.position:
+            match = yield from self.match(self.mode, at)
+            if match[0] and (match[1] > at or self.can_leave(match[0])):
+                return match
+        return (yield from self.match(len(_MODES) + self.mode, at))
+
+    def can_leave(self, rule: int) -> bool:
+        return 0 < _RULES[rule].actions.count(("pop", None)) <= self.depth
+
+    def step(self) -> Generator[_Batch | None, None, bool]:
+        """Take one match, or one run of text where there is none. False at the end."""
+        at = self.position
+        rule, end, stop, state = yield from self.next_match(at)
+        if rule:
+            yield from self.commit(rule, end)
+            return True
+        yield from self.refill(stop)
+        if at == self.size:
+            return False
+        end = at + 1
+        while not self.strict:
+            yield from self.refill(end)
+            if end == self.size or (yield from self.next_match(end))[0]:
+                break
+            end += 1
+        effect = _Effect(self, self.mode, 0, at, end)
+        effect.detail = (0, at, stop, state)
+        yield from self.apply(effect)
+        return True
+
+    def commit(self, rule: int, end: int) -> Iterator[_Batch | None]:
+        effect = _Effect(self, self.mode, rule, self.position, end)
+        for name, argument in _RULES[rule].actions:
+            if not effect.cancelled:
+                yield from _ACTIONS[name](effect, argument) or ()
+        yield from self.apply(effect)
+
+    def apply(self, effect: _Effect) -> Iterator[_Batch | None]:
+        start, end, failed = self.start, effect.end, effect.kind == "ERROR"
+        if end == self.size and end and self.read(end - 1, end) == _CR:
+            yield from self.refill(end)  # An LF would change the line in which the token ends.
+        if effect.more and not failed:
+            self.mode, self.stack, self.position = effect.mode, effect.stack, end
+            self.last_piece = effect.rule, effect.skip
+            return
+        self.join_chunks()
+        yield from zip(self.layout(effect))
+        if failed and self.strict:
+            if effect.rule:
+                raise self.error(effect.detail)
+            raise _lex_error(
+                str(_message(self.block, start, *effect.detail)), self.block, effect.at
+            )
+        if not effect.cancelled:
+            self.mode, self.stack = effect.mode, effect.stack
+        self.start = self.position = end
+        if failed or self.skipped or not effect.skip:
+            yield (_token(effect.kind, self.block, start, end, effect.detail),)
+
+    def finish(self) -> Iterator[_Batch | None]:
+        """Deal with what the end of the input has left open."""
+        self.join_chunks()
+        if self.start < self.size:
+            rule, skip = self.last_piece
+            effect = _Effect(self, self.mode, rule, self.size, self.size)
+            effect.skip, self.closed = skip, True
+            if not (self.partial and self.stack):
+                effect.cancel(f"{_cite(self.block, self.start, self.size)} is never closed")
+            yield from self.apply(effect)
+        elif self.stack and not (self.partial or self.closed):
+            _, start, end, depth, _ = self.stack
+            block = self.block if start >= self.block.base else self.openers[depth]
+            opener = _cite(block, start, end) if end > start else "the mode entered here"
+            message = f"{opener} is never closed: the input ends in mode {_MODES[self.mode]}"
+            self.closed = not self.strict
+            yield (self.empty_error(message, block, start),)
+        yield from zip(self.layout(None))
+
+    def empty_error(self, message: str, block: _Block, offset: int) -> Token:
+        if self.strict:
+            raise _lex_error(message, block, offset)
+        return _token("ERROR", self.block, self.start, self.start, message)
+
+    def layout(self, effect: _Effect | None) -> Iterable[Token]:
+        """The tokens that the layout of lines puts before a token, or at the end."""
+        return ()
+
+    def prepare(self) -> Iterable[None]:
+        """Do what must be done before any path takes the next match."""
+        return ()
+
+    def sync(self) -> None:
+        """Take over what the compiled loop has done so far."""
+        if (cursor := self.cursor) is not None:
+            base, self.mode = self.block.base, cursor.mode
+            self.start, self.position = base + cursor.start, base + cursor.position
+            for below, start, end in cursor.take_modes():
+                self.stack = (below, start, end, self.depth + 1, self.stack)
+
+    @property
+    def depth(self) -> int:
+        return self.stack[3] if self.stack else 0
+
+    @property
+    def room(self) -> int:
+        return _MAX_DEPTH - self.depth

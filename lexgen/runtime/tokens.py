@@ -1,0 +1,117 @@
+"""Tokens."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from lexgen.runtime.block import _Block, _excerpt
+from lexgen.runtime.errors import _message
+from lexgen.runtime.extension import _LOOP
+from lexgen.runtime.tables import Kind
+from lexgen.runtime.text_str import _checked, _Text
+
+
+class _BaseToken:
+    """What a token does with its fields. A subclass in Python or in C stores them."""
+
+    __slots__ = ()
+    __match_args__ = ("kind", "text")
+
+    kind: Kind
+    text: _Text
+    _block: _Block
+    _at: int  # Where in the block it starts.
+    _detail: Any = None  # A message, or the last match as `_message` takes it.
+
+    def __init__(
+        self: Any, kind: Kind, text: _Text, start: int = 0, line: int = 1, column: int = 1
+    ) -> None:
+        self.kind, self.text, self._at = kind, _checked(text), 0
+        self._block = _Block(self.text, start, line, column)
+
+    @property
+    def message(self: Any) -> str | None:
+        """What is wrong, if this is an ERROR token."""
+        detail: str | tuple[int, ...] | None = self._detail
+        return _message(self._block, self.start, *detail) if isinstance(detail, tuple) else detail
+
+    def __eq__(self: Any, other: object) -> bool:
+        if not isinstance(other, Token):
+            return NotImplemented
+        return (self.kind, self.text, self.start) == (other.kind, other.text, other.start)
+
+    def __hash__(self: Any) -> int:
+        return hash((self.kind, self.text, self.start))
+
+    def __repr__(self: Any) -> str:
+        message = "" if self.message is None else f", message={self.message!r}"
+        return (
+            f"Token({self.kind!r}, {self.text!r}, line={self.line}, column={self.column}{message})"
+        )
+
+    def __reduce__(self: Any) -> tuple[Any, ...]:
+        # One more character tells whether a CR at the end has ended its line.
+        part = _excerpt(self._block, self.start, self.end + 1)
+        place = (part.text, part.base, part.line, part.column)
+        return _unpickle, (self.kind, len(self.text), self.message, *place)
+
+
+class Token(_BaseToken):
+    """A piece of the input. Offsets count from 0; lines and columns from 1, in characters."""
+
+    __slots__ = ("_at", "_block", "kind", "text")
+
+    @property
+    def start(self) -> int:
+        """The offset of the first character."""
+        return self._block.base + self._at
+
+    @property
+    def end(self) -> int:
+        """The offset after the last character."""
+        return self._block.base + self._at + len(self.text)
+
+    @property
+    def line(self) -> int:
+        """The line of `start`. LF, CRLF and CR each end one."""
+        before, after, line = self._block.recent
+        return line if before < self._at < after else self._block.line_at(self._at)[2]
+
+    @property
+    def column(self) -> int:
+        """The column of `start`."""
+        (before, after, _), at = self._block.recent, self._at
+        return at - (before if before < at < after else self._block.line_at(at)[0])
+
+    @property
+    def end_line(self) -> int:
+        """The line of `end`."""
+        return self._block.locate(self.end)[0]
+
+    @property
+    def end_column(self) -> int:
+        """The column of `end`."""
+        return self._block.locate(self.end)[1]
+
+
+class _DetailedToken(Token):
+    __slots__ = ("_detail",)
+
+
+if _LOOP is not None:
+    globals().update(dict.fromkeys(["Token", "_DetailedToken"], _LOOP.token_type(_BaseToken)))
+
+
+def _token(kind: Kind, block: _Block, start: int, end: int, detail: object = None) -> Token:
+    token = Token.__new__(Token)
+    if detail is not None:
+        token = Token.__new__(_DetailedToken)
+        token._detail = detail
+    token.kind, token._block, token._at = kind, block, start - block.base
+    token.text = block.text[start - block.base : end - block.base]
+    return token
+
+
+def _unpickle(kind: Kind, length: int, message: str | None, *place: Any) -> Token:
+    block = _Block(*place)
+    return _token(kind, block, block.base, block.base + length, message)

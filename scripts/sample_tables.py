@@ -1,0 +1,34 @@
+"""Writes the tables on which lexgen/runtime runs in place."""
+
+from pathlib import Path
+
+from lexgen import files
+from lexgen.emit import lexer, machine
+from lexgen.machines import generation, read
+from lexgen.pipeline import build_file
+
+RUNTIME = Path(__file__).parent.parent / "lexgen/runtime"
+SPEC = r"""
+indent after NEWLINE
+NEWLINE = "\n"
+skip SPACE = / +/
+NAME = /[a-z]+(?!::)/
+OPEN = "(" -> push main
+CLOSE = ")" -> pop
+LONG = "[" level:/=*/ "[" -> until "]" level "]"
+"""
+NOTE = "  # A sample, written by scripts/regenerate.\n"
+
+
+def sources() -> dict[Path, str]:
+    built = build_file("sample", SPEC.encode())
+    found = {
+        "tables.py": lexer.tables_source(built.automaton.spec, built.tables),
+        "machine_tables.py": machine.tables_source(generation.tables(read(files.locate("ant")))),
+    }
+    return {RUNTIME / name: source.replace("\n", NOTE, 1) for name, source in found.items()}
+
+
+if __name__ == "__main__":
+    for path, source in sources().items():
+        path.write_text(source, encoding="utf-8")
