@@ -28,7 +28,7 @@ from importlib.machinery import PathFinder
 from typing import Any, Literal, NamedTuple
 
 __all__ = [
-    "KINDS", "NATIVE", "Kind", "Rejection", "accepts", "explain", "recognize",
+    "KINDS", "NATIVE", "Kind", "Rejection", "accepts", "explain", "groupdict", "recognize",
 ]
 
 
@@ -64,9 +64,9 @@ _PACKED = {
     """,
     # By state, the rule that matches the text that led there.
     "accepts": "0*4 1*2 0*2 2 0 2",
-    # By entry and the code before, the first state. The entries are the modes, the modes again
-    # without their empty matches, and then the automata of lookarounds and closers.
-    "starts": "0 0-7:2; 1",
+    # By entry and the code before, the first state. The entries are the modes; the modes without
+    # their empty matches; their rules for the end of the input; and closers and lookarounds.
+    "starts": "0 0-7:2; 1; 0",
     # By state, the phrase for what may come next in a whole text; 0 if it cannot be accepted.
     "expected": "0*2 1 2 3 4 2 5 6 2 7",
 }
@@ -199,6 +199,15 @@ _LOOP = _find_loop()
 NATIVE: bool = _LOOP is not None  # Whether the compiled loop is in use.
 
 
+# ---- This spec has no captures
+
+_GROUPS: dict[int, object] = {}
+
+
+def _spans(rule: int, text: _Text, start: int, end: int) -> dict[str, tuple[int, int]]:
+    return {}
+
+
 # ---- Judging whole texts
 
 _EXPECTED = _numbers(_PACKED["expected"])
@@ -251,15 +260,23 @@ def recognize(text: _Text) -> Kind | None:
 def accepts(text: _Text) -> bool:
     """Whether `recognize` gives a kind."""
     # The usual cases are written out, since a call costs as much as a short text.
-    if _LOOP is not None and type(text) is _Text:
+    if _LOOP is not None and type(text) is _Text and _WHOLE_START:
         accepted: bool = _LOOP.accepts(text)
         return accepted
-    if type(text) is _Text and not _WIDE and text.isascii():
+    if type(text) is _Text and not _WIDE and text.isascii() and _WHOLE_START:
         state, moves = _WHOLE_START, _MOVES
         for code in _as_bytes(text).translate(_BYTE_CODES):
             state = moves[state][code]
         return _VALID[state]
     return recognize(text) is not None
+
+
+def groupdict(text: _Text) -> dict[str, _Text | None] | None:
+    """The captures of the rule that `recognize` finds, by name. None if the text is rejected."""
+    if not (rule := _whole_rule(text := _checked(text))) or _ERRORS[rule] is not None:
+        return None
+    spans = _spans(rule, text, 0, len(text)).items()
+    return {name: text[start:end] if end >= 0 else None for name, (start, end) in spans}
 
 
 def explain(text: _Text) -> Rejection | None:

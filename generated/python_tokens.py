@@ -57,7 +57,7 @@ from typing import IO, Any, Literal, NamedTuple
 
 __all__ = [
     "KINDS", "NATIVE", "Columns", "Kind", "LexError", "Rejection", "Scanner", "StreamScanner",
-    "Token", "accepts", "explain", "recognize", "scan", "tokenize",
+    "Token", "accepts", "explain", "groupdict", "recognize", "scan", "tokenize",
 ]
 
 
@@ -293,9 +293,9 @@ _PACKED = {
         0*4 2 1*2 0*2 3 9 0 10 11 9*5 6*2 9*2 5*4 0 12*2 0 7 0*2 7 0*2 6*3 0*3 6 0*4 4*2 7 8 0 8 0*3
         6 0*2 6*2 0 6 0*9
     """,
-    # By entry and the code before, the first state. The entries are the modes, the modes again
-    # without their empty matches, and then the automata of lookarounds and closers.
-    "starts": "0 0-37:2; 0 0-37:3; 1; 2",
+    # By entry and the code before, the first state. The entries are the modes; the modes without
+    # their empty matches; their rules for the end of the input; and closers and lookarounds.
+    "starts": "0 0-37:2; 0 0-37:3; 1; 2; 0; 0",
     # By state, the phrase for what may come next in a whole text; 0 if it cannot be accepted.
     "expected": """
         0*2 1*2 2 3 4 5 6 7 8 6 3*2 9 3 10 11 12 13 14 15 10 16 17*3 18 3 4 19 20 21 22 23 21 24 25
@@ -459,6 +459,15 @@ _LOOP = _find_loop()
 NATIVE: bool = _LOOP is not None  # Whether the compiled loop is in use.
 
 
+# ---- This spec has no captures
+
+_GROUPS: dict[int, object] = {}
+
+
+def _spans(rule: int, text: _Text, start: int, end: int) -> dict[str, tuple[int, int]]:
+    return {}
+
+
 # ---- Judging whole texts
 
 _EXPECTED = _numbers(_PACKED["expected"])
@@ -511,15 +520,23 @@ def recognize(text: _Text) -> Kind | None:
 def accepts(text: _Text) -> bool:
     """Whether `recognize` gives a kind."""
     # The usual cases are written out, since a call costs as much as a short text.
-    if _LOOP is not None and type(text) is _Text:
+    if _LOOP is not None and type(text) is _Text and _WHOLE_START:
         accepted: bool = _LOOP.accepts(text)
         return accepted
-    if type(text) is _Text and not _WIDE and text.isascii():
+    if type(text) is _Text and not _WIDE and text.isascii() and _WHOLE_START:
         state, moves = _WHOLE_START, _MOVES
         for code in _as_bytes(text).translate(_BYTE_CODES):
             state = moves[state][code]
         return _VALID[state]
     return recognize(text) is not None
+
+
+def groupdict(text: _Text) -> dict[str, _Text | None] | None:
+    """The captures of the rule that `recognize` finds, by name. None if the text is rejected."""
+    if not (rule := _whole_rule(text := _checked(text))) or _ERRORS[rule] is not None:
+        return None
+    spans = _spans(rule, text, 0, len(text)).items()
+    return {name: text[start:end] if end >= 0 else None for name, (start, end) in spans}
 
 
 def explain(text: _Text) -> Rejection | None:
@@ -643,114 +660,6 @@ def _message(block: _Block, start: int, rule: int, at: int, stop: int, state: in
         message = f"unexpected {_show(found)}"
     inside = f", inside {_cite(block, start, at)}" if start < at else ""
     return message + inside + _expecting(_NEEDED[state])
-
-
-# ---- Tokens
-
-class _BaseToken:
-    """What a token does with its fields. A subclass in Python or in C stores them."""
-
-    __slots__ = ()
-    __match_args__ = ("kind", "text")
-
-    kind: Kind
-    text: _Text
-    _block: _Block
-    _at: int  # Where in the block it starts.
-    _detail: Any = None  # A message, or the last match as `_message` takes it.
-
-    def __init__(
-        self: Any, kind: Kind, text: _Text, start: int = 0, line: int = 1, column: int = 1
-    ) -> None:
-        self.kind, self.text, self._at = kind, _checked(text), 0
-        self._block = _Block(self.text, start, line, column)
-
-    @property
-    def message(self: Any) -> str | None:
-        """What is wrong, if this is an ERROR token."""
-        detail: str | tuple[int, ...] | None = self._detail
-        return _message(self._block, self.start, *detail) if isinstance(detail, tuple) else detail
-
-    def __eq__(self: Any, other: object) -> bool:
-        if not isinstance(other, Token):
-            return NotImplemented
-        return (self.kind, self.text, self.start) == (other.kind, other.text, other.start)
-
-    def __hash__(self: Any) -> int:
-        return hash((self.kind, self.text, self.start))
-
-    def __repr__(self: Any) -> str:
-        message = "" if self.message is None else f", message={self.message!r}"
-        return (
-            f"Token({self.kind!r}, {self.text!r}, line={self.line}, column={self.column}{message})"
-        )
-
-    def __reduce__(self: Any) -> tuple[Any, ...]:
-        # One more character tells whether a CR at the end has ended its line.
-        part = _excerpt(self._block, self.start, self.end + 1)
-        place = (part.text, part.base, part.line, part.column)
-        return _unpickle, (self.kind, len(self.text), self.message, *place)
-
-
-class Token(_BaseToken):
-    """A piece of the input. Offsets count from 0; lines and columns from 1, in characters."""
-
-    __slots__ = ("_at", "_block", "kind", "text")
-
-    @property
-    def start(self) -> int:
-        """The offset of the first character."""
-        return self._block.base + self._at
-
-    @property
-    def end(self) -> int:
-        """The offset after the last character."""
-        return self._block.base + self._at + len(self.text)
-
-    @property
-    def line(self) -> int:
-        """The line of `start`. LF, CRLF and CR each end one."""
-        before, after, line = self._block.recent
-        return line if before < self._at < after else self._block.line_at(self._at)[2]
-
-    @property
-    def column(self) -> int:
-        """The column of `start`."""
-        (before, after, _), at = self._block.recent, self._at
-        return at - (before if before < at < after else self._block.line_at(at)[0])
-
-    @property
-    def end_line(self) -> int:
-        """The line of `end`."""
-        return self._block.locate(self.end)[0]
-
-    @property
-    def end_column(self) -> int:
-        """The column of `end`."""
-        return self._block.locate(self.end)[1]
-
-
-class _DetailedToken(Token):
-    __slots__ = ("_detail",)
-
-
-if _LOOP is not None:
-    globals().update(dict.fromkeys(["Token", "_DetailedToken"], _LOOP.token_type(_BaseToken)))
-
-
-def _token(kind: Kind, block: _Block, start: int, end: int, detail: object = None) -> Token:
-    token = Token.__new__(Token)
-    if detail is not None:
-        token = Token.__new__(_DetailedToken)
-        token._detail = detail
-    token.kind, token._block, token._at = kind, block, start - block.base
-    token.text = block.text[start - block.base : end - block.base]
-    return token
-
-
-def _unpickle(kind: Kind, length: int, message: str | None, *place: Any) -> Token:
-    block = _Block(*place)
-    return _token(kind, block, block.base, block.base + length, message)
 
 
 # ---- Input that may still be arriving
@@ -905,6 +814,147 @@ class _Matcher(_Buffer):
         memo.end = max(memo.end, keys[-1] // len(_MOVES))
 
 
+# ---- Tokens
+
+# The rules that a token's kind tells. Others have the action `capture`, and note their match.
+_SOLE_RULES = {
+    _RULES[rule].kind: rule for rule in _GROUPS if "capture" not in dict(_RULES[rule].actions)
+}
+
+
+class _BaseToken:
+    """What a token does with its fields. A subclass in Python or in C stores them."""
+
+    __slots__ = ()
+    __match_args__ = ("kind", "text")
+
+    kind: Kind
+    text: _Text
+    _block: _Block
+    _at: int  # Where in the block it starts.
+    _detail: Any = None  # A message; the last match as `_message` takes it; or the `_groups`.
+
+    def __init__(
+        self: Any, kind: Kind, text: _Text, start: int = 0, line: int = 1, column: int = 1
+    ) -> None:
+        self.kind, self.text, self._at = kind, _checked(text), 0
+        self._block = _Block(self.text, start, line, column)
+
+    @property
+    def message(self: Any) -> str | None:
+        """What is wrong, if this is an ERROR token."""
+        if isinstance(detail := self._detail, tuple):
+            return _message(self._block, self.start, *detail)
+        return detail if isinstance(detail, str) else None
+
+    def groupdict(self, default: Any = None) -> dict[str, Any]:
+        """The text of each capture of the token's rule. One that took no part has `default`."""
+        return {
+            name: default if end < 0 else text for name, (_, end, text) in self._groups().items()
+        }
+
+    def span(self, name: str) -> tuple[int, int]:
+        """Where a capture starts and ends in the whole input. (-1, -1) if it took no part."""
+        if name not in (groups := self._groups()):
+            raise IndexError(f"this {self.kind} token has no capture named {name!r}")
+        return groups[name][:2]
+
+    def _groups(self: Any) -> dict[str, tuple[int, int, _Text]]:
+        if isinstance(self._detail, dict):
+            return self._detail
+        text, base = self._block.text, self._block.base
+        rule, start, end = _SOLE_RULES.get(self.kind, 0), self.start, self.end
+        if isinstance(self._detail, tuple):
+            rule, start, end, _ = self._detail
+        spans = _spans(rule, text, start - base, end - base).items()
+        return {
+            n: (base + s, base + e, text[s:e]) if e >= 0 else (s, e, text[:0])
+            for n, (s, e) in spans
+        }
+
+    def __eq__(self: Any, other: object) -> bool:
+        if not isinstance(other, Token):
+            return NotImplemented
+        return (self.kind, self.text, self.start) == (other.kind, other.text, other.start)
+
+    def __hash__(self: Any) -> int:
+        return hash((self.kind, self.text, self.start))
+
+    def __repr__(self: Any) -> str:
+        message = "" if self.message is None else f", message={self.message!r}"
+        return (
+            f"Token({self.kind!r}, {self.text!r}, line={self.line}, column={self.column}{message})"
+        )
+
+    def __reduce__(self: Any) -> tuple[Any, ...]:
+        # One more character tells whether a CR at the end has ended its line.
+        part = _excerpt(self._block, self.start, self.end + 1)
+        place = (part.text, part.base, part.line, part.column)
+        detail = self.message if self.kind == "ERROR" else self._groups() or self.message
+        return _unpickle, (self.kind, len(self.text), detail, *place)
+
+
+class Token(_BaseToken):
+    """A piece of the input. Offsets count from 0; lines and columns from 1, in characters."""
+
+    __slots__ = ("_at", "_block", "kind", "text")
+
+    @property
+    def start(self) -> int:
+        """The offset of the first character."""
+        return self._block.base + self._at
+
+    @property
+    def end(self) -> int:
+        """The offset after the last character."""
+        return self._block.base + self._at + len(self.text)
+
+    @property
+    def line(self) -> int:
+        """The line of `start`. LF, CRLF and CR each end one."""
+        before, after, line = self._block.recent
+        return line if before < self._at < after else self._block.line_at(self._at)[2]
+
+    @property
+    def column(self) -> int:
+        """The column of `start`."""
+        (before, after, _), at = self._block.recent, self._at
+        return at - (before if before < at < after else self._block.line_at(at)[0])
+
+    @property
+    def end_line(self) -> int:
+        """The line of `end`."""
+        return self._block.locate(self.end)[0]
+
+    @property
+    def end_column(self) -> int:
+        """The column of `end`."""
+        return self._block.locate(self.end)[1]
+
+
+class _DetailedToken(Token):
+    __slots__ = ("_detail",)
+
+
+if _LOOP is not None:
+    globals().update(dict.fromkeys(["Token", "_DetailedToken"], _LOOP.token_type(_BaseToken)))
+
+
+def _token(kind: Kind, block: _Block, start: int, end: int, detail: object = None) -> Token:
+    token = Token.__new__(Token)
+    if detail is not None:
+        token = Token.__new__(_DetailedToken)
+        token._detail = detail
+    token.kind, token._block, token._at = kind, block, start - block.base
+    token.text = block.text[start - block.base : end - block.base]
+    return token
+
+
+def _unpickle(kind: Kind, length: int, detail: object, *place: Any) -> Token:
+    block = _Block(*place)
+    return _token(kind, block, block.base, block.base + length, detail)
+
+
 # ---- What each action means. The fast paths take shortcuts for some, and leave the rest to these
 
 class _Effect:
@@ -916,10 +966,18 @@ class _Effect:
     def __init__(self, lexer: _Matcher, mode: int, rule: int, at: int, end: int) -> None:
         self.lexer, self.mode, self.stack, self.kind = lexer, mode, lexer.stack, _RULES[rule].kind
         self.rule, self.at, self.end = rule, at, end
+        if lexer.start < at:  # After `more`, the token's start is not that of its last match.
+            self.detail = (rule, at, end, 0)
 
     def cancel(self, message: str) -> None:
         """Make the text an error, and change no mode."""
-        self.cancelled, self.kind, self.detail = True, "ERROR", message
+        self.detail = self.detail if self.kind == "ERROR" and self.rule else message
+        self.cancelled, self.kind = True, "ERROR"
+
+    def do_capture(self, looks_ahead: bool) -> Iterator[None]:
+        self.detail = (self.rule, self.at, self.end, 0)
+        if looks_ahead:  # The next character may matter to the captures alone.
+            yield from self.lexer.refill(self.end)
 
     def do_skip(self, _: None) -> None:
         self.skip = True
@@ -956,6 +1014,8 @@ _ACTIONS: dict[str, Callable[[_Effect, Any], Iterator[None] | None]] = {
 # ---- The slow path: one match at a time, whatever it does
 
 _Batch = Iterable[Token]
+_END_ENTRY = 2 * len(_MODES)
+_HAS_END_RULES = any(map(any, _STARTS[_END_ENTRY : _END_ENTRY + len(_MODES)]))
 
 
 class _SlowPath(_Matcher):
@@ -964,6 +1024,7 @@ class _SlowPath(_Matcher):
     in_line, margin, level = True, 0, 0  # Only for a spec with `indent` do these change.
     partial = False
     closed = False  # Whether what the end of the input leaves open has been dealt with.
+    ended = False  # Whether a rule for the end of the input has had its one turn.
     window: Any = None  # The fast path's.
     matcher: Any = None  # The compiled loop's, with its memo of the block.
     cursor: Any = None  # The compiled loop's, while that runs.
@@ -985,7 +1046,24 @@ class _SlowPath(_Matcher):
         return (yield from self.match(len(_MODES) + self.mode, at))
 
     def can_leave(self, rule: int) -> bool:
-        return 0 < _RULES[rule].actions.count(("pop", None)) <= self.depth
+        names = [name for name, _ in _RULES[rule].actions]
+        return names.count("push") < names.count("pop") <= self.depth
+
+    def end_rule(self) -> Generator[None, None, int]:
+        """The mode's rule for the end of the input, if it may have its turn."""
+        if self.partial or self.ended:
+            return 0
+        rule = (yield from self.match(_END_ENTRY + self.mode, self.size))[0]
+        return rule if _RULES[rule].actions.count(("pop", None)) <= self.depth else 0
+
+    def close_mode(self) -> Generator[_Batch | None, None, bool]:
+        """Let an end rule leave its mode or report an error. True if scanning then goes on."""
+        rule = yield from self.end_rule()
+        leaves = self.can_leave(rule)
+        if leaves or _ERRORS[rule] is not None:
+            self.ended = self.closed = not leaves
+            yield from self.commit(rule, self.size)
+        return leaves
 
     def step(self) -> Generator[_Batch | None, None, bool]:
         """Take one match, or one run of text where there is none. False at the end."""
@@ -1021,7 +1099,7 @@ class _SlowPath(_Matcher):
             yield from self.refill(end)  # An LF would change the line in which the token ends.
         if effect.more and not failed:
             self.mode, self.stack, self.position = effect.mode, effect.stack, end
-            self.last_piece = effect.rule, effect.skip
+            self.last_piece = effect.rule, effect.at, effect.skip
             return
         self.join_chunks()
         yield from zip(self.layout(effect))
@@ -1041,9 +1119,10 @@ class _SlowPath(_Matcher):
         """Deal with what the end of the input has left open."""
         self.join_chunks()
         if self.start < self.size:
-            rule, skip = self.last_piece
+            rule, at, skip = self.last_piece
             effect = _Effect(self, self.mode, rule, self.size, self.size)
             effect.skip, self.closed = skip, True
+            effect.detail = (rule, at, self.size, 0)
             if not (self.partial and self.stack):
                 effect.cancel(f"{_cite(self.block, self.start, self.size)} is never closed")
             yield from self.apply(effect)
@@ -1055,6 +1134,9 @@ class _SlowPath(_Matcher):
             self.closed = not self.strict
             yield (self.empty_error(message, block, start),)
         yield from zip(self.layout(None))
+        if _HAS_END_RULES and (rule := (yield from self.end_rule())):
+            self.ended = self.closed = True
+            yield from self.commit(rule, self.size)
 
     def empty_error(self, message: str, block: _Block, offset: int) -> Token:
         if self.strict:
@@ -1089,7 +1171,7 @@ class _SlowPath(_Matcher):
 # ---- The fast path in Python
 
 _WINDOW = 1 << 18  # How many characters are turned into codes at a time.
-_FAST_ACTIONS = {"skip", "push", "pop", "goto"}  # A rule with any other goes to the slow path.
+_FAST_ACTIONS = {"skip", "capture", "push", "pop", "goto"}  # Any other is for the slow path.
 
 # A row is a state as a list. By code it holds the next row itself, or None where the token ends.
 # The columns after those say what to do then.
@@ -1107,7 +1189,8 @@ def _last_columns(accept: int) -> list[Any]:
     changes: list[Any] = [action for action in actions if action[0] in ("push", "pop", "goto")]
     if kind == "ERROR" or not _FAST_ACTIONS.issuperset(names) or len(changes) > 1:
         return [False, None, None, None, None, None, None]
-    shortcut = (kind, "skip" in names, "newline" in names, *(changes or [(None, None)])[0])
+    noted, (change, mode) = accept if "capture" in names else 0, (changes or [(None, None)])[0]
+    shortcut = (kind, "skip" in names, "newline" in names, noted, change, mode)
     if names == ["skip"]:
         return [False, "", kind, "", None, shortcut, None]
     return [False, *[None if names else kind] * 2, None, None, shortcut, None]
@@ -1175,7 +1258,7 @@ def _fast_path(lexer: Any) -> Iterator[Token]:
     text, base, start = block.text, block.base, lexer.start - block.base
     cursor: Any = iter(codes)  # Asking it for the position is cheaper than counting.
     seek, remaining, last = cursor.__setstate__, cursor.__length_hint__, origin + len(codes) - 1
-    unfilled = starmap(object.__new__, repeat((Token,)))  # A constructor costs as much as scanning.
+    unfilled: Any = starmap(object.__new__, repeat((Token,)))  # A constructor is too slow.
     indexable, looks_behind = isinstance(text, str) or None, _LOOKS_BEHIND
     in_line = _KIND_OR_SKIPPED if lexer.skipped else _KIND
     line_start, is_single = in_line + _LINE_START, _SINGLE
@@ -1220,7 +1303,7 @@ def _fast_path(lexer: Any) -> Iterator[Token]:
             row = rows[state]
             seek(end - origin)
             continue
-        kind, skip, ends_line, change, mode = shortcut
+        kind, skip, ends_line, noted, change, mode = shortcut
         if change:
             stack = lexer.stack
             depth = stack[3] if stack else 0
@@ -1243,7 +1326,11 @@ def _fast_path(lexer: Any) -> Iterator[Token]:
                 mode, _, _, _, lexer.stack = stack
             lexer.mode, first = mode, firsts[mode][_END]
         if not skip or lexer.skipped:
-            token = next(unfilled)
+            if noted:
+                token = object.__new__(_DetailedToken)
+                token._detail = (noted, base + start, base + end, 0)
+            else:
+                token = next(unfilled)
             token.kind, token.text = kind, text[start:end]
             token._at, token._block = start, block
             yield token
@@ -1318,10 +1405,12 @@ class _Lexer(_SlowPath):
             begins_line = effect.end > self.start
         elif effect.ends_line:
             effect.skip = effect.skip or not self.in_line
-            self.in_line, self.margin, self.line_start = False, _UNMEASURED, effect.end
+            token = self.read(self.start, effect.end)
+            self.in_line, self.margin = False, _UNMEASURED
+            self.line_start = self.start + (len(token.rstrip(_BLANKS)) or len(token))
             return ()
         else:
-            begins_line = not effect.skip
+            begins_line = not (effect.skip or self.ended)
         return self.begin_line() if begins_line and not self.in_line else ()
 
     def begin_line(self) -> Iterator[Token]:
@@ -1353,6 +1442,8 @@ class _Lexer(_SlowPath):
 
     def end_line_fast(self, text: _Text, start: int, end: int, last: int) -> bool:
         """For the fast path: end a line, if the next has only a few spaces, all before `last`."""
+        if text[end - 1 : end] in _BLANKS:
+            end = start + (len(text[start:end].rstrip(_BLANKS)) or end - start)
         blanks = text[end : end + _STRIDE]
         rest = blanks.lstrip(_SPACE)
         width = len(blanks) - len(rest)
@@ -1405,7 +1496,8 @@ def _batches(lexer: _Lexer) -> Iterator[_Batch | None]:
                 lexer.sync()
                 lexer.cursor = None
         at_end = lexer.final and lexer.position == lexer.size and not lexer.stack
-        if at_end or not (yield from lexer.step()):
+        goes_on = not at_end and (yield from lexer.step())
+        if not (goes_on or (_HAS_END_RULES and (yield from lexer.close_mode()))):
             break
     yield from lexer.finish()
 
@@ -1599,7 +1691,7 @@ class Scanner:
         lexer.sync()
         if offset != lexer.start:
             lexer.start = lexer.position = offset
-            lexer.closed = False
+            lexer.closed = lexer.ended = False
         self._position, self._tokens, lexer.cursor = offset, _flatten(_batches(lexer)), None
 
     def push_mode(self, mode: str) -> None:

@@ -78,7 +78,7 @@ from typing import IO, Any, Literal, NamedTuple
 
 __all__ = [
     "KINDS", "NATIVE", "Columns", "Kind", "LexError", "Rejection", "Scanner", "StreamScanner",
-    "Token", "accepts", "explain", "recognize", "scan", "tokenize",
+    "Token", "accepts", "explain", "groupdict", "recognize", "scan", "tokenize",
 ]
 
 
@@ -143,9 +143,11 @@ _RULES: tuple[_Rule, ...] = (
     _Rule("UNIQUE"), _Rule("UPDATE"), _Rule("USING"), _Rule("VALUES"), _Rule("VIEW"), _Rule("WHEN"),
     _Rule("WHERE"), _Rule("WITH"), _Rule("NAME"), _Rule("QUOTED_NAME"), _Rule("PARAMETER"),
     _Rule("NUMBER"), _Rule("STRING"), _Rule("STRING", (("error", "this string is never closed"),)),
-    _Rule("STRING", (("until", (("$", "$"), 1, 1)),)), _Rule("OPERATOR"), _Rule("LPAREN"),
-    _Rule("RPAREN"), _Rule("LBRACKET"), _Rule("RBRACKET"), _Rule("COMMA"), _Rule("SEMICOLON"),
-    _Rule("COLON"), _Rule("DOT"),
+    _Rule("STRING", (
+        ("capture", False), ("until", (("$", "$"), ("tag",), None, None)),
+    )),
+    _Rule("OPERATOR"), _Rule("LPAREN"), _Rule("RPAREN"), _Rule("LBRACKET"), _Rule("RBRACKET"),
+    _Rule("COMMA"), _Rule("SEMICOLON"), _Rule("COLON"), _Rule("DOT"),
 )
 _MODES: tuple[str, ...] = (
     "main", "comment", "inner_comment", "comment_text",
@@ -405,9 +407,9 @@ _PACKED = {
         40 41 77*2 50 77 56 57 77*3 61 77*2 65 68 77*2 71 77 75 77 20 77 22 77 25 77 31 32 77 38 42
         77 53 77*4 63 69 70 72 15 77 24 77 34 77 58 77*4 27 77*3 62 77 43 77 60 21 59
     """,
-    # By entry and the code before, the first state. The entries are the modes, the modes again
-    # without their empty matches, and then the automata of lookarounds and closers.
-    "starts": "0 0-58:2; 0 0-58:3; 0 0-58:4; 0 0-58:5; 1; 2; 3; 4",
+    # By entry and the code before, the first state. The entries are the modes; the modes without
+    # their empty matches; their rules for the end of the input; and closers and lookarounds.
+    "starts": "0 0-58:2; 0 0-58:3; 0 0-58:4; 0 0-58:5; 1; 2; 3; 4; 0; 0; 0; 0",
     # By state, the phrase for what may come next in a whole text; 0 if it cannot be accepted.
     "expected": """
         0*2 1 2*3 3 4 2 5 6 7 8 9 7*3 10 11 12 13 14 7 15 5 16 17 18 19 20 19*2 20 19*8 20 19*5 21
@@ -445,6 +447,14 @@ _RUNS: dict[int, int] = {
 }
 _LOOKBEHIND = 0  # How far before a token a rule may look.
 _MAX_DEPTH, _MAX_PENDING = 100_000, 64_000_000
+# By rule, its first state in the NFA for captures, and the first of each name's two slots.
+_GROUPS: dict[int, tuple[int, dict[str, int]]] = {83: (2, {"tag": 0})}
+# By state, its moves in order of preference: the codes as bits or another test, a state, and slots.
+_CAPTURE_MOVES: tuple[Any, ...] = (
+    (), (), ((0x40, 3, ()),), ((0xffffffc000000, 4, (0,)), (0x40, 0, (0, 1))),
+    ((0x20ffffffc040000, 5, ()), (0x40, 0, (1,))), ((0x20ffffffc040000, 5, ()), (0x40, 0, (1,))),
+)
+_GUARDS: tuple[Any, ...] = ()  # By the code before, those that may follow.
 
 
 # ---- Tables from text, which Python reads far faster than a literal
@@ -565,6 +575,54 @@ _LOOP = _find_loop()
 NATIVE: bool = _LOOP is not None  # Whether the compiled loop is in use.
 
 
+# ---- Captures, found by backtracking with a memo, and so in linear time
+
+def _code_at(text: _Text, at: int) -> int:
+    return _classify(text[at : at + 1])[0] if 0 <= at < len(text) else _END
+
+
+def _search(text: _Text, state: int, start: int, end: int, memo: dict[Any, Any]) -> Any:
+    """The slots of the preferred path to state 0 at `end`, or of a lookaround's to state 1."""
+    codes, found = _classify(text[start : max(start, end)]), None
+    stack: list[Any] = [(state, start, None, None)]  # Also the slots set, and the step before.
+    while stack and found is None:
+        state, at, _, _ = step = stack.pop()
+        if state < 2 or (state, at) in memo:
+            found = {} if state == 1 or (state, at) == (0, end) else memo.get((state, at))
+            continue
+        memo[state, at] = None
+        code = codes[at - start] if at < end else _code_at(text, at)
+        for test, target, slots in reversed(_CAPTURE_MOVES[state]):
+            saved = dict.fromkeys(slots, at) if slots else {}
+            if type(test) is int:
+                if test >> code & 1 and at != end:
+                    stack.append((target, at + 1, saved, step))
+            elif test is None or _holds(test, text, at, code, memo, saved):
+                stack.append((target, at, saved, step))
+    while found is not None and step:
+        state, at, saved, step = step
+        memo[state, at] = found
+        found = saved | found if saved else found
+    return found
+
+
+def _holds(test: Any, text: _Text, at: int, code: int, memo: Any, saved: dict[int, int]) -> Any:
+    word, argument = test
+    if word == "guard":
+        return _GUARDS[argument][_code_at(text, at - 1)] >> code & 1
+    state, behind = argument
+    found = _search(text, state, at - behind, -1, memo) if at >= behind else None
+    saved.update(found or {})
+    return (found is not None) == (word == "if")
+
+
+def _spans(rule: int, text: _Text, start: int, end: int) -> dict[str, tuple[int, int]]:
+    """Where each capture of a rule lies in its match, or (-1, -1)."""
+    state, names = _GROUPS.get(rule, (0, {}))
+    found = _search(text, state, start, end, {}) or {}
+    return {name: (found.get(slot, -1), found.get(slot + 1, -1)) for name, slot in names.items()}
+
+
 # ---- Judging whole texts
 
 _EXPECTED = _numbers(_PACKED["expected"])
@@ -617,15 +675,23 @@ def recognize(text: _Text) -> Kind | None:
 def accepts(text: _Text) -> bool:
     """Whether `recognize` gives a kind."""
     # The usual cases are written out, since a call costs as much as a short text.
-    if _LOOP is not None and type(text) is _Text:
+    if _LOOP is not None and type(text) is _Text and _WHOLE_START:
         accepted: bool = _LOOP.accepts(text)
         return accepted
-    if type(text) is _Text and not _WIDE and text.isascii():
+    if type(text) is _Text and not _WIDE and text.isascii() and _WHOLE_START:
         state, moves = _WHOLE_START, _MOVES
         for code in _as_bytes(text).translate(_BYTE_CODES):
             state = moves[state][code]
         return _VALID[state]
     return recognize(text) is not None
+
+
+def groupdict(text: _Text) -> dict[str, _Text | None] | None:
+    """The captures of the rule that `recognize` finds, by name. None if the text is rejected."""
+    if not (rule := _whole_rule(text := _checked(text))) or _ERRORS[rule] is not None:
+        return None
+    spans = _spans(rule, text, 0, len(text)).items()
+    return {name: text[start:end] if end >= 0 else None for name, (start, end) in spans}
 
 
 def explain(text: _Text) -> Rejection | None:
@@ -749,114 +815,6 @@ def _message(block: _Block, start: int, rule: int, at: int, stop: int, state: in
         message = f"unexpected {_show(found)}"
     inside = f", inside {_cite(block, start, at)}" if start < at else ""
     return message + inside + _expecting(_NEEDED[state])
-
-
-# ---- Tokens
-
-class _BaseToken:
-    """What a token does with its fields. A subclass in Python or in C stores them."""
-
-    __slots__ = ()
-    __match_args__ = ("kind", "text")
-
-    kind: Kind
-    text: _Text
-    _block: _Block
-    _at: int  # Where in the block it starts.
-    _detail: Any = None  # A message, or the last match as `_message` takes it.
-
-    def __init__(
-        self: Any, kind: Kind, text: _Text, start: int = 0, line: int = 1, column: int = 1
-    ) -> None:
-        self.kind, self.text, self._at = kind, _checked(text), 0
-        self._block = _Block(self.text, start, line, column)
-
-    @property
-    def message(self: Any) -> str | None:
-        """What is wrong, if this is an ERROR token."""
-        detail: str | tuple[int, ...] | None = self._detail
-        return _message(self._block, self.start, *detail) if isinstance(detail, tuple) else detail
-
-    def __eq__(self: Any, other: object) -> bool:
-        if not isinstance(other, Token):
-            return NotImplemented
-        return (self.kind, self.text, self.start) == (other.kind, other.text, other.start)
-
-    def __hash__(self: Any) -> int:
-        return hash((self.kind, self.text, self.start))
-
-    def __repr__(self: Any) -> str:
-        message = "" if self.message is None else f", message={self.message!r}"
-        return (
-            f"Token({self.kind!r}, {self.text!r}, line={self.line}, column={self.column}{message})"
-        )
-
-    def __reduce__(self: Any) -> tuple[Any, ...]:
-        # One more character tells whether a CR at the end has ended its line.
-        part = _excerpt(self._block, self.start, self.end + 1)
-        place = (part.text, part.base, part.line, part.column)
-        return _unpickle, (self.kind, len(self.text), self.message, *place)
-
-
-class Token(_BaseToken):
-    """A piece of the input. Offsets count from 0; lines and columns from 1, in characters."""
-
-    __slots__ = ("_at", "_block", "kind", "text")
-
-    @property
-    def start(self) -> int:
-        """The offset of the first character."""
-        return self._block.base + self._at
-
-    @property
-    def end(self) -> int:
-        """The offset after the last character."""
-        return self._block.base + self._at + len(self.text)
-
-    @property
-    def line(self) -> int:
-        """The line of `start`. LF, CRLF and CR each end one."""
-        before, after, line = self._block.recent
-        return line if before < self._at < after else self._block.line_at(self._at)[2]
-
-    @property
-    def column(self) -> int:
-        """The column of `start`."""
-        (before, after, _), at = self._block.recent, self._at
-        return at - (before if before < at < after else self._block.line_at(at)[0])
-
-    @property
-    def end_line(self) -> int:
-        """The line of `end`."""
-        return self._block.locate(self.end)[0]
-
-    @property
-    def end_column(self) -> int:
-        """The column of `end`."""
-        return self._block.locate(self.end)[1]
-
-
-class _DetailedToken(Token):
-    __slots__ = ("_detail",)
-
-
-if _LOOP is not None:
-    globals().update(dict.fromkeys(["Token", "_DetailedToken"], _LOOP.token_type(_BaseToken)))
-
-
-def _token(kind: Kind, block: _Block, start: int, end: int, detail: object = None) -> Token:
-    token = Token.__new__(Token)
-    if detail is not None:
-        token = Token.__new__(_DetailedToken)
-        token._detail = detail
-    token.kind, token._block, token._at = kind, block, start - block.base
-    token.text = block.text[start - block.base : end - block.base]
-    return token
-
-
-def _unpickle(kind: Kind, length: int, message: str | None, *place: Any) -> Token:
-    block = _Block(*place)
-    return _token(kind, block, block.base, block.base + length, message)
 
 
 # ---- Input that may still be arriving
@@ -1011,6 +969,147 @@ class _Matcher(_Buffer):
         memo.end = max(memo.end, keys[-1] // len(_MOVES))
 
 
+# ---- Tokens
+
+# The rules that a token's kind tells. Others have the action `capture`, and note their match.
+_SOLE_RULES = {
+    _RULES[rule].kind: rule for rule in _GROUPS if "capture" not in dict(_RULES[rule].actions)
+}
+
+
+class _BaseToken:
+    """What a token does with its fields. A subclass in Python or in C stores them."""
+
+    __slots__ = ()
+    __match_args__ = ("kind", "text")
+
+    kind: Kind
+    text: _Text
+    _block: _Block
+    _at: int  # Where in the block it starts.
+    _detail: Any = None  # A message; the last match as `_message` takes it; or the `_groups`.
+
+    def __init__(
+        self: Any, kind: Kind, text: _Text, start: int = 0, line: int = 1, column: int = 1
+    ) -> None:
+        self.kind, self.text, self._at = kind, _checked(text), 0
+        self._block = _Block(self.text, start, line, column)
+
+    @property
+    def message(self: Any) -> str | None:
+        """What is wrong, if this is an ERROR token."""
+        if isinstance(detail := self._detail, tuple):
+            return _message(self._block, self.start, *detail)
+        return detail if isinstance(detail, str) else None
+
+    def groupdict(self, default: Any = None) -> dict[str, Any]:
+        """The text of each capture of the token's rule. One that took no part has `default`."""
+        return {
+            name: default if end < 0 else text for name, (_, end, text) in self._groups().items()
+        }
+
+    def span(self, name: str) -> tuple[int, int]:
+        """Where a capture starts and ends in the whole input. (-1, -1) if it took no part."""
+        if name not in (groups := self._groups()):
+            raise IndexError(f"this {self.kind} token has no capture named {name!r}")
+        return groups[name][:2]
+
+    def _groups(self: Any) -> dict[str, tuple[int, int, _Text]]:
+        if isinstance(self._detail, dict):
+            return self._detail
+        text, base = self._block.text, self._block.base
+        rule, start, end = _SOLE_RULES.get(self.kind, 0), self.start, self.end
+        if isinstance(self._detail, tuple):
+            rule, start, end, _ = self._detail
+        spans = _spans(rule, text, start - base, end - base).items()
+        return {
+            n: (base + s, base + e, text[s:e]) if e >= 0 else (s, e, text[:0])
+            for n, (s, e) in spans
+        }
+
+    def __eq__(self: Any, other: object) -> bool:
+        if not isinstance(other, Token):
+            return NotImplemented
+        return (self.kind, self.text, self.start) == (other.kind, other.text, other.start)
+
+    def __hash__(self: Any) -> int:
+        return hash((self.kind, self.text, self.start))
+
+    def __repr__(self: Any) -> str:
+        message = "" if self.message is None else f", message={self.message!r}"
+        return (
+            f"Token({self.kind!r}, {self.text!r}, line={self.line}, column={self.column}{message})"
+        )
+
+    def __reduce__(self: Any) -> tuple[Any, ...]:
+        # One more character tells whether a CR at the end has ended its line.
+        part = _excerpt(self._block, self.start, self.end + 1)
+        place = (part.text, part.base, part.line, part.column)
+        detail = self.message if self.kind == "ERROR" else self._groups() or self.message
+        return _unpickle, (self.kind, len(self.text), detail, *place)
+
+
+class Token(_BaseToken):
+    """A piece of the input. Offsets count from 0; lines and columns from 1, in characters."""
+
+    __slots__ = ("_at", "_block", "kind", "text")
+
+    @property
+    def start(self) -> int:
+        """The offset of the first character."""
+        return self._block.base + self._at
+
+    @property
+    def end(self) -> int:
+        """The offset after the last character."""
+        return self._block.base + self._at + len(self.text)
+
+    @property
+    def line(self) -> int:
+        """The line of `start`. LF, CRLF and CR each end one."""
+        before, after, line = self._block.recent
+        return line if before < self._at < after else self._block.line_at(self._at)[2]
+
+    @property
+    def column(self) -> int:
+        """The column of `start`."""
+        (before, after, _), at = self._block.recent, self._at
+        return at - (before if before < at < after else self._block.line_at(at)[0])
+
+    @property
+    def end_line(self) -> int:
+        """The line of `end`."""
+        return self._block.locate(self.end)[0]
+
+    @property
+    def end_column(self) -> int:
+        """The column of `end`."""
+        return self._block.locate(self.end)[1]
+
+
+class _DetailedToken(Token):
+    __slots__ = ("_detail",)
+
+
+if _LOOP is not None:
+    globals().update(dict.fromkeys(["Token", "_DetailedToken"], _LOOP.token_type(_BaseToken)))
+
+
+def _token(kind: Kind, block: _Block, start: int, end: int, detail: object = None) -> Token:
+    token = Token.__new__(Token)
+    if detail is not None:
+        token = Token.__new__(_DetailedToken)
+        token._detail = detail
+    token.kind, token._block, token._at = kind, block, start - block.base
+    token.text = block.text[start - block.base : end - block.base]
+    return token
+
+
+def _unpickle(kind: Kind, length: int, detail: object, *place: Any) -> Token:
+    block = _Block(*place)
+    return _token(kind, block, block.base, block.base + length, detail)
+
+
 # ---- What each action means. The fast paths take shortcuts for some, and leave the rest to these
 
 class _Effect:
@@ -1022,10 +1121,18 @@ class _Effect:
     def __init__(self, lexer: _Matcher, mode: int, rule: int, at: int, end: int) -> None:
         self.lexer, self.mode, self.stack, self.kind = lexer, mode, lexer.stack, _RULES[rule].kind
         self.rule, self.at, self.end = rule, at, end
+        if lexer.start < at:  # After `more`, the token's start is not that of its last match.
+            self.detail = (rule, at, end, 0)
 
     def cancel(self, message: str) -> None:
         """Make the text an error, and change no mode."""
-        self.cancelled, self.kind, self.detail = True, "ERROR", message
+        self.detail = self.detail if self.kind == "ERROR" and self.rule else message
+        self.cancelled, self.kind = True, "ERROR"
+
+    def do_capture(self, looks_ahead: bool) -> Iterator[None]:
+        self.detail = (self.rule, self.at, self.end, 0)
+        if looks_ahead:  # The next character may matter to the captures alone.
+            yield from self.lexer.refill(self.end)
 
     def do_skip(self, _: None) -> None:
         self.skip = True
@@ -1082,16 +1189,65 @@ def _find(lexer: _Matcher, text: _Text, at: int) -> Generator[None, None, int | 
         at += len(window) - len(text) + 1
 
 
-def _until(effect: _Effect, closing: tuple[tuple[_Text, ...], int, int]) -> Iterator[None]:
-    lexer, (pieces, before, after) = effect.lexer, closing
-    closer = _between(lexer, effect.at + before, effect.end - after).join(pieces)
-    found = yield from _find(lexer, closer, effect.end)
-    end = lexer.size if found is None else found + len(closer)
+def _run(lexer: _Matcher, state: int, at: int, stop: int) -> Generator[None, None, int]:
+    """The state of a prefix's DFA at `stop`. Any text may come before it, so it never dies."""
+    for offset, code in enumerate(_classify(_between(lexer, at, stop)), at):
+        if state in _LOOKAROUNDS:
+            state = yield from lexer.look_around(state, offset, 0)
+        state = _MOVES[state][code]
+    return (yield from lexer.look_around(state, stop, 0))
+
+
+def _find_closer(
+    lexer: _Matcher, text: _Text, at: int, prefix: int | None, suffix: int | None
+) -> Generator[None, None, int | None]:
+    """The end of the first `text` from `at` on that has matches of two entries around it."""
+    state, period = 0 if prefix is None else lexer.first_state(prefix, at), 0
+    found = yield from _find(lexer, text, at)
+    while found is not None:
+        end, fits = found + len(text), True
+        if prefix is not None:
+            state = yield from _run(lexer, state, at, found)
+            if by_next := _ACCEPTS_BY_NEXT.get(state):
+                yield from lexer.refill(found)
+            code = (_classify(lexer.read(found, found + 1)) or [_END])[0]
+            fits = bool(by_next[code] if by_next else _ACCEPTS[state])
+        if fits and suffix is None:
+            return end
+        if fits and suffix is not None and (match := (yield from lexer.match(suffix, end)))[0]:
+            return match[1]
+        # Where the text overlaps itself, comparing all of it each time would be quadratic.
+        at, overlaps = found, 0 < 2 * period <= len(text)
+        yield from lexer.refill(end + period - 1 if overlaps else end)
+        if overlaps and _between(lexer, end, end + period) == text[-period:]:
+            found += period
+        else:
+            found = (yield from _find(lexer, text, at + 1)) if end < lexer.size else None
+            period = (found or at) - at
+    return None
+
+
+def _labelled(effect: _Effect, texts: tuple[_Text, ...], labels: tuple[str, ...]) -> _Text:
+    """The fixed part of a closing text."""
+    lexer = effect.lexer
+    lexer.join_chunks()
+    text, base = lexer.block.text, lexer.block.base
+    spans = _spans(effect.rule, text, effect.at - base, effect.end - base)
+    pieces = (text[slice(*spans[label])] + after for label, after in zip(labels, texts[1:]))
+    return _EMPTY.join([texts[0], *pieces])
+
+
+def _until(effect: _Effect, closing: Any) -> Iterator[None]:
+    lexer, (texts, labels, prefix, suffix) = effect.lexer, closing
+    closer = _labelled(effect, texts, labels) if labels else texts[0]
+    found = yield from _find_closer(lexer, closer, effect.end, prefix, suffix)
+    end = lexer.size if found is None else found
     lexer.check_limit(end)
     if found is None:
         lexer.join_chunks()
         opener = _cite(lexer.block, effect.at, effect.end)
-        effect.cancel(f"{opener} is never closed: expected {_show(closer)}")
+        expected = f": expected {_show(closer)}" if closer else ""
+        effect.cancel(f"{opener} is never closed{expected}")
     effect.end = end
 
 
@@ -1101,6 +1257,8 @@ _ACTIONS["until"] = _until
 # ---- The slow path: one match at a time, whatever it does
 
 _Batch = Iterable[Token]
+_END_ENTRY = 2 * len(_MODES)
+_HAS_END_RULES = any(map(any, _STARTS[_END_ENTRY : _END_ENTRY + len(_MODES)]))
 
 
 class _SlowPath(_Matcher):
@@ -1109,6 +1267,7 @@ class _SlowPath(_Matcher):
     in_line, margin, level = True, 0, 0  # Only for a spec with `indent` do these change.
     partial = False
     closed = False  # Whether what the end of the input leaves open has been dealt with.
+    ended = False  # Whether a rule for the end of the input has had its one turn.
     window: Any = None  # The fast path's.
     matcher: Any = None  # The compiled loop's, with its memo of the block.
     cursor: Any = None  # The compiled loop's, while that runs.
@@ -1130,7 +1289,24 @@ class _SlowPath(_Matcher):
         return (yield from self.match(len(_MODES) + self.mode, at))
 
     def can_leave(self, rule: int) -> bool:
-        return 0 < _RULES[rule].actions.count(("pop", None)) <= self.depth
+        names = [name for name, _ in _RULES[rule].actions]
+        return names.count("push") < names.count("pop") <= self.depth
+
+    def end_rule(self) -> Generator[None, None, int]:
+        """The mode's rule for the end of the input, if it may have its turn."""
+        if self.partial or self.ended:
+            return 0
+        rule = (yield from self.match(_END_ENTRY + self.mode, self.size))[0]
+        return rule if _RULES[rule].actions.count(("pop", None)) <= self.depth else 0
+
+    def close_mode(self) -> Generator[_Batch | None, None, bool]:
+        """Let an end rule leave its mode or report an error. True if scanning then goes on."""
+        rule = yield from self.end_rule()
+        leaves = self.can_leave(rule)
+        if leaves or _ERRORS[rule] is not None:
+            self.ended = self.closed = not leaves
+            yield from self.commit(rule, self.size)
+        return leaves
 
     def step(self) -> Generator[_Batch | None, None, bool]:
         """Take one match, or one run of text where there is none. False at the end."""
@@ -1166,7 +1342,7 @@ class _SlowPath(_Matcher):
             yield from self.refill(end)  # An LF would change the line in which the token ends.
         if effect.more and not failed:
             self.mode, self.stack, self.position = effect.mode, effect.stack, end
-            self.last_piece = effect.rule, effect.skip
+            self.last_piece = effect.rule, effect.at, effect.skip
             return
         self.join_chunks()
         yield from zip(self.layout(effect))
@@ -1186,9 +1362,10 @@ class _SlowPath(_Matcher):
         """Deal with what the end of the input has left open."""
         self.join_chunks()
         if self.start < self.size:
-            rule, skip = self.last_piece
+            rule, at, skip = self.last_piece
             effect = _Effect(self, self.mode, rule, self.size, self.size)
             effect.skip, self.closed = skip, True
+            effect.detail = (rule, at, self.size, 0)
             if not (self.partial and self.stack):
                 effect.cancel(f"{_cite(self.block, self.start, self.size)} is never closed")
             yield from self.apply(effect)
@@ -1200,6 +1377,9 @@ class _SlowPath(_Matcher):
             self.closed = not self.strict
             yield (self.empty_error(message, block, start),)
         yield from zip(self.layout(None))
+        if _HAS_END_RULES and (rule := (yield from self.end_rule())):
+            self.ended = self.closed = True
+            yield from self.commit(rule, self.size)
 
     def empty_error(self, message: str, block: _Block, offset: int) -> Token:
         if self.strict:
@@ -1234,7 +1414,7 @@ class _SlowPath(_Matcher):
 # ---- The fast path in Python
 
 _WINDOW = 1 << 18  # How many characters are turned into codes at a time.
-_FAST_ACTIONS = {"skip", "push", "pop", "goto"}  # A rule with any other goes to the slow path.
+_FAST_ACTIONS = {"skip", "capture", "push", "pop", "goto"}  # Any other is for the slow path.
 
 # A row is a state as a list. By code it holds the next row itself, or None where the token ends.
 # The columns after those say what to do then.
@@ -1252,7 +1432,8 @@ def _last_columns(accept: int) -> list[Any]:
     changes: list[Any] = [action for action in actions if action[0] in ("push", "pop", "goto")]
     if kind == "ERROR" or not _FAST_ACTIONS.issuperset(names) or len(changes) > 1:
         return [False, None, None, None, None, None, None]
-    shortcut = (kind, "skip" in names, "newline" in names, *(changes or [(None, None)])[0])
+    noted, (change, mode) = accept if "capture" in names else 0, (changes or [(None, None)])[0]
+    shortcut = (kind, "skip" in names, "newline" in names, noted, change, mode)
     if names == ["skip"]:
         return [False, "", kind, "", None, shortcut, None]
     return [False, *[None if names else kind] * 2, None, None, shortcut, None]
@@ -1320,7 +1501,7 @@ def _fast_path(lexer: Any) -> Iterator[Token]:
     text, base, start = block.text, block.base, lexer.start - block.base
     cursor: Any = iter(codes)  # Asking it for the position is cheaper than counting.
     seek, remaining, last = cursor.__setstate__, cursor.__length_hint__, origin + len(codes) - 1
-    unfilled = starmap(object.__new__, repeat((Token,)))  # A constructor costs as much as scanning.
+    unfilled: Any = starmap(object.__new__, repeat((Token,)))  # A constructor is too slow.
     indexable, looks_behind = isinstance(text, str) or None, _LOOKS_BEHIND
     in_line = _KIND_OR_SKIPPED if lexer.skipped else _KIND
     line_start, is_single = in_line + _LINE_START, _SINGLE
@@ -1365,7 +1546,7 @@ def _fast_path(lexer: Any) -> Iterator[Token]:
             row = rows[state]
             seek(end - origin)
             continue
-        kind, skip, ends_line, change, mode = shortcut
+        kind, skip, ends_line, noted, change, mode = shortcut
         if change:
             stack = lexer.stack
             depth = stack[3] if stack else 0
@@ -1388,7 +1569,11 @@ def _fast_path(lexer: Any) -> Iterator[Token]:
                 mode, _, _, _, lexer.stack = stack
             lexer.mode, first = mode, firsts[mode][_END]
         if not skip or lexer.skipped:
-            token = next(unfilled)
+            if noted:
+                token = object.__new__(_DetailedToken)
+                token._detail = (noted, base + start, base + end, 0)
+            else:
+                token = next(unfilled)
             token.kind, token.text = kind, text[start:end]
             token._at, token._block = start, block
             yield token
@@ -1425,7 +1610,8 @@ def _batches(lexer: _Lexer) -> Iterator[_Batch | None]:
                 lexer.sync()
                 lexer.cursor = None
         at_end = lexer.final and lexer.position == lexer.size and not lexer.stack
-        if at_end or not (yield from lexer.step()):
+        goes_on = not at_end and (yield from lexer.step())
+        if not (goes_on or (_HAS_END_RULES and (yield from lexer.close_mode()))):
             break
     yield from lexer.finish()
 
@@ -1619,7 +1805,7 @@ class Scanner:
         lexer.sync()
         if offset != lexer.start:
             lexer.start = lexer.position = offset
-            lexer.closed = False
+            lexer.closed = lexer.ended = False
         self._position, self._tokens, lexer.cursor = offset, _flatten(_batches(lexer)), None
 
     def push_mode(self, mode: str) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import PurePath
 from types import ModuleType
+from typing import Literal
 
 from lexgen import files, limits
 from lexgen.builds import Build, SpecBuild
@@ -43,13 +44,17 @@ def from_rules(
     rules: Iterable[tuple[str, Regex]],
     skip: Iterable[str] = (),
     *,
+    order: Literal["longest", "first"] = "longest",
     max_states: int = limits.DFA_STATES,
 ) -> ModuleType:
     """The module for (kind, regex) pairs, with the kinds in `skip` skipped.
 
-    Each regex offers what `re.match` would find, and the longest offer wins.
+    Each regex matches what `re.match` would find, and the longest match wins. With order="first"
+    the earliest wins, and the tokens are those of one pattern that joins the rules with `|`.
     """
-    source, spec = read_rule_list(rules, skip)
+    if order not in ("longest", "first"):
+        raise ValueError(f'order must be "longest" or "first", not {order!r}')
+    source, spec = read_rule_list(rules, skip, order == "first")
     return build(source, spec, max_states).module()
 
 

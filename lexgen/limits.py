@@ -9,6 +9,7 @@ DFA_STATES = 100_000
 # Few states can still be slow to build, if each stands for many NFA states or has many moves.
 WORK_PER_DFA_STATE = 250
 WORK_PER_PROOF = 200  # Likewise, for all that `check` or `diff` proves about one spec.
+WORK_FOR_WHOLE_TEXTS = 20  # Past this, `accepts` scans, and `explain` is less exact.
 SEARCH_STATES = 400_000
 ERRORS = 200
 DIAGRAM_STATES = 150

@@ -1,11 +1,12 @@
 """Every pass from a file to the tables of its module, in order."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from lexgen import files, limits
 from lexgen.automata import lexer
 from lexgen.automata.alphabet import Alphabet
+from lexgen.automata.captures import build_captures
 from lexgen.automata.dfa import TooLarge
 from lexgen.automata.lexer import Automaton
 from lexgen.automata.subset import Budget, determinize
@@ -30,13 +31,15 @@ def build_file(name: str, data: bytes, max_states: int = limits.DFA_STATES) -> B
 def build(source: Source, spec: Spec, max_states: int = limits.DFA_STATES) -> SpecBuild:
     automaton, whole = build_automaton(source, spec, alphabet_of(spec), max_states), None
     if automaton.nfa.lookarounds or (spec.recognizer and automaton.nfa.conditions):
-        with _refusing(source, spec, lambda _: lexer.rule_with_largest_lookaround(spec)):
-            whole = whole_text_dfa(automaton, Budget(max_states))
-    return SpecBuild(source, automaton, build_tables(automaton, whole), max_states)
+        with suppress(TooLarge):  # The module then judges a whole text by scanning it.
+            whole = whole_text_dfa(automaton, Budget(max_states, limits.WORK_FOR_WHOLE_TEXTS))
+    with _refusing(source, spec, lambda _: lexer.largest_rule(spec)):
+        captures = build_captures(automaton)
+    return SpecBuild(source, automaton, build_tables(automaton, whole, captures), max_states)
 
 
 def alphabet_of(*specs: Spec) -> Alphabet:
-    return Alphabet.of((rule.pattern for spec in specs for rule in spec.rules), specs[0].universe)
+    return Alphabet.of((pattern for spec in specs for pattern in spec.patterns), specs[0].universe)
 
 
 def build_automaton(source: Source, spec: Spec, alphabet: Alphabet, max_states: int) -> Automaton:

@@ -33,7 +33,7 @@ def enumerated(group: str, name: str) -> list[str]:
     """One line for each value of a property, under all of that value's names."""
     names = defaultdict(list)
     for alias, value in PROPERTIES[name][1].items():
-        if "&" not in alias:  # Engines disagree on what L& means.
+        if "&" not in alias:
             names[value].append(alias.capitalize())
     aliases = [sorted(same, key=lambda alias: (-len(alias), alias)) for same in names.values()]
     if group == "gc":  # Categories go by their short names, scripts by their long ones.
@@ -59,13 +59,15 @@ def case_groups() -> str:
 def main() -> None:
     description = importlib.metadata.metadata("regex").json["description"]
     version = regex.search(r"supports Unicode (\d+\.\d+\.\d+)", description)[1]
+    scripts, extensions = enumerated("sc", "SCRIPT"), enumerated("scx", "SCRIPT")
     lines = [
         "# Written by scripts/build_unicode.py. Derived from the Unicode Character Database,",
         "# copyright Unicode, Inc., under the Unicode License v3.",
         f"version;;{version}",
         f"cases;;{case_groups()}",
         *enumerated("gc", "GENERALCATEGORY"),
-        *enumerated("sc", "SCRIPT"),
+        *scripts,
+        *(line for line in extensions if line.replace("scx;", "sc;") not in scripts),
         *map(binary, BINARY.split()),
     ]
     TARGET.write_text("\n".join(lines) + "\n", encoding="ascii", newline="\n")

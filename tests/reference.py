@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 LINE_START = r"(?:\A|(?<=\n)|(?<=\r)(?!\n))"
 LINE_END = r"(?:\Z|(?=\r)|(?<!\r)(?=\n))"
+END_REGEXES = [r"\Z", r"c|\Z", r"(?<!a)\Z"]
 
 
 @dataclass(frozen=True)
@@ -12,22 +14,40 @@ class Rule:
     kind: str
     regex: str
     skip: bool = False
-    change: str = ""  # "pop", "push m" or "goto m".
+    changes: tuple = ()  # Each is "pop", "push m" or "goto m".
     more: bool = False
     error: bool = False
-    until: str = ""
+    until: tuple = ()  # A regex, a text or None for the capture x, and a regex.
+
+    @property
+    def leaves(self):
+        words = [change.split()[0] for change in self.changes]
+        return words.count("pop") > words.count("push") and not (self.more or self.until)
+
+    @property
+    def is_end_rule(self):
+        return self.regex in END_REGEXES and (self.changes, self.error) != (("pop",), False)
 
     def spelling(self):
-        actions = [self.change, "more" * self.more, 'error "bad"' * self.error]
-        actions = [*filter(None, actions), *[f"until {self.until!r}"] * bool(self.until)]
+        actions = [*self.changes, *(["more"] if self.more else [])]
+        actions += ['error "bad"'] if self.error else []
+        if self.until:
+            prefix, text, suffix = self.until
+            parts = [
+                prefix and f"/{prefix}/",
+                "x" if text is None else repr(text),
+                suffix and f"/{suffix}/",
+            ]
+            actions.append("until " + " ".join(parts))
         arrow = " -> " + ", ".join(actions) if actions else ""
-        return f"{'skip ' * self.skip}{self.kind} = /{self.regex}/{arrow}"
+        return f"{'skip ' if self.skip else ''}{self.kind} = /{self.regex}/{arrow}"
 
 
 @dataclass(frozen=True)
 class Spec:
     modes: dict
     indent: bool = False
+    first: bool = False
 
     def _repr_pretty_(self, printer, cycle):  # How hypothesis shows a failing case.
         printer.text(repr(self.spelling()))
@@ -40,7 +60,8 @@ class Spec:
         return replace(self, modes=modes)
 
     def spelling(self):
-        lines = ["indent after NL"] * self.indent
+        lines = ["indent after NL"] if self.indent else []
+        lines += ["order first"] if self.first else []
         for name, rules in self.modes.items():
             body = [rule.spelling() for rule in rules]
             lines += body if name == "main" else [f"mode {name} {{", *body, "}"]
@@ -52,21 +73,57 @@ def for_re(regex):
     return regex.replace(r"\B", r"(?!\b)")  # Before 3.14, \B fails on the empty text.
 
 
-def offer(regex, text, at, ordered=False):
+def exactly(regex, text, start, end):
+    """The match of a regex that takes exactly this part of a text."""
+    return re.compile(rf"(?:{for_re(regex)})(?=[\s\S]{{{len(text) - end}}}\Z)").match(text, start)
+
+
+def match_end(regex, text, at, ordered=False):
     """Where the rule's match ends, or None."""
     if ordered or re.search(r"[*+?}]\?", regex):
         match = re.compile(for_re(regex)).match(text, at)
         return match and match.end()
-    for end in range(len(text), at - 1, -1):
-        if re.compile(rf"(?:{for_re(regex)})(?=[\s\S]{{{len(text) - end}}}\Z)").match(text, at):
-            return end
+    return next(
+        (end for end in range(len(text), at - 1, -1) if exactly(regex, text, at, end)), None
+    )
+
+
+def next_match(rules, text, at, depth=0, first=False):
+    """`depth` is how many modes an empty match may leave."""
+    found = [(match_end(rule.regex, text, at, first), rule) for rule in rules]
+    found = [(end, rule) for end, rule in found if end is not None]
+    for empty in (depth, 0):
+        allowed = [(end, rule) for end, rule in found if end > at or (empty and rule.leaves)]
+        end, rule = max(allowed, key=lambda pair: first or pair[0], default=(None, None))
+        if rule is None or end > at or rule.changes.count("pop") <= depth:
+            return end, rule
+    raise AssertionError
+
+
+def end_rule(rules, text, depth):
+    matching = (r for r in rules if r.is_end_rule and exactly(r.regex, text, len(text), len(text)))
+    rule = next(matching, None)
+    return rule if rule and rule.changes.count("pop") <= depth else None
+
+
+def closer_end(until, groups, text, start):
+    prefix, fixed, suffix = until
+    fixed = groups["x"] or "" if fixed is None else fixed
+    for at in range(start, len(text) + 1):
+        rest = re.compile(re.escape(fixed) + f"(?:{for_re(suffix)})").match(text, at)
+        if rest and any(exactly(prefix, text, begin, at) for begin in range(start, at + 1)):
+            return rest.end()
     return None
 
 
-def next_match(rules, text, at, empty=False):
-    offers = [(offer(rule.regex, text, at), rule) for rule in rules]
-    offers = [(end, rule) for end, rule in offers if end is not None and (empty or end > at)]
-    return max(offers, key=lambda pair: pair[0], default=(None, None))
+def changed(stack, changes, start):
+    """The stack after some changes, or None if one pops the last mode."""
+    for word, _, mode in (change.partition(" ") for change in changes):
+        if word == "pop" and len(stack) == 1:
+            return None
+        top = {"push": [stack[-1], (mode, start)], "goto": [(mode, stack[-1][1])], "pop": []}
+        stack = stack[:-1] + top[word]
+    return stack
 
 
 def place(text, offset):
@@ -74,52 +131,69 @@ def place(text, offset):
     return len(ends) + 1, offset - max(ends, default=0) + 1
 
 
+class Token(NamedTuple):
+    kind: str
+    start: int
+    end: int
+    skipped: bool = False
+    blame: int | None = None  # The offset of its error.
+    match: re.Match | None = None
+    is_last: bool = False
+
+
 def tokenize(spec, text):
-    """Every token as (kind, start, end, skipped, the offset of its error)."""
     tokens = list(_matches(spec, text))
-    return list(_with_indentation(tokens, text)) if spec.indent else tokens
+    last = [tokens.pop()] if tokens and tokens[-1].is_last else []
+    return [*(_with_indentation(tokens, text) if spec.indent else tokens), *last]
 
 
 def _matches(spec, text):
-    stack, start, at = [("main", None)], 0, 0
-    while True:
-        rules, empty = spec.modes[stack[-1][0]], len(stack) > 1 and start == at
-        end, rule = next_match(rules, text, at, empty)
+    stack, start, at, ended = [("main", None)], 0, 0, False
+    while not ended:
+        rules, depth = spec.modes[stack[-1][0]], len(stack) - 1
+        options = depth if start == at else 0, spec.first
+        end, rule = next_match(rules, text, at, *options)
         if rule is None and at == len(text):
-            break
-        blame = None
+            end, rule = at, end_rule(rules, text, depth)
+            if not (rule and (rule.leaves or rule.error)):
+                break
+            ended = not rule.leaves
+        blame, match = None, rule and exactly(rule.regex, text, at, end)
         if rule is None:
-            later = (n for n in range(at + 1, len(text)) if next_match(rules, text, n, empty)[1])
+            later = (n for n in range(at + 1, len(text)) if next_match(rules, text, n, *options)[1])
             end, blame = next(later, len(text)), at
-        elif rule.until and rule.until not in text[end:]:
+        elif rule.until and (end := closer_end(rule.until, match, text, end)) is None:
             end, blame = len(text), start
         else:
-            end = text.index(rule.until, end) + len(rule.until)
-            word, _, mode = rule.change.partition(" ")
-            if rule.error or (word == "pop" and len(stack) == 1):
-                blame = start
-            elif word:
-                top = {"push": [stack[-1], (mode, start)], "goto": [(mode, stack[-1][1])]}
-                stack[-1:] = top.get(word, [])
+            after = changed(stack, rule.changes, start)
+            stack, blame = after or stack, start if rule.error or not after else None
         at = end
         if blame is not None:
-            yield "ERROR", start, end, False, blame
+            yield Token("ERROR", start, end, blame=blame)
         elif rule.more:
             continue
         else:
-            yield rule.kind, start, end, rule.skip, None
+            yield Token(rule.kind, start, end, rule.skip, match=match)
         start = end
+    if ended:
+        return
     if start < at:
-        yield "ERROR", start, at, False, start
+        yield Token("ERROR", start, at, blame=start)
     elif len(stack) > 1:
-        yield "ERROR", at, at, False, stack[-1][1]
+        yield Token("ERROR", at, at, blame=stack[-1][1])
+    if rule:
+        yield Token(
+            rule.kind, at, at, rule.skip, match=exactly(rule.regex, text, at, at), is_last=True
+        )
 
 
 def _with_indentation(tokens, text):
     levels, silent, line_start, in_line = [0], set(), 0, False
-    for kind, start, end, skipped, blame in tokens:
+    for token in tokens:
+        kind, start, end, skipped, *_ = token
         if kind == "NL":
-            skipped, line_start, in_line = skipped or not in_line, end, False
+            skipped, in_line = skipped or not in_line, False
+            line_start = start + len(text[start:end].rstrip(" \t\f") or text[start:end])
         elif not (skipped or in_line or (kind == "ERROR" and start == end)):
             in_line, width = True, 0
             for char in re.match(r"[ \t\f]*", text[line_start:])[0]:
@@ -127,18 +201,20 @@ def _with_indentation(tokens, text):
             if width > levels[-1]:
                 levels.append(width)
                 silent.discard(width)
-                yield "INDENT", start, start, False, None
+                yield Token("INDENT", start, start)
             while width < levels[-1]:
                 if levels.pop() not in silent:
-                    yield "DEDENT", start, start, False, None
+                    yield Token("DEDENT", start, start)
             if width > levels[-1]:
                 levels.append(width)
                 silent.add(width)
-                yield "ERROR", start, start, False, start
-        yield kind, start, end, skipped, blame
-    closing = ["NL"] * in_line + ["DEDENT" for level in levels[1:] if level not in silent]
+                yield Token("ERROR", start, start, blame=start)
+        yield token._replace(skipped=skipped)
+    closing = (["NL"] if in_line else []) + [
+        "DEDENT" for level in levels[1:] if level not in silent
+    ]
     for kind in closing:
-        yield kind, len(text), len(text), False, None
+        yield Token(kind, len(text), len(text))
 
 
 def slow_minimal_size(dfa, matters=bool):

@@ -4,7 +4,7 @@ import itertools
 
 from hypothesis import strategies as st
 
-from tests.reference import Rule, Spec
+from tests.reference import END_REGEXES, Rule, Spec
 
 ATOMS = [
     "a",
@@ -25,7 +25,7 @@ ATOMS = [
 ]
 ASSERTIONS = [
     *("^", "$", r"\A", r"\Z", r"\b", r"\B", "(?=a)", "(?!b)", "(?<=a)", "(?<!b)"),
-    *(r"(?=\s|$)", r"(?!a|\b)"),
+    *(r"(?=\s|$)", r"(?!a|\b)", "(?=ab)", "(?!a*b)", "(?<=ab)", "(?<!a.)", "(?=a(?<!ba))"),
 ]
 REPEATS = ["*", "+", "?", "{2}", "{0,2}", "{2,}"]
 
@@ -45,14 +45,20 @@ def regexes(atoms=ATOMS, repeats=REPEATS, leaves=6):
 def rich_regexes(draw):
     """Never empty, and with assertions, lookahead or lazy repeats."""
     atom = st.sampled_from(ATOMS)
-    if draw(st.integers(0, 3)) == 0:  # No loop of these has a body that can be empty.
-        bodies = st.one_of(atom, st.sampled_from(["(?:a|ab)", "(?:ab|a)", r"(?:a\b|.)"]))
+    if draw(st.integers(0, 3)) == 0:
+        bodies = atom | st.sampled_from(
+            ["(?:a|ab)", "(?:ab|a)", r"(?:a\b|.)", "(?:|a)", "(?:a*|b)"]
+        )
         repeats = st.sampled_from(["", "*", "+", "?", "*?", "+?", "??", "{1,2}?"])
         parts = st.one_of(st.tuples(bodies, repeats).map("".join), st.sampled_from(ASSERTIONS))
         body = draw(atom) + "".join(draw(st.lists(parts, min_size=1, max_size=4)))
     else:
         part = st.one_of(st.just(""), regexes(ATOMS + ASSERTIONS, leaves=3))
-        body = draw(part) + draw(atom) + draw(part)
+        parts = [draw(part), draw(atom), draw(part)]
+        for name in draw(st.sampled_from(["", "", "x", "xy"])):
+            at = draw(st.integers(0, 2))
+            parts[at] = f"(?P<{name}>{parts[at]}){draw(st.sampled_from(['', '', '+']))}"
+        body = "".join(parts)
     for _ in range(draw(st.sampled_from([0, 0, 0, 1, 1, 2]))):
         inner = draw(regexes(leaves=3)) + draw(st.sampled_from(["", "b", "$", "(?!a*c)"]))
         body += f"(?{draw(st.sampled_from('=!'))}{inner})"
@@ -77,13 +83,8 @@ def plain_specs(draw, patterns=None):
 @st.composite
 def rich_specs(draw):
     names = ["main", "m1", "m2"][: draw(st.integers(1, 3))]
-    changes = [
-        "",
-        "",
-        "",
-        "pop",
-        *(f"{word} {name}" for word in ("push", "goto") for name in names),
-    ]
+    change = st.sampled_from(["pop", *(f"{w} {name}" for w in ("push", "goto") for name in names)])
+    changes = st.one_of(st.just(()), st.tuples(change), st.lists(change, max_size=2).map(tuple))
     indent = draw(st.booleans())
     one_in = {n: st.sampled_from([False] * (n - 1) + [True]) for n in (4, 8)}
 
@@ -91,19 +92,32 @@ def rich_specs(draw):
         kind = draw(st.sampled_from(["A", "B", "C"]))
         regex = draw(st.one_of(st.sampled_from(ATOMS), rich_regexes()))
         if draw(one_in[8]):
-            return Rule(kind, regex, error=True)
+            return Rule(kind, regex, changes=draw(changes), error=True)
+        if draw(one_in[8]):
+            pops = draw(st.sampled_from([("pop",), ("pop",), ("pop", "pop"), ("pop", "goto main")]))
+            return Rule(
+                kind, draw(st.sampled_from(["$", "a*", "(?=ab)"])), draw(st.booleans()), pops
+            )
         if draw(one_in[8]):
             return Rule(
-                kind, draw(st.sampled_from(["$", "a*", "(?=ab)"])), draw(st.booleans()), "pop"
+                kind,
+                draw(st.sampled_from(END_REGEXES)),
+                False,
+                draw(changes),
+                error=draw(one_in[4]),
             )
-        until = draw(st.sampled_from(["b", "ab", "\r"])) if draw(one_in[8]) else ""
-        change = draw(st.sampled_from(changes))
-        return Rule(kind, regex, draw(one_in[4]), change, draw(one_in[8]), until=until)
+        sides = st.sampled_from(["", "", "^ *", "$", "a+", r"\b", "(?<!ab)", "(?!b*c)b?"])
+        fixed = st.sampled_from(["b", "aa", "\r", "", *([None] * 4 if "<x>" in regex else [])])
+        until = draw(st.tuples(sides, fixed, sides)) if draw(one_in[8]) else ()
+        return Rule(kind, regex, draw(one_in[4]), draw(changes), draw(one_in[8]), until=until)
 
     modes = {name: [rule() for _ in range(draw(st.integers(1, 4)))] for name in names}
     if indent:
-        modes["main"][:0] = [Rule("NL", r"\r?\n"), Rule("S", r"[ \t\f]+", skip=True)]
-    return Spec(modes, indent)
+        modes["main"][:0] = [
+            Rule("NL", draw(st.sampled_from([r"\r?\n", r"(\n[ \t]*)+"]))),
+            Rule("S", r"[ \t\f]+", skip=True),
+        ]
+    return Spec(modes, indent, draw(one_in[4]))
 
 
 PIECES = [*"aaabbc \n\ré?A", "\r\n", "ab", "\n  ", "\n\t", "\n ", "\f", "😀"]

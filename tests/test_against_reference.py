@@ -1,5 +1,6 @@
 """Random specs scan as the naive reference says, however the input is cut."""
 
+import re
 from unittest import mock
 
 import pytest
@@ -23,6 +24,15 @@ def with_short_runs(spelling):
     return module
 
 
+def groups(match):
+    """The captures of a token, or of a match of `re`."""
+    return (
+        {name: (text, match.span(name)) for name, text in match.groupdict().items()}
+        if match
+        else {}
+    )
+
+
 def check(spec, module, text, data):
     wanted = reference.tokenize(spec, text)
     for skipped in (True, False):
@@ -30,11 +40,12 @@ def check(spec, module, text, data):
         found = list(module.tokenize(text, errors="token", skipped=skipped))
         assert [token[:8] for token in details(found)] == [
             (kind, text[s:e], s, e, *reference.place(text, s), *reference.place(text, e))
-            for kind, s, e, _, _ in kept
+            for kind, s, e, *_ in kept
         ]
+        assert list(map(groups, found)) == [groups(token.match) for token in kept]
         columns = module.scan(text, errors="token", skipped=skipped)
         assert list(zip(*columns, strict=True)) == [
-            (module.KINDS.index(kind), start, end) for kind, start, end, _, _ in kept
+            (module.KINDS.index(kind), start, end) for kind, start, end, *_ in kept
         ]
         assert not skipped or "".join(token.text for token in found) == text
 
@@ -53,6 +64,8 @@ def check(spec, module, text, data):
     with mock.patch.multiple(module, _STRIDE=2, _WINDOW=5, _CONTEXT=21):
         for source in (text, list(text), data.draw(strategies.chunkings(text))):
             assert [outcome(module, source, **chosen) for chosen in options] == whole
+            again = module.tokenize(source, errors="token")
+            assert list(map(groups, again)) == list(map(groups, found))
 
 
 @given(strategies.plain_specs(), MANY_TEXTS, st.data())
@@ -90,7 +103,7 @@ def test_other_alphabets_across_many_windows(variant, spec, texts, data):
     assert ("classes" in variant) == module._WIDE
     wanted = [
         (kind, s, e, *reference.place(text, s), *reference.place(text, e))
-        for kind, s, e, _, _ in reference.tokenize(spec, text)
+        for kind, s, e, *_ in reference.tokenize(spec, text)
     ]
     given = text.encode() if "bytes" in variant else text
     with mock.patch.multiple(module, _STRIDE=2, _WINDOW=data.draw(st.integers(1, 6))):
@@ -125,22 +138,30 @@ def test_long_streams(spec, texts, data):
 
 
 @given(st.lists(strategies.rich_regexes(), min_size=1, max_size=3), MANY_TEXTS)
-def test_from_rules_offers_what_re_match_finds(regexes, texts):
-    try:
-        module = lexgen.from_rules((f"K{n}", regex) for n, regex in enumerate(regexes))
-    except lexgen.SpecError as error:
-        assert all("body of a loop" in found.message for found in error.diagnostics)
-        return
+def test_from_rules_takes_what_re_match_finds(regexes, texts):
+    module = lexgen.from_rules((f"K{n}", regex) for n, regex in enumerate(regexes))
     for text in filter(None, texts):
-        ends = [reference.offer(regex, text, 0, ordered=True) or 0 for regex in regexes]
+        ends = [reference.match_end(regex, text, 0, ordered=True) or 0 for regex in regexes]
         token = next(module.tokenize(text, errors="token"))
         wanted = (f"K{ends.index(max(ends))}", max(ends)) if any(ends) else ("ERROR", token.end)
         assert (token.kind, token.end) == wanted
 
 
+@given(st.lists(strategies.rich_regexes(), min_size=1, max_size=3), st.booleans(), MANY_TEXTS)
+def test_order_first_gives_the_tokens_of_a_master_pattern(regexes, multiline, texts):
+    patterns = [re.compile(regex, re.M if multiline else 0) for regex in [*regexes, "(?s:.)"]]
+    module = lexgen.from_rules(((f"K{n}", p) for n, p in enumerate(patterns)), order="first")
+    for text in texts:
+        for token in module.tokenize(text):
+            matches = [pattern.match(text, token.start) for pattern in patterns]
+            match = next(filter(None, matches))
+            assert (token.kind, token.end) == (f"K{matches.index(match)}", match.end())
+            assert groups(token) == groups(match)
+
+
 @given(strategies.rich_specs(), MANY_TEXTS)
 def test_a_new_scanner_goes_on_from_position_and_modes(spec, texts):
-    module = lexgen.compile(reference.Spec(spec.modes).spelling())
+    module = lexgen.compile(reference.Spec(spec.modes, first=spec.first).spelling())
     for text in texts:
         scanner, tokens, states = module.Scanner(text, errors="token", partial=True), [], []
         for token in scanner:

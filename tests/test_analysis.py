@@ -48,17 +48,17 @@ def test_every_example_shows_what_its_diagnostic_claims(spec):
         needs = re.search(r"must follow (.*)\)$", found.message)
         before = ast.literal_eval(needs[1]) if needs else ""
         if found.code == "matches-nothing":
-            assert all(reference.offer(rule.regex, text, 0) is None for text in SHORT_TEXTS)
+            assert all(reference.match_end(rule.regex, text, 0) is None for text in SHORT_TEXTS)
             continue
-        token, offer = (
+        token, end = (
             first_token(module, text, before),
-            reference.offer(rule.regex, before + text, len(before)),
+            reference.match_end(rule.regex, before + text, len(before)),
         )
         if found.code in ("unreachable-rule", "overlap"):
-            assert offer is not None
+            assert end is not None
             assert token.kind != rule.kind
             assert f"{token.kind} (line" in found.message
-            assert (offer == token.end) if found.code == "overlap" else (rule.kind not in winners)
+            assert (end == token.end) if found.code == "overlap" else (rule.kind not in winners)
         elif found.code == "unmatched-input":
             assert token.kind == "ERROR"
         elif found.code == "backing-up":
@@ -164,7 +164,7 @@ def test_differences(old, new, wanted):
 
 def check_samples(spec):
     automaton, module = built(spec).automaton, lexgen.compile(spec)
-    sampler, sampled = Sampler(automaton, Budget()), set()
+    sampler, sampled = Sampler(automaton, Budget(), lambda: module), set()
     for kind in module.KINDS:
         texts = sampler.texts(kind)
         for text in texts.random(random.Random(0), 12) if texts else ():

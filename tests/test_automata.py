@@ -81,14 +81,16 @@ def test_set_operators(a, b, c):
 
 @pytest.mark.usefixtures("both_loops")
 @given(strategies.plain_specs(strategies.rich_regexes()), st.booleans())
-def test_recognize_gives_the_earliest_rule_that_offers_the_whole_text(spec, recognizer):
+def test_recognize_gives_the_earliest_rule_that_matches_the_whole_text(spec, recognizer):
     rules = [reference.Rule(rule.kind, rule.regex) for rule in spec.modes["main"]]
     module = lexgen.compile(
         "recognizer\n" * recognizer + reference.Spec({"main": rules}).spelling()
     )
     accepted = []
     for text in strategies.all_texts("ab \n", 4):
-        kinds = [rule.kind for rule in rules if reference.offer(rule.regex, text, 0) == len(text)]
+        kinds = [
+            rule.kind for rule in rules if reference.match_end(rule.regex, text, 0) == len(text)
+        ]
         assert module.recognize(text) == next(iter(kinds), None)
         accepted += [text] * bool(kinds)
     for text in accepted:

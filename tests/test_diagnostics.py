@@ -79,7 +79,7 @@ def test_check_gives_errors_and_warnings_but_no_notes():
     [
         ("BAD = /(a|b)*a(a|b){24}/", "2,000 DFA states"),
         ("BAD = ~(/.*a.{24}/) 'x'", "2,000 DFA states"),
-        ("BAD = /x(?=(a|b)*a(a|b){24}c)/", "2,000 DFA states"),
+        ("BAD = /!(?=(a|b)*a(a|b){24}c)/", "2,000 DFA states"),
         ("BAD = /((a{9999}){9999}){9999}/", "1,000,000 NFA states"),
         ("BAD = " + "(" * 50_000 + '"a"' + ")" * 50_000, "200"),
         ("BAD = /" + "(" * 50_000 + "a" + ")" * 50_000 + "/", "200"),

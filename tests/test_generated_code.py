@@ -26,6 +26,8 @@ VARIETY = {
     "judge": 'recognizer\nA = /^a*\\b(?!bc)/\nB = "b" -> error "no"',
     "binary": 'bytes\nindent after N\nN = "\\n"\nA = /\\ba/ -> more\nB = "b" -> until "\\xff"',
     "looking": "A = /(?<!b)a+(?=b+c)/\nB = /b$/ -> push m\nmode m {\nE = /x*/ -> pop\n}",
+    "labels": "A = a:/\\b\\w+/ /(?=(?P<b>..))/ -> until /^ */ a /$/\nEOF = /\\Z/",
+    "scanned": "recognizer\nA = /" + "".join(f"(?=.*{c})" for c in "abcdefghijklmnop") + ".+/",
     "wide": "\n".join(f'K{n} = "{chr(0x100 + n)}"' for n in range(300)),
     "wide_bytes": "bytes\n" + "\n".join(f'K{n} = "\\x{n:02x}"' for n in range(256)),
     "long": f'A = "{"字" * 120}" -> error "{"many words " * 30}"',
@@ -96,7 +98,7 @@ def test_the_runtime_is_copied_whole_and_only_where_it_is_needed():
         return {name for name in RUNTIME if runtime_file(name).body in source}
 
     judge, plain, binary = (carried(VARIETY[name]) for name in ("judge", "plain", "binary"))
-    assert judge == {"unpacking", "dfa", "text_str", "extension", "recognizer"}
+    assert judge == {"unpacking", "dfa", "text_str", "extension", "no_captures", "recognizer"}
     assert binary - plain >= {"text_bytes", "indentation", "until"}
     assert plain - binary == {"text_str", "free_form"}
 

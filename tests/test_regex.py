@@ -24,7 +24,7 @@ SPELLINGS = [
     *(r"\x61", r"\u00e9", r"\U00000061", r"\N{LATIN SMALL LETTER A}", r"\141", r"\0", r"\#\_"),
     *(r"(?i)é", r"(?i)[a-z]", r"(?ai)[a-z]", r"(?i)[^k]", r"(?i:a)a", r"(?i)a(?-i:a)", r"(?s)."),
     *(r"(?a)\w", r"(?a:\W)", r"(?a)(?u:\w)", r"a(?#no\)te)+", "(?x) a # )\n b", r"(?x)[ #]\ ?"),
-    *(r"(?x: a )\ ", r"(?m)a", r"a{0}b", r"(a|ab)(b|)"),
+    *(r"(?x: a )\ ", r"(?m)a", r"(?-m:a$)\n?", r"\n?(?-m:^)a", r"a{0}b", r"(a|ab)(b|)"),
 ]
 
 
@@ -87,6 +87,10 @@ def test_case_folding_is_that_of_re(assigned):
         (r"\p{Lu}", "AΩ", "a1"),
         (r"\pL", "a字", "1"),
         (r"\P{Greek}", "a", "α"),
+        (r"\p{IsGreek}", "α", "a\u0342"),
+        (r"\p{scx=Greek}", "α\u0342", "a"),
+        (r"\p{Script_Extensions=Ahom}", "\U00011700", "a"),
+        (r"\p{L&}", "aAǅ", "字ʰ"),
         (r"\p{Script=Han}", "字𠀀", "あ"),
         (r"[\p{xid start}\d]", "é1", "_"),
         (r"\p{^Nd}", "a", "١"),

@@ -29,7 +29,7 @@ def texts(spec: files.StrPath, kind: str) -> strategies.SearchStrategy[Any]:
     if not isinstance(built, SpecBuild):
         raise TypeError(f"{spec} is a machine, and has no kinds")
     check_kinds([kind], built.automaton.spec.kinds)
-    found = Sampler(built.automaton, Budget()).texts(kind)
+    found = Sampler(built.automaton, Budget(), built.module).texts(kind)
     if found is None:
         raise ValueError(f"no text is one token of the kind {kind}")
     return _spelt(found)

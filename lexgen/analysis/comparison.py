@@ -45,9 +45,10 @@ def first_difference(old: Automaton, new: Automaton, budget: Budget) -> Differen
     found = []
     for name in {**old.spec.mode_numbers, **new.spec.mode_numbers}:
         if all(name in spec.mode_numbers for spec in specs) or name not in helpers:
-            sides = _Side(old, name, budget), _Side(new, name, budget)
-            if witness := _search(*sides, speller):
-                found.append((witness, name, sides))
+            for at_end in (False, True):
+                sides = _Side(old, name, at_end, budget), _Side(new, name, at_end, budget)
+                if witness := _search(*sides, speller):
+                    found.append((witness, name, sides))
     if not found:
         return None
     witness, name, sides = min(found, key=lambda item: (len(item[0].before), len(item[0].text)))
@@ -55,12 +56,14 @@ def first_difference(old: Automaton, new: Automaton, budget: Budget) -> Differen
 
 
 class _Side:
-    """One spec's part in the comparison of one mode."""
+    """One spec's part in the comparison of one mode, or of its rules for the end of the input."""
 
-    def __init__(self, automaton: Automaton, mode: str, budget: Budget) -> None:
+    def __init__(self, automaton: Automaton, mode: str, at_end: bool, budget: Budget) -> None:
         self.spec, self._alphabet = automaton.spec, automaton.alphabet
         self.guesser = Guesser(automaton, automaton.minimal, budget)
         self._mode = automaton.spec.mode_numbers.get(mode)
+        if at_end and self._mode is not None:
+            self._mode = self.spec.end_entry(self._mode)
 
     def start(self, before: tuple[int, ...]) -> Run:
         if self._mode is None:
@@ -72,17 +75,8 @@ class _Side:
 
     def describe(self, witness: Witness) -> str:
         """The next match on a text."""
-        alphabet = self._alphabet
-        before = tuple(alphabet.symbol(ord(char)) for char in witness.before)
-        runs: dict[Run, tuple[int, Accepts]] = {self.start(before): (0, ())}
-        symbols = [*(alphabet.symbol(ord(char)) for char in witness.text), alphabet.end]
-        for length, symbol in enumerate(symbols):
-            runs = {
-                following: (length, found) if found or self.spec.recognizer else latest
-                for run, latest in runs.items()
-                for found, following in self.guesser.advance(run, symbol)
-            }
-        [(length, found)] = runs.values()
+        before, symbols = map(self._alphabet.encode, (witness.before, witness.text))
+        length, found = self.guesser.match(self.start(tuple(before)), symbols)
         if action := self.action(found):
             return action.spelling(quote(witness.text[:length]))
         return "has no such mode" if self._mode is None else "no match"

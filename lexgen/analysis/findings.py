@@ -27,6 +27,11 @@ class Subject:
     def rules_of(self, name: str) -> list[Rule]:
         return [self.spec.rules[index] for index in self.mode(name).rules]
 
+    def targets(self, name: str, word: str | None = None) -> list[str]:
+        """The modes that a mode's rules enter, or enter by one action."""
+        changes = (change for rule in self.rules_of(name) for change in rule.action.changes)
+        return [change.mode for change in changes if change.mode and word in (None, change.word)]
+
     def outcomes(self, mode: str) -> Outcomes:
         if mode not in self._outcomes:
             number = self.spec.mode_numbers[mode]
@@ -36,7 +41,7 @@ class Subject:
     @cached_property
     def entered(self) -> list[Mode]:
         """The modes that scanning can be in."""
-        names = flood([MAIN], lambda name: (r.action.mode or name for r in self.rules_of(name)))
+        names = flood([MAIN], self.targets)
         return [mode for mode in self.spec.modes if mode.name in names]
 
     def cite(self, index: int) -> str:

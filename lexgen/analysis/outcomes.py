@@ -20,7 +20,7 @@ class _Reading(NamedTuple):
 
 
 def outcomes(automaton: Automaton, speller: Speller, mode: int, budget: Budget) -> Outcomes:
-    """By the rules that make the longest offer, winner first. `()` is an input with no match."""
+    """By the rules that make the longest match, winner first. `()` is an input with no match."""
     if automaton.nfa.conditions or automaton.nfa.lookarounds:
         return with_assertions(automaton, speller, mode, budget)
     return _without_assertions(automaton, speller, mode)
@@ -49,7 +49,7 @@ def _without_assertions(automaton: Automaton, speller: Speller, mode: int) -> Ou
 def with_assertions(
     automaton: Automaton, speller: Speller, mode: int, budget: Budget, watched: int | None = None
 ) -> Outcomes:
-    """With `watched`, only of the inputs on which that rule makes an offer, however short."""
+    """With `watched`, only of the inputs on which that rule matches, however short."""
     guesser, whole = Guesser(automaton, automaton.dfa, budget), automaton.spec.recognizer
 
     def start(before: tuple[int, ...]) -> _Reading:

@@ -2,11 +2,13 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property, lru_cache, partial
+from typing import Any
 
-from lexgen.analysis.examples import FAVOURITES, SURROGATES
+from lexgen.analysis.examples import FAVOURITES, SURROGATES, Speller
 from lexgen.automata.dfa import DEAD, Dfa, by_target
+from lexgen.automata.guessing import Guesser, Run
 from lexgen.automata.labels import accepts_before
 from lexgen.automata.lexer import Automaton
 from lexgen.automata.search import Search
@@ -14,7 +16,7 @@ from lexgen.automata.subset import Budget
 from lexgen.automata.whole import whole_text_dfa
 from lexgen.patterns import unicode
 from lexgen.patterns.charset import ASCII, CharSet
-from lexgen.patterns.rules import MAIN, Action
+from lexgen.patterns.rules import MAIN
 
 # One character of a text: which of so many ways to go, and which character to take. Small is
 # plain: way 0 is the quickest to an end, and a character below EXOTIC is printable ASCII.
@@ -23,6 +25,7 @@ EXOTIC = 1000
 
 # Given the text so far, whether it may end here, and the number of ways: a turn, or None to end.
 Guide = Callable[[str, bool, int], Turn | None]
+_Closer = Callable[[int, str], str]  # From a rule and its match, the text that `until` needs.
 
 
 class _Judge:
@@ -30,23 +33,30 @@ class _Judge:
 
     def __init__(self, automaton: Automaton, mode: int, budget: Budget) -> None:
         self.automaton, end = automaton, automaton.alphabet.end
+        self.may_be_empty = automaton.spec.recognizer or mode >= len(automaton.spec.modes)
         dfa = Dfa(automaton.minimal.moves, automaton.minimal.labels, (automaton.start(mode, end),))
         self.dfa = whole_text_dfa(automaton, budget, mode) if automaton.nfa.lookarounds else dfa
         self.sources: dict[int, list[tuple[int, int]]] = defaultdict(list)
-        self.ends: dict[str, dict[int, Action]] = defaultdict(dict)
+        self.ends: dict[str, dict[int, int]] = defaultdict(dict)
         for state in sorted(self.dfa.reachable(self.dfa.starts)):
             for target in sorted(set(self.dfa.moves[state]) - {DEAD}):
                 self.sources[target].append((0, state))
             for index in accepts_before(self.dfa.labels[state], end):
-                action = automaton.spec.rules[index].action
-                self.ends[action.kind][state] = action
+                self.ends[automaton.spec.rules[index].kind][state] = index
 
 
 class Texts:
     """The texts of one kind. `alone` tells whether each is a complete input by itself."""
 
-    def __init__(self, judge: _Judge, goals: dict[int, Action], mode: str, alone: bool) -> None:
-        self.mode, self.alone = mode, alone
+    def __init__(
+        self, judge: _Judge, goals: dict[int, int], mode: str, alone: bool, close: _Closer
+    ) -> None:
+        self.mode, self.alone, self._close, self._may_be_empty = (
+            mode,
+            alone,
+            close,
+            judge.may_be_empty,
+        )
         self._automaton, self._dfa, self._goals = judge.automaton, judge.dfa, goals
         self._distances = dict.fromkeys(goals, 0)
         for state in Search(goals, judge.sources.__getitem__):
@@ -57,8 +67,7 @@ class Texts:
     @cached_property
     def exist(self) -> bool:
         start = self._dfa.starts[0]
-        is_recognizer = self._automaton.spec.recognizer
-        return start in self._distances and (is_recognizer or bool(self._ways(start)))
+        return start in self._distances and (self._may_be_empty or bool(self._ways(start)))
 
     def _find_ways(self, state: int) -> list[tuple[int, CharSet]]:
         """The moves after which a text of the kind can still be finished, the quickest first."""
@@ -77,14 +86,12 @@ class Texts:
     def spell(self, guide: Guide) -> str | bytes:
         spec, state, text = self._automaton.spec, self._dfa.starts[0], ""
         while ways := self._ways(state):
-            turn = guide(text, state in self._goals and bool(text or spec.recognizer), len(ways))
+            turn = guide(text, state in self._goals and bool(text or self._may_be_empty), len(ways))
             if turn is None:
                 break
             state, chars = ways[turn[0]]
             text += _character(chars, turn[1])
-        if until := self._goals[state].until:
-            text += text[until.before : len(text) - until.after].join(until.pieces)
-        return spec.as_input(text)
+        return spec.as_input(text + self._close(self._goals[state], text))
 
     def random(self, chance: random.Random, count: int) -> list[str | bytes]:
         """Different texts: `count` of them, unless the kind has too few."""
@@ -120,9 +127,12 @@ def _character(chars: CharSet, pick: int) -> str:
 
 
 class Sampler:
-    def __init__(self, automaton: Automaton, budget: Budget) -> None:
-        self._spec = automaton.spec
-        self._judge = cache(lambda mode: _Judge(automaton, mode, budget))
+    """`module` gives the spec's module, which finds the captures that `until` repeats."""
+
+    def __init__(self, automaton: Automaton, budget: Budget, module: Callable[[], Any]) -> None:
+        self._automaton, self._spec, self._budget = automaton, automaton.spec, budget
+        self._judge = cache(lambda entry: _Judge(automaton, entry, budget))
+        self._module = cache(module)
 
     def texts(self, kind: str) -> Texts | None:
         """Complete inputs if the kind has any; else tokens that need a mode, or change it."""
@@ -130,21 +140,48 @@ class Sampler:
 
     def _candidates(self, kind: str) -> Iterator[Texts]:
         for number, mode in enumerate(self._spec.modes):
-            judge = self._judge(number)
-            goals = _keeping(
-                judge.ends[kind].items(), [None, "goto", "push", *(["pop"] if number else [])]
-            )
-            if mode.name == MAIN:
-                yield Texts(judge, _keeping(goals.items(), (None, "goto")), MAIN, alone=True)
-            yield Texts(judge, goals, mode.name, alone=False)
+            for judge in map(self._judge, (number, self._spec.end_entry(number))):
+                goals, alone = {}, {}
+                for state, index in judge.ends[kind].items():
+                    action = self._spec.rules[index].action
+                    can_pop = number or action.depth_change >= 0
+                    if action.error is None and not action.more and can_pop:
+                        goals[state] = index
+                        if all(word == "goto" for word, _ in action.changes):
+                            alone[state] = index
+                if mode.name == MAIN:
+                    yield Texts(judge, alone, MAIN, True, self._close)
+                yield Texts(judge, goals, mode.name, False, self._close)
 
+    def _close(self, index: int, text: str) -> str:
+        if (until := self._spec.rules[index].action.until) is None:
+            return ""
+        spans = self._module()._spans(index + 1, self._spec.as_input(text), 0, len(text))
+        pairs = zip(until.labels, until.texts[1:], strict=True)
+        fixed = until.texts[0] + "".join(
+            text[slice(*spans[label])] + after for label, after in pairs
+        )
+        prefix = self._shortest(self._spec.closer_entry(index, "prefix"), text, fixed)
+        suffix = self._shortest(self._spec.closer_entry(index, "suffix"), text + prefix + fixed, "")
+        return prefix + fixed + suffix
 
-def _keeping(
-    goals: Iterable[tuple[int, Action]], changes: Sequence[str | None]
-) -> dict[int, Action]:
-    """The goals that make a token, and change the mode only in the given ways."""
-    return {
-        state: action
-        for state, action in goals
-        if action.error is None and not action.more and action.change in changes
-    }
+    def _shortest(self, entry: int | None, before: str, after: str) -> str:
+        """A shortest text that an entry matches between two others."""
+        if entry is None:
+            return ""
+        alphabet, speller = self._automaton.alphabet, Speller(self._automaton.alphabet)
+        guesser = Guesser(self._automaton, self._automaton.minimal, self._budget)
+
+        def edges(run: Run) -> Iterator[tuple[int, Run]]:
+            onward = ((s, to) for s in speller.symbols for _, to in guesser.advance(run, s))
+            return ((symbol, to) for symbol, to in onward if to.state != DEAD)
+
+        def fits(run: Run) -> bool:
+            first, *rest = *alphabet.encode(after), alphabet.end
+            runs = {to for found, to in guesser.advance(run, first) if found}
+            for symbol in rest:
+                runs = {to for run in runs for _, to in guesser.advance(run, symbol)}
+            return bool(runs)
+
+        search = speller.search([guesser.start(entry, alphabet.encode(before))], edges)
+        return speller.spell(search.shortest(fits) or ())

@@ -2,14 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from lexgen.analysis.findings import Subject
-from lexgen.analysis.outcomes import Outcomes, with_assertions
+from lexgen.analysis.outcomes import Outcomes, outcomes, with_assertions
 from lexgen.automata.combinations import side_by_side, wanted_labels
 from lexgen.automata.dfa import TooLarge, flood
+from lexgen.automata.guessing import Guesser
+from lexgen.automata.lexer import Automaton, build_nfa
+from lexgen.automata.subset import determinize
 from lexgen.diagnostics import Diagnostic
 from lexgen.patterns.quoting import listing
-from lexgen.patterns.rules import MAIN
+from lexgen.patterns.rules import MAIN, Change, Mode
 from lexgen.patterns.tree import Combination
 
 _MOST_NAMED = 5
@@ -17,14 +21,18 @@ _MOST_NAMED = 5
 
 def warnings(subject: Subject) -> Iterator[Diagnostic]:
     yield from _unused_fragments(subject)
+    yield from _braced_fragments(subject)
     yield from _unused_modes(subject)
+    yield from _useless_pops(subject)
     try:
         yield from _useless_subtractions(subject)
         yield from _rules_that_never_win(subject)
         yield from _endless_modes(subject)
     except TooLarge as error:
         message = f"the rules were not all checked, as that needs more than {error.limit}"
-        hint = "long lookahead with large counts in it is the usual cause"
+        hint = (
+            "many lookaheads that can hold together are the usual cause; the module is not affected"
+        )
         yield subject.diagnostic("warning", "not-checked", message, 0, hint)
 
 
@@ -33,6 +41,26 @@ def _unused_fragments(subject: Subject) -> Iterator[Diagnostic]:
         hint = "name it in a pattern, or remove it; without `let` it would be a rule"
         message = f"the fragment {name} is never used"
         yield subject.diagnostic("warning", "unused-fragment", message, offset, hint)
+
+
+def _braced_fragments(subject: Subject) -> Iterator[Diagnostic]:
+    for name, offset in subject.spec.braced_fragments:
+        message = f"in a regex, {{{name}}} is plain text and not the fragment {name}"
+        hint = f"name the fragment outside the slashes, as in /a/ {name} /b/; for text, write \\{{"
+        yield subject.diagnostic("warning", "fragment-in-regex", message, offset, hint)
+
+
+def _useless_pops(subject: Subject) -> Iterator[Diagnostic]:
+    pushed = (name for mode in subject.entered for name in subject.targets(mode.name, "push"))
+    above = {index for name in flood(pushed, subject.targets) for index in subject.mode(name).rules}
+    for index in sorted({index for mode in subject.entered for index in mode.rules} - above):
+        rule = subject.spec.rules[index]
+        if rule.action.leaves and not rule.pattern.facts.longest:
+            message = f"{rule.kind} can never match: no mode lies below this one to pop to"
+            hint = (
+                r"enter its mode with push; for a token at the end of the input, write /\Z/ alone"
+            )
+            yield subject.diagnostic("warning", "useless-pop", message, rule.offset, hint)
 
 
 def _unused_modes(subject: Subject) -> Iterator[Diagnostic]:
@@ -71,6 +99,9 @@ def _rules_that_never_win(subject: Subject) -> Iterator[Diagnostic]:
     automaton, spec = subject.automaton, subject.spec
     for number, mode in enumerate(spec.modes):
         found = subject.outcomes(mode.name)
+        if not spec.recognizer and any(rule.is_end_rule for rule in subject.rules_of(mode.name)):
+            entry = spec.end_entry(number)
+            found = found | with_assertions(automaton, subject.speller, entry, subject.budget)
         winners = {final[0] for final in found if final}
         lost: dict[int, Outcomes] = defaultdict(dict)
         for final, witness in found.items():
@@ -80,17 +111,35 @@ def _rules_that_never_win(subject: Subject) -> Iterator[Diagnostic]:
             rule = spec.rules[index]
             if index in winners or rule.home != mode.name:
                 continue
-            if (
-                index not in lost
-                and "assertion" in rule.pattern.facts.features
-                and not spec.recognizer
-            ):
-                longer = with_assertions(automaton, subject.speller, number, subject.budget, index)
-                yield _never_wins(
-                    subject, index, longer, "a longer match wins; check its lookahead"
-                )
-            else:
-                yield _never_wins(subject, index, lost[index], None)
+            hint, taken = None, lost[index]
+            if spec.first:
+                hint = f"the earliest rule that matches wins; move {rule.kind} up, or remove it"
+            elif not (taken or spec.recognizer) and "assertion" in rule.pattern.facts.features:
+                taken = with_assertions(automaton, subject.speller, number, subject.budget, index)
+                hint = "a longer match wins; check its lookahead" if taken else None
+            yield _never_wins(subject, index, taken or _hidden(subject, number, index), hint)
+
+
+def _hidden(subject: Subject, mode: int, index: int) -> Outcomes:
+    """Who takes a shortest text of a rule. The spec's DFA drops some losers early."""
+    automaton, budget, alphabet = subject.automaton, subject.budget, subject.automaton.alphabet
+    spec = replace(subject.spec, rules=(subject.spec.rules[index],), modes=(Mode(MAIN, (0,)),))
+    nfa = build_nfa(spec, alphabet, automaton.solved)
+    dfa = determinize(nfa, budget)
+    alone = Automaton(spec, alphabet, automaton.solved, nfa, dfa, dfa)
+    at_end = spec.rules[0].is_end_rule and not (
+        spec.recognizer or spec.rules[0].pattern.facts.longest
+    )
+    entry, mode = (spec.end_entry(0), subject.spec.end_entry(mode)) if at_end else (0, mode)
+    if (witness := outcomes(alone, subject.speller, entry, budget).get((0,))) is None:
+        return {}
+    guesser = Guesser(automaton, automaton.minimal, budget)
+    start = guesser.start(mode, alphabet.encode(witness.before))
+    found = guesser.match(start, alphabet.encode(witness.text))[1]
+    if spec.recognizer and not found:  # An earlier rule takes only a part, and so rejects it.
+        shorter = (alphabet.encode(witness.text[:end]) for end in range(len(witness.text)))
+        found = next(filter(None, (guesser.match(start, part)[1] for part in shorter)), ())
+    return {found: witness} if found else {}
 
 
 def _never_wins(subject: Subject, index: int, lost: Outcomes, hint: str | None) -> Diagnostic:
@@ -112,17 +161,20 @@ def _never_wins(subject: Subject, index: int, lost: Outcomes, hint: str | None) 
 
 
 def _endless_modes(subject: Subject) -> Iterator[Diagnostic]:
-    def moves_on_to(name: str) -> Iterator[str]:
-        actions = (rule.action for rule in subject.rules_of(name))
-        return (action.mode or name for action in actions if action.change == "goto")
-
     pushers = defaultdict(list)
     for index in sorted({index for mode in subject.entered for index in mode.rules}):
-        if (action := subject.spec.rules[index].action).change == "push" and action.mode:
-            pushers[action.mode].append(index)
+        if (action := subject.spec.rules[index].action).depth_change > 0:
+            pushers[action.changes[-1].mode].append(index)
+    pushers.pop("", None)
     for name, indexes in pushers.items():
-        rules = (rule for other in flood([name], moves_on_to) for rule in subject.rules_of(other))
-        if not any(rule.action.change == "pop" for rule in rules):
+        rules = (
+            r
+            for other in flood([name], lambda n: subject.targets(n, "goto"))
+            for r in subject.rules_of(other)
+        )
+        above = (r for other in flood([name], subject.targets) for r in subject.rules_of(other))
+        pops = any(Change("pop") in rule.action.changes for rule in rules)
+        if not pops and all(rule.action.changes.count(Change("pop")) < 2 for rule in above):
             found = subject.outcomes(MAIN).items()
             shown = (w for final, w in found if final and final[0] in indexes and not w.before)
             yield subject.diagnostic(

@@ -53,6 +53,9 @@ class Alphabet:
     def symbol(self, point: int) -> int:
         return self.owners[bisect_right(self.bounds, point) - 1]
 
+    def encode(self, text: str) -> list[int]:
+        return [self.symbol(ord(char)) for char in text]
+
     def symbols(self, chars: CharSet) -> tuple[int, ...]:
         """The symbols of a set that the alphabet was made for."""
         found = {self.end} if EDGE in chars else set()

@@ -60,6 +60,19 @@ class Guesser:
         """What matches if the text ends here; None if that proves a guess wrong."""
         return next((found for found, _ in self.advance(run, self._end)), None)
 
+    def match(self, start: Run, symbols: Iterable[int]) -> tuple[int, Accepts]:
+        """The length of the match at the start of a whole input, and what it accepts."""
+        runs: dict[Run, tuple[int, Accepts]] = {start: (0, ())}
+        whole = self._automaton.spec.recognizer
+        for length, symbol in enumerate([*symbols, self._end]):
+            runs = {
+                following: (length, found) if found or whole else latest
+                for run, latest in runs.items()
+                for found, following in self.advance(run, symbol)
+            }
+        [result] = runs.values()
+        return result
+
     def _first_state(self, entry: int, history: History) -> int:
         return self._dfa.starts[entry * (self._end + 1) + history[-1]]
 

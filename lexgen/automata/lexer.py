@@ -14,7 +14,10 @@ from lexgen.automata.nfa import Accept, Nfa, Policy
 from lexgen.automata.subset import Budget, contexts
 from lexgen.automata.thompson import NfaBuilder
 from lexgen.patterns import tree
-from lexgen.patterns.rules import Spec
+from lexgen.patterns.boundary import TEXT_END
+from lexgen.patterns.rules import Mode, Spec
+
+_AT_END = tree.Assertion(TEXT_END, 0)
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,8 @@ class Automaton:
     """Accepts are rule indexes, and higher numbers in the automata of lookarounds.
 
     In `dfa` a state accepts every rule that matches, in `minimal` only the winner. The entries are
-    the modes, the modes again without their empty matches, and the groups of lookarounds.
+    the modes; the modes without their empty matches; the modes' rules for the end of the input; the
+    patterns in `until`; and the groups of lookarounds.
     """
 
     spec: Spec
@@ -66,17 +70,32 @@ def build_nfa(spec: Spec, alphabet: Alphabet, solved: Solved) -> Nfa:
         rule = spec.rules[index]
         policy: Policy = "first" if spec.first else "preferred" if rule.ordered else "longest"
         entry = builder.add(rule.pattern, index, policy)
-        is_plain = rule.pattern.facts.shortest or spec.recognizer
-        return entry, entry if is_plain else builder.without_empty(entry)
+        if rule.pattern.facts.shortest or spec.recognizer:
+            return entry, entry
+        nonempty = builder.without_empty(entry)
+        return entry if rule.action.leaves else nonempty, nonempty
+
+    def add_ends(mode: Mode) -> list[int]:
+        rules = ((index, spec.rules[index]) for index in mode.rules)
+        ends = ((index, rule) for index, rule in rules if rule.is_end_rule and not spec.recognizer)
+        return [builder.add(tree.sequence([_AT_END, rule.pattern]), index) for index, rule in ends]
+
+    def add_closer(index: int, side: str, pattern: tree.Pattern) -> int:
+        if side == "suffix":
+            return builder.add(pattern, index, "preferred")
+        anything = tree.Repeat(tree.Chars(spec.universe), 0, None, 0)
+        return builder.add(tree.sequence([anything, pattern]), index)
 
     modes: list[list[tuple[int, int]]] = [[] for _ in spec.modes]
-    with _blaming(max(range(len(spec.rules)), key=lambda at: spec.rules[at].pattern.facts.size)):
+    with _blaming(largest_rule(spec)):
         for pairs, mode in zip(modes, spec.modes, strict=True):
             for index in mode.rules:
                 if index not in added or (pairs and added[index] < pairs[-1]):
                     added[index] = add(index)
                 pairs.append(added[index])
         entries = [[pair[which] for pair in pairs] for which in (0, 1) for pairs in modes]
+        entries += map(add_ends, spec.modes)
+        entries += ([add_closer(*key, pattern)] for key, pattern in spec.closers.items())
         return builder.finish(entries, len(spec.rules))
 
 
@@ -86,6 +105,10 @@ def rule_at(spec: Spec, nfa: Nfa, part_entry: int) -> int:
     if isinstance(accept, Accept) and accept.label < len(spec.rules):
         return accept.label
     return rule_with_largest_lookaround(spec)
+
+
+def largest_rule(spec: Spec) -> int:
+    return max(range(len(spec.rules)), key=lambda index: spec.rules[index].pattern.facts.size)
 
 
 def rule_with_largest_lookaround(spec: Spec) -> int:

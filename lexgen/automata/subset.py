@@ -16,7 +16,7 @@ from functools import cache
 from typing import NamedTuple
 
 from lexgen import limits
-from lexgen.automata.dfa import Dfa, TooLarge, explore
+from lexgen.automata.dfa import Dfa, TooLarge, explore, flood
 from lexgen.automata.labels import Accepts, Lookaround, StateLabel, all_accepts, by_next
 from lexgen.automata.nfa import UNOFFERED, Accept, Fork, Guard, Nfa, Probe, Step, successors
 
@@ -84,6 +84,7 @@ class _Construction:
     def __init__(self, nfa: Nfa, budget: Budget) -> None:
         self._nfa, self._nodes, self._budget = nfa, nfa.nodes, budget
         self._firsts = [part.first for part in nfa.parts]
+        self._meets = cache(self._find_ahead)
         self._plain = all(part.policy == "longest" and not part.probes for part in nfa.parts)
         self._contexts = contexts(nfa)
         followers = list({allowed for condition in nfa.conditions for allowed in condition})
@@ -171,11 +172,18 @@ class _Construction:
     def _intern(self, threads: Threads, before: int, answers: _Answers) -> int | None:
         if not threads:
             return None
-        subset = _Subset(threads, before, answers) if self._guarded(threads) else _Subset(threads)
+        has_guard = self._nfa.conditions and any(self._meets(thread, Guard) for thread in threads)
+        subset = _Subset(threads, before, answers) if has_guard else _Subset(threads)
         number = self._numbers.setdefault(subset, len(self._subsets))
         if number == len(self._subsets):
             self._subsets.append(subset)
         return number
+
+    def _find_ahead(self, state: int, kind: type) -> bool:
+        """Whether a state leads to a kind of node while nothing is consumed."""
+        nodes = self._nodes
+        found = flood([state], lambda s: () if type(nodes[s]) is Step else successors(nodes[s]))
+        return any(type(nodes[other]) is kind for other in found)
 
     def _guarded(self, threads: Threads) -> bool:
         return bool(self._nfa.conditions) and any(type(self._nodes[t]) is Guard for t in threads)
@@ -211,11 +219,13 @@ class _Construction:
     def _apply_policies(self, threads: list[int]) -> Threads:
         self._budget.spend(2 * len(threads))
         kept: list[int] = []
-        matches = 0
+        matches, is_matched = 0, False
         for index, own in sorted(self._by_part(threads).items()):
             part, label = self._nfa.parts[index], None
             if part.policy in ("longest", "any"):
                 own.sort()
+            if is_matched and part.probes:  # It could only tie, and so need not look around.
+                own = [t for t in own if type(self._nodes[t]) is not Probe or self._meets(t, Step)]
             for place, thread in enumerate(own):
                 if type(node := self._nodes[thread]) is Accept:
                     label = node.label
@@ -226,6 +236,7 @@ class _Construction:
                     matches += part.probes
                     break
             kept += own
+            is_matched |= label not in (None, UNOFFERED)
             if part.policy == "first" and label not in (None, UNOFFERED):
                 break
         return tuple(kept)

@@ -155,6 +155,10 @@ class NfaBuilder:
                 return Save(slot, self._later(pattern.body, self._state(Save(slot + 1, then))))
             case tree.Capture():
                 return Fork((self._later(pattern.body, then),))
+            case tree.Combination() if self._slots:
+                for operand in pattern.wanted:
+                    if "capture" in operand.facts.features:
+                        return self._product(operand, self._solved[pattern], then)
         return self._embed(self._solved[pattern], then)
 
     def _repeat(self, repeat: tree.Repeat, then: int) -> int:
@@ -196,6 +200,33 @@ class NfaBuilder:
             ]
             self._nodes[state] = Fork((*steps, then) if accepts else tuple(steps))
         return Fork(() if dfa.starts[0] == DEAD else (states[dfa.starts[0]],))
+
+    def _product(self, operand: Pattern, dfa: Dfa[bool], then: int) -> Fork:
+        """The paths of an operand, with their captures, on the texts that a DFA accepts."""
+        inner = NfaBuilder(self._alphabet, self._solved, list(self._slots))
+        entry, pairs = inner.add(operand, 0), []
+
+        @cache
+        def paired(state: int, row: int) -> int:
+            pairs.append((state, row))
+            return self._state()
+
+        first = paired(entry, dfa.starts[0])
+        for state, row in pairs:  # It grows.
+            node = inner._nodes[state]
+            if isinstance(node, Step):
+                groups = by_target(dfa.move(row, symbol) for symbol in node.symbols).items()
+                steps = (
+                    Step(tuple(node.symbols[n] for n in ns), paired(node.target, to))
+                    for to, ns in groups
+                )
+                node = Fork(tuple(map(self._state, steps)))
+            elif isinstance(node, Accept):
+                node = Fork((then,) if dfa.label(row) else ())
+            else:
+                node = _redirected(node, {to: paired(to, row) for to in successors(node)})
+            self._nodes[paired(state, row)] = node
+        return Fork((first,))
 
     def _condition(self, boundary: Boundary) -> tuple[frozenset[int], ...]:
         allowed: dict[int, frozenset[int]] = {}

@@ -20,7 +20,7 @@ def _possible(runs: Iterable[Run]) -> _Runs | None:
 
 
 def whole_text_dfa(automaton: Automaton, budget: Budget, mode: int = 0) -> Dfa[StateLabel]:
-    """A state accepts the earliest rule whose offer is the whole text, if the text ends there."""
+    """A state accepts the earliest rule whose match is the whole text, if the text ends there."""
     guesser, end = Guesser(automaton, automaton.minimal, budget), automaton.alphabet.end
 
     def read(run: Run, symbol: int) -> list[Run]:

@@ -37,7 +37,7 @@ def sample(
         raise Failure("a machine has no tokens to sample; `lexgen run` traces one")
     kinds = built.automaton.spec.kinds[:-1]
     kinds = kinds if kind is None else (arguments.choose("kind", kind, kinds),)
-    sampler, left_out = Sampler(built.automaton, Budget(max_states)), []
+    sampler, left_out = Sampler(built.automaton, Budget(max_states), built.module), []
     width = max(map(len, kinds))
     for name in kinds:
         texts = sampler.texts(name)

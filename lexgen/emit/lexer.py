@@ -1,50 +1,80 @@
 """Decides what a lexer's or a recognizer's module holds."""
 
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+
 from lexgen import limits
 from lexgen.emit.assemble import assemble
+from lexgen.emit.captures import CaptureTables
 from lexgen.emit.packing import pack_numbers, pack_rows
 from lexgen.emit.rendering import bracket, literal, long_literal, render, table
 from lexgen.emit.tables import Tables
 from lexgen.patterns import unicode
 from lexgen.patterns.rules import Action, Spec
 
-_RECOGNIZER_NAMES = ["KINDS", "NATIVE", "Kind", "Rejection", "accepts", "explain", "recognize"]
+_RECOGNIZER_NAMES = [
+    "KINDS",
+    "NATIVE",
+    "Kind",
+    "Rejection",
+    "accepts",
+    "explain",
+    "groupdict",
+    "recognize",
+]
 _LEXER_NAMES = ["Columns", "LexError", "Scanner", "StreamScanner", "Token", "scan", "tokenize"]
 
 
-def _runtime_files(spec: Spec) -> list[str]:
+def _scans(spec: Spec, tables: Tables) -> bool:
+    return not spec.recognizer or tables.whole_start is None
+
+
+def _runtime_files(spec: Spec, tables: Tables) -> list[str]:
     """Each comes after those that it imports."""
     names = ["unpacking", "dfa", "text_bytes" if spec.binary else "text_str", "extension"]
-    names += ["recognizer"]
+    names += ["captures" if tables.captures else "no_captures", "recognizer"]
+    names += ["block", "errors", "buffer", "matcher"] if _scans(spec, tables) else []
+    names += ["whole_by_scanning"] if tables.whole_start is None else []
     if spec.recognizer:
         return names
-    names += ["block", "errors", "tokens", "buffer", "matcher", "actions"]
+    names += ["tokens", "actions"]
     names += ["until"] if any(rule.action.until for rule in spec.rules) else []
     names += ["slow_path", "fast_path", "indentation" if spec.newline else "free_form"]
     return [*names, "scanning", "scanner"]
 
 
-def _actions(action: Action, spec: Spec) -> list[tuple[str, object]]:
+def _actions(index: int, spec: Spec, shared: Collection[str]) -> Iterator[tuple[str, object]]:
     """The names that `runtime/actions.py` knows, with their arguments, in the order of effect."""
-    found: list[tuple[str, object]] = []
+    rule = spec.rules[index]
+    action, features = rule.action, rule.pattern.facts.features
+    # Otherwise a token's kind and text are all that it takes to find its captures.
+    is_unclear = action.kind in shared or "assertion" in features or action.until
+    if "capture" in features and is_unclear and not spec.recognizer and action.error is None:
+        yield "capture", "assertion" in features
     if until := action.until:
-        pieces = tuple(map(spec.as_input, until.pieces))
-        found.append(("until", (pieces, until.before, until.after)))
+        entries = (spec.closer_entry(index, side) for side in ("prefix", "suffix"))
+        yield "until", (tuple(map(spec.as_input, until.texts)), until.labels, *entries)
     flags = {"skip": action.skip, "more": action.more, "newline": action.kind == spec.newline}
-    found += ((name, None) for name, is_set in flags.items() if is_set)
+    yield from ((name, None) for name, is_set in flags.items() if is_set)
     if action.error is not None:
-        found.append(("error", action.error))
-    if action.change:
-        found.append((action.change, spec.mode_numbers.get(action.mode or "")))
-    return found
+        yield "error", action.error
+    yield from ((word, spec.mode_numbers.get(mode)) for word, mode in action.changes)
 
 
-def _rule(action: Action, spec: Spec) -> str:
-    actions = tuple(_actions(action, spec))
+def _rules(spec: Spec) -> list[str]:
+    shared = {kind for kind, count in Counter(r.kind for r in spec.rules).items() if count > 1}
+    return [_rule(r.action, tuple(_actions(at, spec, shared))) for at, r in enumerate(spec.rules)]
+
+
+def _argument(value: object) -> str:
+    return _nested(map(_argument, value), "()") if isinstance(value, tuple) else literal(value)
+
+
+def _rule(action: Action, actions: tuple[tuple[str, object], ...]) -> str:
     whole = f"_Rule({literal(action.kind)}{', ' + literal(actions) if actions else ''})"
     if len(whole) <= 60 or not actions:
         return whole
-    values = (long_literal(v, 24) if isinstance(v, str) else literal(v) for _, v in actions)
+    values = (long_literal(v, 24) if isinstance(v, str) else _argument(v) for _, v in actions)
     items = (
         f"({literal(name)}, {value})" for (name, _), value in zip(actions, values, strict=True)
     )
@@ -72,13 +102,32 @@ def _lookaround(state: int, entry: int, behind: int, targets: dict[int, int]) ->
     return f"{state}: ({entry}, {behind}, {moves})".replace("\n", "\n    ")
 
 
+def _nested(items: Iterable[str], marks: str) -> str:
+    return bracket(items, marks, 80).replace("\n", "\n    ")
+
+
+def _captures(captures: CaptureTables | None) -> dict[str, list[str]]:
+    states, rules, guards = captures or ([], {}, [])
+    groups = {
+        rule: f"({state}, {_nested((f'{literal(n)}: {slot}' for n, slot in slots.items()), '{}')})"
+        for rule, (state, slots) in rules.items()
+    }
+    return {
+        "groups": [f"{rule}: {text}" for rule, text in groups.items()],
+        "capture_moves": [_nested(map(literal, moves), "()") for moves in states],
+        "guards": [_nested(map(literal, row), "()") for row in guards],
+    }
+
+
 def tables_source(spec: Spec, tables: Tables) -> str:
     return render(
         "tables.py.jinja",
         spec=spec,
         limits=limits,
         tables=tables,
-        rules=[_rule(rule.action, spec) for rule in spec.rules],
+        scans=_scans(spec, tables),
+        rules=_rules(spec),
+        **_captures(tables.captures),
         packed=_packed(tables) | {"starts": pack_rows([[0] * tables.width, *tables.starts])},
         by_next=[f"{s}: {table(pack_numbers(row))}" for s, row in tables.accepts_by_next.items()],
         lookarounds=[_lookaround(state, *test) for state, test in tables.lookarounds.items()],
@@ -95,4 +144,4 @@ def emit_lexer(spec: Spec, tables: Tables, file_name: str) -> str:
         product="recognizer" if spec.recognizer else "lexer",
     )
     public = _RECOGNIZER_NAMES + ([] if spec.recognizer else _LEXER_NAMES)
-    return assemble(header, public, tables_source(spec, tables), _runtime_files(spec))
+    return assemble(header, public, tables_source(spec, tables), _runtime_files(spec, tables))

@@ -10,9 +10,11 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
+from lexgen.automata.captures import Captures
 from lexgen.automata.dfa import DEAD, Dfa
 from lexgen.automata.labels import Accepts, AcceptsByNext, Lookaround, StateLabel, accepts_before
 from lexgen.automata.lexer import Automaton
+from lexgen.emit.captures import CaptureTables, capture_tables, distinctions
 from lexgen.emit.expectations import expectations
 from lexgen.patterns.charset import CharSet
 
@@ -30,7 +32,8 @@ class Tables:
     accepts_by_next: dict[int, list[int]]
     lookarounds: dict[int, tuple[int, int, dict[int, int]]]  # (entry, behind, state by accept)
     starts: list[list[int]]  # By entry, then by the previous code.
-    whole_start: int
+    whole_start: int | None  # None if a whole text has to be scanned, for its lookarounds.
+    captures: CaptureTables | None
     lookbehind: int
     runs: dict[int, int]  # States worth leaving with one `find`, and after how many steps.
     phrases: list[str]
@@ -46,13 +49,15 @@ def _state(state: int) -> int:
     return 0 if state == DEAD else state + _FIRST
 
 
-def build_tables(automaton: Automaton, whole: Dfa[StateLabel] | None) -> Tables:
+def build_tables(
+    automaton: Automaton, whole: Dfa[StateLabel] | None, captures: Captures | None = None
+) -> Tables:
     """`whole` judges whole texts, where the minimal DFA cannot do so as it is."""
     spec, alphabet = automaton.spec, automaton.alphabet
     dfa, whole_start = _joined(automaton, whole)
     size = alphabet.size
     starts = [dfa.starts[at : at + size] for at in range(0, len(dfa.starts), size)]
-    codes = _merge_columns(dfa, starts, size)
+    codes = _merge_columns(dfa, [*starts, *(distinctions(captures) if captures else ())], size)
     symbols = list(dict(zip(codes, range(size), strict=True)).values())  # One for each code.
 
     moves, accepts = [[0] * len(symbols) for _ in range(_FIRST)], [0] * _FIRST
@@ -80,7 +85,8 @@ def build_tables(automaton: Automaton, whole: Dfa[StateLabel] | None) -> Tables:
         accepts_by_next=by_next,
         lookarounds=lookarounds,
         starts=[[_state(row[symbol]) for symbol in symbols] for row in starts],
-        whole_start=_state(whole_start),
+        whole_start=None if automaton.nfa.lookarounds and whole is None else _state(whole_start),
+        captures=captures and capture_tables(captures, symbols),
         lookbehind=spec.lookbehind,
         runs=_runs(automaton, dfa) if len(symbols) <= 256 else {},
         phrases=phrases,
@@ -118,9 +124,9 @@ def _joined(automaton: Automaton, whole: Dfa[StateLabel] | None) -> tuple[Dfa[St
     return Dfa(dfa.moves + moves, dfa.labels + whole.labels, dfa.starts), shifted(whole.starts[0])
 
 
-def _merge_columns(dfa: Dfa[StateLabel], starts: list[tuple[int, ...]], size: int) -> list[int]:
+def _merge_columns(dfa: Dfa[StateLabel], others: list[Iterable[Hashable]], size: int) -> list[int]:
     """The code of each symbol."""
-    rows: list[Iterable[Hashable]] = [[False] * (size - 1) + [True], *dfa.moves, *starts]
+    rows: list[Iterable[Hashable]] = [[False] * (size - 1) + [True], *dfa.moves, *others]
     rows += (label.by_symbol for label in dfa.labels if isinstance(label, AcceptsByNext))
     numbers: dict[Hashable, int] = {}
     return [numbers.setdefault(column, len(numbers)) for column in zip(*rows, strict=False)]

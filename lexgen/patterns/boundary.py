@@ -55,6 +55,7 @@ TEXT_START = Boundary.behind(ONLY_EDGE)
 TEXT_END = Boundary.ahead(ONLY_EDGE)
 LINE_START = Boundary.behind(_CR | _LF | ONLY_EDGE) & ~_INSIDE_CRLF
 LINE_END = Boundary.ahead(_CR | _LF | ONLY_EDGE) & ~_INSIDE_CRLF
+AFTER_LF, BEFORE_LF = Boundary.behind(_LF | ONLY_EDGE), Boundary.ahead(_LF | ONLY_EDGE)
 
 
 @cache

@@ -1,25 +1,37 @@
 """A spec as the later passes see it: every name resolved and every rule checked."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import NamedTuple
 
 from lexgen.patterns.charset import BYTES, UNICODE, CharSet
 from lexgen.patterns.quoting import quote
-from lexgen.patterns.tree import Lookaround, Pattern, walk
+from lexgen.patterns.tree import Lookaround, Pattern, is_empty_only_at_end, walk
 
 MAIN = "main"
-Change = Literal["push", "pop", "goto"]
+
+
+class Change(NamedTuple):
+    """`push` or `goto` with a mode, or `pop`."""
+
+    word: str
+    mode: str = ""
 
 
 @dataclass(frozen=True)
 class Until:
-    """A closing text: `pieces` joined by the match less `before` and `after` characters."""
+    """A closing text: a match of `prefix`, `texts` with `labels` between them, and one of `suffix`.
 
-    pieces: tuple[str, ...]
-    before: int = 0
-    after: int = 0
+    Two that have the same `identity` close alike, whatever their labels are called.
+    """
+
+    identity: Hashable
+    spelling: str = field(compare=False)
+    texts: tuple[str, ...] = field(compare=False)
+    labels: tuple[str, ...] = field(compare=False)
+    prefix: Pattern | None = field(compare=False)
+    suffix: Pattern | None = field(compare=False)
 
 
 @dataclass(frozen=True)
@@ -28,24 +40,33 @@ class Action:
 
     kind: str
     skip: bool = False
-    change: Change | None = None
-    mode: str | None = None
+    changes: tuple[Change, ...] = ()
     more: bool = False
     error: str | None = None
     until: Until | None = None
 
+    @property
+    def depth_change(self) -> int:
+        return sum((word == "push") - (word == "pop") for word, _ in self.changes)
+
+    @property
+    def leaves(self) -> bool:
+        """Whether it makes the stack of modes lower, so that it can take nothing and yet go on."""
+        return self.depth_change < 0 and not (self.more or self.until)
+
     def spelling(self, pattern: str) -> str:
         """A rule with this action."""
-        clauses = [" ".join(filter(None, [self.change, self.mode])), "more" if self.more else ""]
+        clauses = [f"until {self.until.spelling}"] if self.until else []
         clauses += [f"error {quote(self.error)}"] if self.error is not None else []
-        clauses += [f"until {' label '.join(map(quote, self.until.pieces))}"] if self.until else []
-        arrow = (" -> " if any(clauses) else "") + ", ".join(filter(None, clauses))
+        clauses += [" ".join(change).strip() for change in self.changes]
+        clauses += ["more"] if self.more else []
+        arrow = " -> " + ", ".join(clauses) if clauses else ""
         return f"{'skip ' if self.skip else ''}{self.kind} = {pattern}{arrow}"
 
 
 @dataclass(frozen=True)
 class Rule:
-    """`ordered` rules offer the match that `re.match` would find, the others their longest."""
+    """`ordered` rules match what `re.match` would, and the others as much as they can."""
 
     pattern: Pattern
     action: Action
@@ -56,6 +77,15 @@ class Rule:
     @property
     def kind(self) -> str:
         return self.action.kind
+
+    @cached_property
+    def is_end_rule(self) -> bool:
+        """Whether it matches the end of the input, as `\\Z` does. A lone `pop` does so anyway."""
+        action = self.action
+        if self.pattern.facts.shortest or action.more or action.until:
+            return False
+        only_pops = action == Action(action.kind, action.skip, (Change("pop"),))
+        return not only_pops and is_empty_only_at_end(self.pattern)
 
 
 @dataclass(frozen=True)
@@ -80,6 +110,7 @@ class Spec:
     binary: bool = False
     newline: str | None = None
     first: bool = False  # Whether the earliest rule that matches wins, however short its match.
+    braced_fragments: tuple[tuple[str, int], ...] = ()  # Each `{NAME}` in a regex, and its offset.
 
     @property
     def universe(self) -> CharSet:
@@ -95,10 +126,35 @@ class Spec:
         return {mode.name: number for number, mode in enumerate(self.modes)}
 
     @cached_property
+    def closers(self) -> dict[tuple[int, str], Pattern]:
+        """The patterns in `until`, by the rule's index and "prefix" or "suffix"."""
+        untils = ((index, rule.action.until) for index, rule in enumerate(self.rules))
+        return {
+            (index, side): pattern
+            for index, until in untils
+            if until
+            for side, pattern in (("prefix", until.prefix), ("suffix", until.suffix))
+            if pattern
+        }
+
+    @cached_property
+    def patterns(self) -> list[Pattern]:
+        return [*(rule.pattern for rule in self.rules), *self.closers.values()]
+
+    def end_entry(self, mode: int) -> int:
+        return 2 * len(self.modes) + mode
+
+    def closer_entry(self, rule: int, side: str) -> int | None:
+        closers = list(self.closers)
+        return (
+            3 * len(self.modes) + closers.index((rule, side)) if (rule, side) in closers else None
+        )
+
+    @cached_property
     def lookbehind(self) -> int:
         """How far before a token its rules may start to read."""
         distances: dict[Pattern, int] = {}
-        for node in walk(r.pattern for r in self.rules if "lookaround" in r.pattern.facts.features):
+        for node in walk(p for p in self.patterns if "lookaround" in p.facts.features):
             inner = max((distances[child] for child in node.children()), default=0)
             distances[node] = inner + (node.behind if isinstance(node, Lookaround) else 0)
         return max(distances.values(), default=0)

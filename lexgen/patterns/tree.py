@@ -4,6 +4,7 @@ A pattern is a graph without cycles: every use of a fragment shares its nodes. E
 its `facts` from those of its parts when it is made, so that no question needs a recursive walk.
 """
 
+import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from math import inf
@@ -11,9 +12,9 @@ from typing import Literal, NamedTuple
 
 from lexgen import limits
 from lexgen.patterns.boundary import Boundary
-from lexgen.patterns.charset import CharSet
+from lexgen.patterns.charset import ONLY_EDGE, CharSet
 
-Feature = Literal["lazy", "assertion", "lookaround", "capture", "inner lookahead", "empty loop"]
+Feature = Literal["lazy", "assertion", "lookaround", "capture"]
 _HUGE = limits.NFA_STATES + 1  # Counts stop here, or nested repeats would make them astronomical.
 
 
@@ -67,15 +68,9 @@ class Sequence(Pattern):
         return self.parts
 
     def _measure(self) -> Facts:
-        features = self._inherited()
-        shortest, longest, size = 0, 0.0, 0
-        for part in reversed(self.parts):
-            if longest and "lookaround" in part.facts.features:
-                features["inner lookahead"] = part.facts.features["lookaround"]
-            shortest += part.facts.shortest
-            longest += part.facts.longest
-            size += part.facts.size
-        return Facts(shortest, longest, size or 1, features)
+        facts = [part.facts for part in self.parts]
+        shortest, longest = sum(f.shortest for f in facts), sum(f.longest for f in facts)
+        return Facts(shortest, longest, sum(f.size for f in facts) or 1, self._inherited())
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,10 +103,6 @@ class Repeat(Pattern):
         most = inf if self.most is None else self.most
         if self.lazy:
             features.setdefault("lazy", self.offset)
-        if most > max(self.least, 1) and not body.shortest:
-            features.setdefault("empty loop", self.offset)
-        if most > 1 and body.longest and "lookaround" in features:
-            features["inner lookahead"] = features["lookaround"]
         copies = max(self.least, 1) if self.most is None else self.most
         forks = 1 if self.most is None else self.most - self.least
         longest = most and body.longest and most * body.longest
@@ -157,7 +148,6 @@ class Lookaround(Pattern):
 
     def _measure(self) -> Facts:
         features = self._inherited()
-        features.pop("empty loop", None)  # Only whether the body matches counts, not how.
         features["assertion"] = features["lookaround"] = self.offset
         return Facts(0, 0, self.body.facts.size + 2, features)
 
@@ -180,7 +170,8 @@ class Combination(Pattern):
         lacks_empty = any(not part.facts.shortest for part in self.unwanted)
         shortest = max([int(lacks_empty), *(part.facts.shortest for part in self.wanted)])
         longest = min((part.facts.longest for part in self.wanted), default=inf)
-        return Facts(shortest, longest, sum(part.facts.size + 1 for part in self.children()), {})
+        size = sum(part.facts.size + 1 for part in self.children())
+        return Facts(shortest, longest, size, self._inherited())
 
 
 def sequence(parts: Iterable[Pattern]) -> Pattern:
@@ -205,3 +196,45 @@ def walk(roots: Iterable[Pattern]) -> Iterator[Pattern]:
             seen.add(node)
             stack.append((node, True))
             stack.extend((child, False) for child in reversed(node.children()))
+
+
+def capture_names(pattern: Pattern) -> list[str]:
+    """In the order in which they are written."""
+    if "capture" not in pattern.facts.features:
+        return []
+    names: dict[str, None] = {}
+    seen, stack = set(), [pattern]
+    while stack:
+        if (node := stack.pop()) not in seen:
+            seen.add(node)
+            stack += reversed(node.children())
+            names.update({node.name: None} if isinstance(node, Capture) else {})
+    return list(names)
+
+
+def is_empty_only_at_end(pattern: Pattern) -> bool:
+    """Whether every empty match needs `\\Z`."""
+    holds: dict[Pattern, bool] = {}
+    for node in walk([pattern]):
+        parts = [holds[child] for child in node.children()]
+        if isinstance(node, Assertion):
+            holds[node] = all(after <= ONLY_EDGE for _, after in node.boundary.cases)
+        elif isinstance(node, Sequence | Capture) or (isinstance(node, Repeat) and node.least):
+            holds[node] = any(parts)
+        else:
+            holds[node] = all(parts) if isinstance(node, Choice) else node.facts.shortest > 0
+    return holds[pattern]
+
+
+def digest(pattern: Pattern, label: str = "") -> str:
+    """Equal for patterns that are built alike, and have the capture `label` at the same places."""
+    digests: dict[Pattern, str] = {}
+    for node in walk([pattern]):
+        fields = (value for name, value in vars(node).items() if name != "offset")
+        plain = [value for value in fields if isinstance(value, int | CharSet | Boundary)]
+        wanted = len(node.wanted) if isinstance(node, Combination) else 0
+        shape = type(node).__name__, plain, wanted, [digests[child] for child in node.children()]
+        digests[node] = hashlib.sha256(repr(shape).encode()).hexdigest()
+        if isinstance(node, Capture) and node.name != label:
+            digests[node] = digests[node.body]
+    return digests[pattern]

@@ -8,6 +8,7 @@ from itertools import accumulate
 from lexgen.patterns.charset import ASCII, CharSet
 
 _GROUPS = {"gc": "gc", "generalcategory": "gc", "sc": "sc", "script": "sc"}
+_GROUPS |= {"scx": "scx", "scriptextensions": "scx"}
 
 
 @cache
@@ -43,7 +44,7 @@ def _index() -> dict[tuple[str, str], str]:
 
 def main_names() -> list[str]:
     """One name for each property."""
-    return [names[0] for _, names, _ in _records() if names]
+    return [names[0] for group, names, _ in _records() if names and group != "scx"]
 
 
 def property_names() -> list[str]:
@@ -54,7 +55,10 @@ def property_names() -> list[str]:
 def named(name: str) -> CharSet:
     """The characters of `\\p{name}`. Raises KeyError for an unknown name."""
     group, _, value = _loosely(name).replace(":", "=").rpartition("=")
-    bounds = list(accumulate(map(int, _index()[group and _GROUPS[group], value].split())))
+    group, value = group and _GROUPS[group], "lc" if value in ("l&", "isl&") else value
+    if (group, value) not in _index():  # Only the scripts whose extensions differ have those.
+        group, value = ("sc", value) if group == "scx" else (group, value.removeprefix("is"))
+    bounds = list(accumulate(map(int, _index()[group, value].split())))
     return CharSet(tuple(zip(bounds[::2], bounds[1::2], strict=True)))
 
 
@@ -102,6 +106,13 @@ def fold_case(chars: CharSet, ascii_only: bool) -> CharSet:
         for first, stop in chars.ranges
         for _, other in pairs[bisect_left(pairs, (first,)) : bisect_left(pairs, (stop,))]
     )
+
+
+def is_identifier(text: str) -> bool:
+    if text.isascii():
+        return text.isidentifier()
+    starts = text[0] == "_" or ord(text[0]) in named("XID_Start")
+    return starts and all(ord(char) in named("XID_Continue") for char in text)
 
 
 @cache

@@ -19,10 +19,18 @@ class _Effect:
     def __init__(self, lexer: _Matcher, mode: int, rule: int, at: int, end: int) -> None:
         self.lexer, self.mode, self.stack, self.kind = lexer, mode, lexer.stack, _RULES[rule].kind
         self.rule, self.at, self.end = rule, at, end
+        if lexer.start < at:  # After `more`, the token's start is not that of its last match.
+            self.detail = (rule, at, end, 0)
 
     def cancel(self, message: str) -> None:
         """Make the text an error, and change no mode."""
-        self.cancelled, self.kind, self.detail = True, "ERROR", message
+        self.detail = self.detail if self.kind == "ERROR" and self.rule else message
+        self.cancelled, self.kind = True, "ERROR"
+
+    def do_capture(self, looks_ahead: bool) -> Iterator[None]:
+        self.detail = (self.rule, self.at, self.end, 0)
+        if looks_ahead:  # The next character may matter to the captures alone.
+            yield from self.lexer.refill(self.end)
 
     def do_skip(self, _: None) -> None:
         self.skip = True

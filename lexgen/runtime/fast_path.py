@@ -12,10 +12,10 @@ from lexgen.runtime.matcher import _LOOKS_BEHIND, _STRIDE
 from lexgen.runtime.slow_path import _SlowPath
 from lexgen.runtime.tables import _END, _LOOKAROUNDS, _MAX_DEPTH, _MODES, _RULES, _RUNS
 from lexgen.runtime.text_str import _classify
-from lexgen.runtime.tokens import Token
+from lexgen.runtime.tokens import Token, _DetailedToken
 
 _WINDOW = 1 << 18  # How many characters are turned into codes at a time.
-_FAST_ACTIONS = {"skip", "push", "pop", "goto"}  # A rule with any other goes to the slow path.
+_FAST_ACTIONS = {"skip", "capture", "push", "pop", "goto"}  # Any other is for the slow path.
 
 # A row is a state as a list. By code it holds the next row itself, or None where the token ends.
 # The columns after those say what to do then.
@@ -33,7 +33,8 @@ def _last_columns(accept: int) -> list[Any]:
     changes: list[Any] = [action for action in actions if action[0] in ("push", "pop", "goto")]
     if kind == "ERROR" or not _FAST_ACTIONS.issuperset(names) or len(changes) > 1:
         return [False, None, None, None, None, None, None]
-    shortcut = (kind, "skip" in names, "newline" in names, *(changes or [(None, None)])[0])
+    noted, (change, mode) = accept if "capture" in names else 0, (changes or [(None, None)])[0]
+    shortcut = (kind, "skip" in names, "newline" in names, noted, change, mode)
     if names == ["skip"]:
         return [False, "", kind, "", None, shortcut, None]
     return [False, *[None if names else kind] * 2, None, None, shortcut, None]
@@ -101,7 +102,7 @@ def _fast_path(lexer: Any) -> Iterator[Token]:
     text, base, start = block.text, block.base, lexer.start - block.base
     cursor: Any = iter(codes)  # Asking it for the position is cheaper than counting.
     seek, remaining, last = cursor.__setstate__, cursor.__length_hint__, origin + len(codes) - 1
-    unfilled = starmap(object.__new__, repeat((Token,)))  # A constructor costs as much as scanning.
+    unfilled: Any = starmap(object.__new__, repeat((Token,)))  # A constructor is too slow.
     indexable, looks_behind = isinstance(text, str) or None, _LOOKS_BEHIND
     in_line = _KIND_OR_SKIPPED if lexer.skipped else _KIND
     line_start, is_single = in_line + _LINE_START, _SINGLE
@@ -146,7 +147,7 @@ def _fast_path(lexer: Any) -> Iterator[Token]:
             row = rows[state]
             seek(end - origin)
             continue
-        kind, skip, ends_line, change, mode = shortcut
+        kind, skip, ends_line, noted, change, mode = shortcut
         if change:
             stack = lexer.stack
             depth = stack[3] if stack else 0
@@ -169,7 +170,11 @@ def _fast_path(lexer: Any) -> Iterator[Token]:
                 mode, _, _, _, lexer.stack = stack
             lexer.mode, first = mode, firsts[mode][_END]
         if not skip or lexer.skipped:
-            token = next(unfilled)
+            if noted:
+                token = object.__new__(_DetailedToken)
+                token._detail = (noted, base + start, base + end, 0)
+            else:
+                token = next(unfilled)
             token.kind, token.text = kind, text[start:end]
             token._at, token._block = start, block
             yield token

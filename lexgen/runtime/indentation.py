@@ -76,10 +76,12 @@ class _Lexer(_SlowPath):
             begins_line = effect.end > self.start
         elif effect.ends_line:
             effect.skip = effect.skip or not self.in_line
-            self.in_line, self.margin, self.line_start = False, _UNMEASURED, effect.end
+            token = self.read(self.start, effect.end)
+            self.in_line, self.margin = False, _UNMEASURED
+            self.line_start = self.start + (len(token.rstrip(_BLANKS)) or len(token))
             return ()
         else:
-            begins_line = not effect.skip
+            begins_line = not (effect.skip or self.ended)
         return self.begin_line() if begins_line and not self.in_line else ()
 
     def begin_line(self) -> Iterator[Token]:
@@ -111,6 +113,8 @@ class _Lexer(_SlowPath):
 
     def end_line_fast(self, text: _Text, start: int, end: int, last: int) -> bool:
         """For the fast path: end a line, if the next has only a few spaces, all before `last`."""
+        if text[end - 1 : end] in _BLANKS:
+            end = start + (len(text[start:end].rstrip(_BLANKS)) or end - start)
         blanks = text[end : end + _STRIDE]
         rest = blanks.lstrip(_SPACE)
         width = len(blanks) - len(rest)

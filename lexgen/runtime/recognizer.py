@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from lexgen.runtime.captures import _spans
 from lexgen.runtime.dfa import _ACCEPTS, _ACCEPTS_BY_NEXT, _BYTE_CODES, _ERRORS, _MOVES, _WIDE
 from lexgen.runtime.extension import _LOOP
 from lexgen.runtime.tables import _END, _PACKED, _PHRASES, _RULES, _WHOLE_START, Kind
@@ -60,15 +61,23 @@ def recognize(text: _Text) -> Kind | None:
 def accepts(text: _Text) -> bool:
     """Whether `recognize` gives a kind."""
     # The usual cases are written out, since a call costs as much as a short text.
-    if _LOOP is not None and type(text) is _Text:
+    if _LOOP is not None and type(text) is _Text and _WHOLE_START:
         accepted: bool = _LOOP.accepts(text)
         return accepted
-    if type(text) is _Text and not _WIDE and text.isascii():
+    if type(text) is _Text and not _WIDE and text.isascii() and _WHOLE_START:
         state, moves = _WHOLE_START, _MOVES
         for code in _as_bytes(text).translate(_BYTE_CODES):
             state = moves[state][code]
         return _VALID[state]
     return recognize(text) is not None
+
+
+def groupdict(text: _Text) -> dict[str, _Text | None] | None:
+    """The captures of the rule that `recognize` finds, by name. None if the text is rejected."""
+    if not (rule := _whole_rule(text := _checked(text))) or _ERRORS[rule] is not None:
+        return None
+    spans = _spans(rule, text, 0, len(text)).items()
+    return {name: text[start:end] if end >= 0 else None for name, (start, end) in spans}
 
 
 def explain(text: _Text) -> Rejection | None:

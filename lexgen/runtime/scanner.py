@@ -88,7 +88,7 @@ class Scanner:
         lexer.sync()
         if offset != lexer.start:
             lexer.start = lexer.position = offset
-            lexer.closed = False
+            lexer.closed = lexer.ended = False
         self._position, self._tokens, lexer.cursor = offset, _flatten(_batches(lexer)), None
 
     def push_mode(self, mode: str) -> None:

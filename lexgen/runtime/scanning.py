@@ -13,7 +13,7 @@ from lexgen.runtime.errors import LexError
 from lexgen.runtime.extension import _LOOP
 from lexgen.runtime.fast_path import _WINDOW, _fast_path
 from lexgen.runtime.indentation import _Lexer
-from lexgen.runtime.slow_path import _Batch
+from lexgen.runtime.slow_path import _HAS_END_RULES, _Batch
 from lexgen.runtime.tables import _MAX_PENDING, KINDS
 from lexgen.runtime.text_str import _checked, _Text
 from lexgen.runtime.tokens import Token
@@ -39,7 +39,8 @@ def _batches(lexer: _Lexer) -> Iterator[_Batch | None]:
                 lexer.sync()
                 lexer.cursor = None
         at_end = lexer.final and lexer.position == lexer.size and not lexer.stack
-        if at_end or not (yield from lexer.step()):
+        goes_on = not at_end and (yield from lexer.step())
+        if not (goes_on or (_HAS_END_RULES and (yield from lexer.close_mode()))):
             break
     yield from lexer.finish()
 

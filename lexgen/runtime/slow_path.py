@@ -7,6 +7,7 @@ from typing import Any
 
 from lexgen.runtime.actions import _ACTIONS, _Effect
 from lexgen.runtime.block import _CR, _Block
+from lexgen.runtime.dfa import _ERRORS, _STARTS
 from lexgen.runtime.errors import _cite, _lex_error, _message
 from lexgen.runtime.matcher import _Match, _Matcher
 from lexgen.runtime.tables import _MAX_DEPTH, _MODES, _RULES
@@ -14,6 +15,8 @@ from lexgen.runtime.text_str import _Text
 from lexgen.runtime.tokens import Token, _token
 
 _Batch = Iterable[Token]
+_END_ENTRY = 2 * len(_MODES)
+_HAS_END_RULES = any(map(any, _STARTS[_END_ENTRY : _END_ENTRY + len(_MODES)]))
 
 
 class _SlowPath(_Matcher):
@@ -22,6 +25,7 @@ class _SlowPath(_Matcher):
     in_line, margin, level = True, 0, 0  # Only for a spec with `indent` do these change.
     partial = False
     closed = False  # Whether what the end of the input leaves open has been dealt with.
+    ended = False  # Whether a rule for the end of the input has had its one turn.
     window: Any = None  # The fast path's.
     matcher: Any = None  # The compiled loop's, with its memo of the block.
     cursor: Any = None  # The compiled loop's, while that runs.
@@ -43,7 +47,24 @@ class _SlowPath(_Matcher):
         return (yield from self.match(len(_MODES) + self.mode, at))
 
     def can_leave(self, rule: int) -> bool:
-        return 0 < _RULES[rule].actions.count(("pop", None)) <= self.depth
+        names = [name for name, _ in _RULES[rule].actions]
+        return names.count("push") < names.count("pop") <= self.depth
+
+    def end_rule(self) -> Generator[None, None, int]:
+        """The mode's rule for the end of the input, if it may have its turn."""
+        if self.partial or self.ended:
+            return 0
+        rule = (yield from self.match(_END_ENTRY + self.mode, self.size))[0]
+        return rule if _RULES[rule].actions.count(("pop", None)) <= self.depth else 0
+
+    def close_mode(self) -> Generator[_Batch | None, None, bool]:
+        """Let an end rule leave its mode or report an error. True if scanning then goes on."""
+        rule = yield from self.end_rule()
+        leaves = self.can_leave(rule)
+        if leaves or _ERRORS[rule] is not None:
+            self.ended = self.closed = not leaves
+            yield from self.commit(rule, self.size)
+        return leaves
 
     def step(self) -> Generator[_Batch | None, None, bool]:
         """Take one match, or one run of text where there is none. False at the end."""
@@ -79,7 +100,7 @@ class _SlowPath(_Matcher):
             yield from self.refill(end)  # An LF would change the line in which the token ends.
         if effect.more and not failed:
             self.mode, self.stack, self.position = effect.mode, effect.stack, end
-            self.last_piece = effect.rule, effect.skip
+            self.last_piece = effect.rule, effect.at, effect.skip
             return
         self.join_chunks()
         yield from zip(self.layout(effect))
@@ -99,9 +120,10 @@ class _SlowPath(_Matcher):
         """Deal with what the end of the input has left open."""
         self.join_chunks()
         if self.start < self.size:
-            rule, skip = self.last_piece
+            rule, at, skip = self.last_piece
             effect = _Effect(self, self.mode, rule, self.size, self.size)
             effect.skip, self.closed = skip, True
+            effect.detail = (rule, at, self.size, 0)
             if not (self.partial and self.stack):
                 effect.cancel(f"{_cite(self.block, self.start, self.size)} is never closed")
             yield from self.apply(effect)
@@ -113,6 +135,9 @@ class _SlowPath(_Matcher):
             self.closed = not self.strict
             yield (self.empty_error(message, block, start),)
         yield from zip(self.layout(None))
+        if _HAS_END_RULES and (rule := (yield from self.end_rule())):
+            self.ended = self.closed = True
+            yield from self.commit(rule, self.size)
 
     def empty_error(self, message: str, block: _Block, offset: int) -> Token:
         if self.strict:

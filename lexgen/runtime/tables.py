@@ -21,7 +21,9 @@ _RULES: tuple[_Rule, ...] = (
     _Rule("ERROR"),  # Rule 0 stands for no match.
     _Rule("NEWLINE", (("newline", None),)), _Rule("SPACE", (("skip", None),)), _Rule("NAME"),
     _Rule("OPEN", (("push", 0),)), _Rule("CLOSE", (("pop", None),)),
-    _Rule("LONG", (("until", (("]", "]"), 1, 1)),)),
+    _Rule("LONG", (
+        ("capture", False), ("until", (("]", "]"), ("level",), None, None)),
+    )),
 )
 _MODES: tuple[str, ...] = ("main",)
 _END = 9  # The code of the end of the input.
@@ -38,9 +40,9 @@ _PACKED = {
     """,
     # By state, the rule that matches the text that led there.
     "accepts": "0*4 1 2 4 5 0*3 6 3 7 0 1 2 4 5 0 3 6",
-    # By entry and the code before, the first state. The entries are the modes, the modes again
-    # without their empty matches, and then the automata of lookarounds and closers.
-    "starts": "0 0-9:2; 1; 0 0-9:3",
+    # By entry and the code before, the first state. The entries are the modes; the modes without
+    # their empty matches; their rules for the end of the input; and closers and lookarounds.
+    "starts": "0 0-9:2; 1; 0; 0 0-9:3",
     # By state, the phrase for what may come next in a whole text; 0 if it cannot be accepted.
     "expected": "0*2 1 0 2 3 2*2 4 0*2 2 5 0 1 2 3 2*2 4 5 2",
     # By state, the phrase for what a token needed next.
@@ -49,7 +51,7 @@ _PACKED = {
 # In these states, the rule that matches depends on the next code.
 _PACKED_BY_NEXT: dict[int, str] = {}
 # These states run an entry from so many characters back, and go on by what that accepts.
-_LOOKAROUNDS: dict[int, tuple[int, int, dict[int, int]]] = {9: (2, 0, {0: 12, 7: 0})}
+_LOOKAROUNDS: dict[int, tuple[int, int, dict[int, int]]] = {9: (3, 0, {0: 12, 7: 0})}
 _PHRASES: tuple[str, ...] = (
     "", "a lower-case letter, '\\n', ' ', '(', ')' or '['", "the end", "' ' or the end",
     "'=' or '['", "a lower-case letter or the end",
@@ -58,4 +60,12 @@ _PHRASES: tuple[str, ...] = (
 _RUNS: dict[int, int] = {5: 32, 16: 32}
 _LOOKBEHIND = 0  # How far before a token a rule may look.
 _MAX_DEPTH, _MAX_PENDING = 100_000, 64_000_000
+# By rule, its first state in the NFA for captures, and the first of each name's two slots.
+_GROUPS: dict[int, tuple[int, dict[str, int]]] = {6: (2, {"level": 0})}
+# By state, its moves in order of preference: the codes as bits or another test, a state, and slots.
+_CAPTURE_MOVES: tuple[Any, ...] = (
+    (), (), ((0x80, 3, ()),), ((0x40, 4, (0,)), (0x80, 0, (0, 1))),
+    ((0x40, 4, ()), (0x80, 0, (1,))),
+)
+_GUARDS: tuple[Any, ...] = ()  # By the code before, those that may follow.
 _NEWLINE: Kind = "NEWLINE"

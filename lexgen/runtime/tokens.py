@@ -5,10 +5,16 @@ from __future__ import annotations
 from typing import Any
 
 from lexgen.runtime.block import _Block, _excerpt
+from lexgen.runtime.captures import _spans
 from lexgen.runtime.errors import _message
 from lexgen.runtime.extension import _LOOP
-from lexgen.runtime.tables import Kind
+from lexgen.runtime.tables import _GROUPS, _RULES, Kind
 from lexgen.runtime.text_str import _checked, _Text
+
+# The rules that a token's kind tells. Others have the action `capture`, and note their match.
+_SOLE_RULES = {
+    _RULES[rule].kind: rule for rule in _GROUPS if "capture" not in dict(_RULES[rule].actions)
+}
 
 
 class _BaseToken:
@@ -21,7 +27,7 @@ class _BaseToken:
     text: _Text
     _block: _Block
     _at: int  # Where in the block it starts.
-    _detail: Any = None  # A message, or the last match as `_message` takes it.
+    _detail: Any = None  # A message; the last match as `_message` takes it; or the `_groups`.
 
     def __init__(
         self: Any, kind: Kind, text: _Text, start: int = 0, line: int = 1, column: int = 1
@@ -32,8 +38,34 @@ class _BaseToken:
     @property
     def message(self: Any) -> str | None:
         """What is wrong, if this is an ERROR token."""
-        detail: str | tuple[int, ...] | None = self._detail
-        return _message(self._block, self.start, *detail) if isinstance(detail, tuple) else detail
+        if isinstance(detail := self._detail, tuple):
+            return _message(self._block, self.start, *detail)
+        return detail if isinstance(detail, str) else None
+
+    def groupdict(self, default: Any = None) -> dict[str, Any]:
+        """The text of each capture of the token's rule. One that took no part has `default`."""
+        return {
+            name: default if end < 0 else text for name, (_, end, text) in self._groups().items()
+        }
+
+    def span(self, name: str) -> tuple[int, int]:
+        """Where a capture starts and ends in the whole input. (-1, -1) if it took no part."""
+        if name not in (groups := self._groups()):
+            raise IndexError(f"this {self.kind} token has no capture named {name!r}")
+        return groups[name][:2]
+
+    def _groups(self: Any) -> dict[str, tuple[int, int, _Text]]:
+        if isinstance(self._detail, dict):
+            return self._detail
+        text, base = self._block.text, self._block.base
+        rule, start, end = _SOLE_RULES.get(self.kind, 0), self.start, self.end
+        if isinstance(self._detail, tuple):
+            rule, start, end, _ = self._detail
+        spans = _spans(rule, text, start - base, end - base).items()
+        return {
+            n: (base + s, base + e, text[s:e]) if e >= 0 else (s, e, text[:0])
+            for n, (s, e) in spans
+        }
 
     def __eq__(self: Any, other: object) -> bool:
         if not isinstance(other, Token):
@@ -53,7 +85,8 @@ class _BaseToken:
         # One more character tells whether a CR at the end has ended its line.
         part = _excerpt(self._block, self.start, self.end + 1)
         place = (part.text, part.base, part.line, part.column)
-        return _unpickle, (self.kind, len(self.text), self.message, *place)
+        detail = self.message if self.kind == "ERROR" else self._groups() or self.message
+        return _unpickle, (self.kind, len(self.text), detail, *place)
 
 
 class Token(_BaseToken):
@@ -112,6 +145,6 @@ def _token(kind: Kind, block: _Block, start: int, end: int, detail: object = Non
     return token
 
 
-def _unpickle(kind: Kind, length: int, message: str | None, *place: Any) -> Token:
+def _unpickle(kind: Kind, length: int, detail: object, *place: Any) -> Token:
     block = _Block(*place)
-    return _token(kind, block, block.base, block.base + length, message)
+    return _token(kind, block, block.base, block.base + length, detail)

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Iterator
+from typing import Any
 
 from lexgen.runtime.actions import _ACTIONS, _Effect
 from lexgen.runtime.block import _EMPTY
+from lexgen.runtime.captures import _spans
+from lexgen.runtime.dfa import _ACCEPTS, _ACCEPTS_BY_NEXT, _MOVES
 from lexgen.runtime.errors import _cite
 from lexgen.runtime.matcher import _Matcher
 from lexgen.runtime.recognizer import _show
-from lexgen.runtime.text_str import _Text
+from lexgen.runtime.tables import _END, _LOOKAROUNDS
+from lexgen.runtime.text_str import _classify, _Text
 
 
 def _between(lexer: _Matcher, start: int, stop: int) -> _Text:
@@ -33,16 +37,65 @@ def _find(lexer: _Matcher, text: _Text, at: int) -> Generator[None, None, int | 
         at += len(window) - len(text) + 1
 
 
-def _until(effect: _Effect, closing: tuple[tuple[_Text, ...], int, int]) -> Iterator[None]:
-    lexer, (pieces, before, after) = effect.lexer, closing
-    closer = _between(lexer, effect.at + before, effect.end - after).join(pieces)
-    found = yield from _find(lexer, closer, effect.end)
-    end = lexer.size if found is None else found + len(closer)
+def _run(lexer: _Matcher, state: int, at: int, stop: int) -> Generator[None, None, int]:
+    """The state of a prefix's DFA at `stop`. Any text may come before it, so it never dies."""
+    for offset, code in enumerate(_classify(_between(lexer, at, stop)), at):
+        if state in _LOOKAROUNDS:
+            state = yield from lexer.look_around(state, offset, 0)
+        state = _MOVES[state][code]
+    return (yield from lexer.look_around(state, stop, 0))
+
+
+def _find_closer(
+    lexer: _Matcher, text: _Text, at: int, prefix: int | None, suffix: int | None
+) -> Generator[None, None, int | None]:
+    """The end of the first `text` from `at` on that has matches of two entries around it."""
+    state, period = 0 if prefix is None else lexer.first_state(prefix, at), 0
+    found = yield from _find(lexer, text, at)
+    while found is not None:
+        end, fits = found + len(text), True
+        if prefix is not None:
+            state = yield from _run(lexer, state, at, found)
+            if by_next := _ACCEPTS_BY_NEXT.get(state):
+                yield from lexer.refill(found)
+            code = (_classify(lexer.read(found, found + 1)) or [_END])[0]
+            fits = bool(by_next[code] if by_next else _ACCEPTS[state])
+        if fits and suffix is None:
+            return end
+        if fits and suffix is not None and (match := (yield from lexer.match(suffix, end)))[0]:
+            return match[1]
+        # Where the text overlaps itself, comparing all of it each time would be quadratic.
+        at, overlaps = found, 0 < 2 * period <= len(text)
+        yield from lexer.refill(end + period - 1 if overlaps else end)
+        if overlaps and _between(lexer, end, end + period) == text[-period:]:
+            found += period
+        else:
+            found = (yield from _find(lexer, text, at + 1)) if end < lexer.size else None
+            period = (found or at) - at
+    return None
+
+
+def _labelled(effect: _Effect, texts: tuple[_Text, ...], labels: tuple[str, ...]) -> _Text:
+    """The fixed part of a closing text."""
+    lexer = effect.lexer
+    lexer.join_chunks()
+    text, base = lexer.block.text, lexer.block.base
+    spans = _spans(effect.rule, text, effect.at - base, effect.end - base)
+    pieces = (text[slice(*spans[label])] + after for label, after in zip(labels, texts[1:]))
+    return _EMPTY.join([texts[0], *pieces])
+
+
+def _until(effect: _Effect, closing: Any) -> Iterator[None]:
+    lexer, (texts, labels, prefix, suffix) = effect.lexer, closing
+    closer = _labelled(effect, texts, labels) if labels else texts[0]
+    found = yield from _find_closer(lexer, closer, effect.end, prefix, suffix)
+    end = lexer.size if found is None else found
     lexer.check_limit(end)
     if found is None:
         lexer.join_chunks()
         opener = _cite(lexer.block, effect.at, effect.end)
-        effect.cancel(f"{opener} is never closed: expected {_show(closer)}")
+        expected = f": expected {_show(closer)}" if closer else ""
+        effect.cancel(f"{opener} is never closed{expected}")
     effect.end = end
 
 

@@ -2,15 +2,16 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from typing import cast
 
-from lark import Token, Tree
+from lark import Token
 
+from lexgen import limits
 from lexgen.diagnostics import Problem, suggest
 from lexgen.patterns import tree
 from lexgen.patterns.rules import Action, Change, Until
-from lexgen.syntax.expressions import Lowering
-from lexgen.syntax.statements import literal_of, offset_of
+from lexgen.patterns.tree import Pattern
+from lexgen.syntax.expressions import BROKEN
+from lexgen.syntax.statements import literal_of, offset_of, regex_of
 
 # Each action's arguments (None: one or more of any type), and an example.
 _SHAPES = {
@@ -33,23 +34,22 @@ def check_mode(name: Token, modes: Collection[str]) -> str:
 def lower_actions(
     action: Action,
     clauses: list[list[Token]],
-    expression: Tree[Token],
-    lowering: Lowering,
+    pattern: Pattern,
+    binary: bool,
     modes: Collection[str],
 ) -> Action:
     """Add to a rule's plain action each clause, which is a word and its arguments."""
     _check_clauses(clauses)
-    label = find_label(expression)
     for word, *arguments in clauses:
         if word == "more":
             action = replace(action, more=True)
         elif word == "error":
             action = replace(action, error=_plain_text(arguments[0], binary=False))
         elif word == "until":
-            action = replace(action, until=_until(arguments, label, expression, lowering))
+            action = replace(action, until=_until(arguments, pattern, binary))
         else:
-            mode = check_mode(arguments[0], modes) if arguments else None
-            action = replace(action, change=cast(Change, str(word)), mode=mode)
+            change = Change(str(word), *(check_mode(name, modes) for name in arguments))
+            action = replace(action, changes=(*action.changes, change))
     return action
 
 
@@ -64,14 +64,12 @@ def _check_clauses(clauses: list[list[Token]]) -> None:
         if not (arguments if wanted is None else wanted == [token.type for token in arguments]):
             hint = f"write it as in `-> {example}`, with commas between actions"
             raise Problem("bad-action", f"{word} has the wrong arguments", offset, hint)
-        group = "push, pop and goto" if word in ("push", "pop", "goto") else str(word)
-        if group in seen:
-            hint = "goto replaces the current mode, as pop and then push would"
-            hint = "remove one" if group == word else hint
-            raise Problem("bad-action", f"a rule takes only one of {group}", offset, hint)
-        seen.add(group)
-        if "error" in seen and len(seen) > 1:
-            raise Problem("bad-action", "error stands alone", offset, "remove the other actions")
+        if word in seen and word not in ("push", "pop", "goto"):
+            raise Problem("bad-action", f"a rule takes {word} only once", offset, "remove one")
+        seen.add(word)
+        if seen >= {"error", "more"}:
+            message = "an error is always a token, and cannot be joined to the next by more"
+            raise Problem("bad-action", message, offset, "remove one of the two")
 
 
 def _plain_text(literal: Token, binary: bool) -> str:
@@ -81,57 +79,58 @@ def _plain_text(literal: Token, binary: bool) -> str:
     return literal_of(literal, binary)[0]
 
 
-def _name_of(label: Tree[Token]) -> Token:
-    return cast(Token, label.children[0])
-
-
-def find_label(expression: Tree[Token], allowed: int = 1) -> Tree[Token] | None:
-    labels = sorted(expression.find_data("label"), key=lambda label: offset_of(_name_of(label)))
-    if len(labels) > allowed:
-        message = "a rule can have only one label" if allowed else "a fragment cannot have a label"
-        hint = "label the one part of the rule that `until` repeats"
-        raise Problem("bad-label", message, offset_of(_name_of(labels[allowed])), hint)
-    return labels[0] if labels else None
-
-
-def _until(
-    arguments: list[Token], label: Tree[Token] | None, expression: Tree[Token], lowering: Lowering
-) -> Until:
-    pieces = [""]
-    for argument in arguments:
+def _until(arguments: list[Token], pattern: Pattern, binary: bool) -> Until:
+    """The fixed part runs from the first label to the last, and takes in the literals beside it."""
+    types = [argument.type for argument in arguments]
+    first = last = types.index("NAME") if "NAME" in types else 0
+    while first and types[first - 1] != "REGEX":
+        first -= 1
+    while last < len(types) and types[last] != "REGEX":
+        last += 1
+    if "NAME" in types[last:]:
+        place = offset_of(arguments[last])
+        message = "a regex cannot stand between two labels"
+        raise Problem("bad-label", message, place, "put it before the first or after the last")
+    texts, labels = [""], []
+    for argument in arguments[first:last]:
         if argument.type == "LITERAL":
-            pieces[-1] += _plain_text(argument, lowering.binary)
-        elif label is not None and argument == _name_of(label):
-            pieces.append("")
+            texts[-1] += _plain_text(argument, binary)
         else:
-            hint = f"put {argument}: before the part of the pattern that the closing text repeats"
-            message = f"no part of this rule is labelled {argument}"
-            raise Problem("bad-label", message, offset_of(argument), hint)
-    if label is None or len(pieces) == 1:
-        return Until(tuple(pieces))
-    return Until(tuple(pieces), *_margins(label, expression, lowering))
+            labels.append(_check_label(argument, pattern))
+            texts.append("")
+    sides = [_joined(side, binary) for side in (arguments[:first], arguments[last:])]
+    places = (_place(label, pattern) for label in labels)
+    identity = (*texts, *places, *(side and tree.digest(side) for side in sides))
+    return Until(identity, " ".join(arguments), tuple(texts), tuple(labels), *sides)
 
 
-def _margins(label: Tree[Token], expression: Tree[Token], lowering: Lowering) -> list[int]:
-    """The lengths of what stands before and after the labelled part."""
-    parts, stack = [], [expression]
-    while stack:
-        node = stack.pop()
-        if node.data == "sequence":
-            stack += reversed(cast(list[Tree[Token]], node.children))
+def _joined(arguments: list[Token], binary: bool) -> Pattern | None:
+    parts = [
+        regex_of(a, binary) if a.type == "REGEX" else literal_of(a, binary)[1] for a in arguments
+    ]
+    return tree.sequence(parts) if parts else None
+
+
+def _check_label(name: Token, pattern: Pattern) -> str:
+    if name not in tree.capture_names(pattern) and BROKEN not in tree.walk([pattern]):
+        hint = f"put {name}: before the part of the pattern that the closing text repeats"
+        message = f"no part of this rule is labelled {name}"
+        raise Problem("bad-label", message, offset_of(name), hint)
+    return str(name)
+
+
+def _place(label: str, pattern: Pattern) -> tuple[int, int] | str:
+    """For `diff`, which part of a match a label takes: if they are fixed, the lengths around it."""
+    parts, stack = [], [pattern]
+    while stack and pattern.facts.size <= limits.NFA_STATES:
+        if isinstance(node := stack.pop(), tree.Sequence):
+            stack += reversed(node.parts)
         else:
             parts.append(node)
-    offset = offset_of(_name_of(label))
-    index = next((index for index, part in enumerate(parts) if part is label), None)
-    if index is None:
-        message = "the labelled part must occur exactly once in every match"
-        hint = "move it out of the choice or repeat, or write a rule for each case"
-        raise Problem("bad-label", message, offset, hint)
-    sides = [
-        tree.sequence(lowering[part] for part in side).facts
-        for side in (parts[:index], parts[index + 1 :])
-    ]
-    if any(side.shortest != side.longest for side in sides):
-        message = "what stands before and after the labelled part must have a fixed length"
-        raise Problem("bad-label", message, offset, "write a rule for each length")
-    return [side.shortest for side in sides]
+    for index, part in enumerate(parts):
+        if isinstance(part, tree.Capture) and part.name == label:
+            before, after = (tree.sequence(side) for side in (parts[:index], parts[index + 1 :]))
+            is_fixed = all(side.facts.shortest == side.facts.longest for side in (before, after))
+            if is_fixed and label not in tree.capture_names(after):
+                return before.facts.shortest, after.facts.shortest
+    return tree.digest(pattern, label)

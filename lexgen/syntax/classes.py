@@ -11,6 +11,7 @@ from lexgen.patterns.tree import Chars
 from lexgen.syntax.escapes import Reader, read_escape
 
 Flags = frozenset[str]
+EXACTLY_RE = "re"  # A flag: there are no POSIX classes, and only LF ends a line.
 
 
 def _folded(chars: CharSet, flags: Flags) -> CharSet:
@@ -103,7 +104,7 @@ def _member(reader: Reader, flags: Flags, class_start: int) -> str | CharSet:
 
 def _posix(reader: Reader, flags: Flags) -> CharSet | None:
     index = reader.index
-    if not reader.accept("[:"):
+    if EXACTLY_RE in flags or not reader.accept("[:"):
         return None
     negated, name = reader.accept("^"), reader.take_while(string.ascii_letters)
     if not (name and reader.accept(":]")):

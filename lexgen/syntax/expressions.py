@@ -35,23 +35,17 @@ class Lowering:
     ) -> None:
         self.binary = binary
         self._fragments, self._kinds, self._report = fragments, kinds, report
-        self._lowered: dict[int, Pattern] = {}
 
     def lower(self, subject: str, expression: Tree[Token]) -> Pattern:
+        lowered: dict[int, Pattern] = {}
         for node in expression.iter_subtrees():  # Children come first.
-            children = [
-                self[child] if isinstance(child, Tree) else child for child in node.children
-            ]
+            children = [lowered[id(c)] if isinstance(c, Tree) else c for c in node.children]
             try:
-                self._lowered[id(node)] = self._lower_node(node.data, children)
+                lowered[id(node)] = self._lower_node(node.data, children)
             except Problem as problem:
                 self._report.add(naming(subject, problem))
-                self._lowered[id(node)] = BROKEN
-        return self[expression]
-
-    def __getitem__(self, node: Tree[Token]) -> Pattern:
-        """The pattern of a part of an expression that has been lowered."""
-        return self._lowered[id(node)]
+                lowered[id(node)] = BROKEN
+        return lowered[id(expression)]
 
     def _lower_node(self, form: str, children: list[Any]) -> Pattern:
         first = children[0]
@@ -70,7 +64,7 @@ class Lowering:
                 offset = offset_of(children[1])
                 return Repeat(first, *read_bounds(children[1], offset), offset)
             case "label":
-                return tree.sequence(children[1:])
+                return tree.Capture(children[1], str(first), offset_of(first))
             case "complement":
                 return _combine([], [(first, children[1])])
         operands = list(zip(children[1::2], children[2::2], strict=True))

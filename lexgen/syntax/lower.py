@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from lark import Token
 
 from lexgen import limits
 from lexgen.diagnostics import Problem, Report, Source, reporting, suggest
+from lexgen.patterns import unicode
 from lexgen.patterns.quoting import clip, quote
 from lexgen.patterns.rules import Action, Mode, Rule, Spec
 from lexgen.patterns.tree import Pattern
-from lexgen.syntax.actions import check_mode, find_label, lower_actions
+from lexgen.syntax.actions import check_mode, lower_actions
 from lexgen.syntax.expressions import BROKEN, Lowering, references
 from lexgen.syntax.outline import Outline, check_name, in_dependency_order, parts_of, read_outline
 from lexgen.syntax.statements import Statement, literal_of, offset_of
@@ -46,7 +48,7 @@ def _lower(outline: Outline, report: Report) -> Spec:
             if word == "INCLUDE":
                 members[home].append(check_mode(statement.tokens[1], outline.modes))
             elif word == "KEYWORDS":
-                rules += _keywords(statement, home, lowering.binary, report)
+                rules += _keywords(statement, home, lowering.binary, outline, report)
                 keywords += rules[first:]
             else:
                 rules.append(_rule(statement, home, lowering, outline))
@@ -55,14 +57,17 @@ def _lower(outline: Outline, report: Report) -> Spec:
     recognizer = "RECOGNIZER" in outline.settings
     for offset in list(outline.modes.values())[1:] if recognizer else ():
         report.add(not_in_recognizer("modes", offset))
+    braced = tuple(_braced_fragments(outline))
     return Spec(
         tuple(rules),
         _modes(members, outline, report),
         tuple(outline.listing),
-        _unused_fragments(outline),
+        _unused_fragments(outline, {name for name, _ in braced}),
         recognizer,
         lowering.binary,
         _newline(outline, report),
+        _takes_first(outline, report),
+        braced,
     )
 
 
@@ -78,14 +83,26 @@ def _lower_fragments(outline: Outline, report: Report) -> Lowering:
     for name in in_dependency_order(needs, offsets, "names", report):
         for expression in parts_of(outline.fragments[name])[2:]:
             patterns[name] = lowering.lower(name, expression)
-            with report.collecting():
-                find_label(expression, allowed=0)
     return lowering
 
 
-def _unused_fragments(outline: Outline) -> dict[str, int]:
-    statements = [*outline.fragments.values(), *(statement for _, statement in outline.members)]
-    used = {name for statement in statements for name in _named_in(statement)}
+def _statements(outline: Outline) -> list[Statement]:
+    return [*outline.fragments.values(), *(statement for _, statement in outline.members)]
+
+
+def _braced_fragments(outline: Outline) -> Iterator[tuple[str, int]]:
+    for token in (t for s in _statements(outline) for t in s.tokens if t.type == "REGEX"):
+        offset, pieces = offset_of(token), token.split("{")
+        for before, after in pairwise(pieces):
+            offset += len(before) + 1
+            name, brace, _ = after.partition("}")
+            is_escape = before.replace("\\\\", "").endswith(("\\", r"\p", r"\P", r"\N"))
+            if brace and name in outline.fragments and not is_escape:
+                yield name, offset - 1
+
+
+def _unused_fragments(outline: Outline, braced: set[str]) -> dict[str, int]:
+    used = braced.union(name for found in _statements(outline) for name in _named_in(found))
     return {name: found.offset for name, found in outline.fragments.items() if name not in used}
 
 
@@ -94,20 +111,29 @@ def _rule(statement: Statement, home: str, lowering: Lowering, outline: Outline)
     pattern = lowering.lower(name, expression)
     action = Action(check_name(name), skip is not None)
     clauses = [clause.children for clause in actions.children]
-    action = lower_actions(action, clauses, expression, lowering, outline.modes)
+    action = lower_actions(action, clauses, pattern, lowering.binary, outline.modes)
     return Rule(pattern, action, offset_of(name), home, "lazy" in pattern.facts.features)
 
 
-def _keywords(statement: Statement, home: str, binary: bool, report: Report) -> Iterator[Rule]:
-    for literal in statement.tokens[1:]:
+def _keywords(
+    statement: Statement, home: str, binary: bool, outline: Outline, report: Report
+) -> Iterator[Rule]:
+    _, *literals, actions = parts_of(statement)
+    clauses = [clause.children for clause in actions.children]
+    for literal in literals:
         with report.collecting():
             text, pattern = literal_of(literal, binary)
             kind = text.upper()
-            if not (text.isascii() and text.isidentifier()) or kind == "ERROR":
+            if (
+                not unicode.is_identifier(text)
+                or kind == "ERROR"
+                or (binary and not text.isascii())
+            ):
                 message = f"{quote(clip(kind))} cannot be the kind of a keyword"
                 hint = f"give it a rule of its own, as in KIND = {clip(literal)}"
                 raise Problem("bad-name", message, offset_of(literal), hint)
-            yield Rule(pattern, Action(kind), offset_of(literal), home)
+            action = lower_actions(Action(kind), clauses, pattern, binary, outline.modes)
+            yield Rule(pattern, action, offset_of(literal), home)
 
 
 def _check_keywords(keywords: list[Rule], rules: list[Rule], report: Report) -> None:
@@ -141,6 +167,16 @@ def _modes(members: dict[str, list[Member]], outline: Outline, report: Report) -
         Mode(name, tuple(rules[name]), offset, includes[name])
         for name, offset in outline.modes.items()
     )
+
+
+def _takes_first(outline: Outline, report: Report) -> bool:
+    if "ORDER" not in outline.settings:
+        return False
+    _, order = outline.settings["ORDER"].tokens
+    if order not in ("first", "longest"):
+        message = f"unexpected {quote(clip(order))}: expected 'first' or 'longest'"
+        report.add(Problem("syntax", message, offset_of(order), "write it as in order first"))
+    return bool(order == "first")
 
 
 def _newline(outline: Outline, report: Report) -> str | None:

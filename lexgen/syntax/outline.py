@@ -72,7 +72,7 @@ def _place(statement: Statement, outline: Outline, opened: list[Statement]) -> N
     elif word == "LET":
         if outline.fragments.setdefault(name, statement) is not statement:
             raise _duplicate(f"the fragment {name}", offset)
-    elif word in ("RECOGNIZER", "BYTES", "INDENT"):
+    elif word in ("RECOGNIZER", "BYTES", "INDENT", "ORDER"):
         if statement.tree and opened:
             message = f"{word.lower()} holds for the whole spec"
             raise Problem("syntax", message, offset, "move it out of the mode")

@@ -10,8 +10,8 @@ from lexgen.diagnostics import Problem
 from lexgen.patterns import tree
 from lexgen.patterns.boundary import Boundary
 from lexgen.patterns.charset import CharSet
-from lexgen.patterns.tree import Assertion, Chars, Choice, Lookaround, Pattern, Repeat
-from lexgen.syntax.classes import single
+from lexgen.patterns.tree import Assertion, Capture, Chars, Choice, Lookaround, Pattern, Repeat
+from lexgen.syntax.classes import EXACTLY_RE, single
 from lexgen.syntax.escapes import Reader, read_literal
 from lexgen.syntax.regex_tokens import RegexScanner
 
@@ -36,22 +36,27 @@ class _Lower(Transformer[Token, Pattern]):
         _, offset, (least, most, lazy) = token.value
         return Repeat(body, least, most, offset, lazy)
 
+    def capture(self, token: Token, body: Pattern) -> Pattern:
+        _, offset, name = token.value
+        return Capture(body, name, offset)
+
     def lookaround(self, token: Token, body: Pattern) -> Pattern:
         _, offset, mark = token.value
         behind, negated = mark.startswith("<"), mark.endswith("!")
-        if boundary := _as_boundary(body, behind):
+        is_possible = not behind or body.facts.shortest == body.facts.longest
+        needs_automaton = is_possible and "capture" in body.facts.features
+        if not needs_automaton and (boundary := _as_boundary(body, behind)):
             return Assertion(~boundary if negated else boundary, offset)
-        if behind:
-            message = "lookbehind can see only one character"
-            hint = "make the text before a token of its own, and let it enter a mode for this rule"
-            raise Problem("unsupported", message, offset, hint)
-        return Lookaround(body, negated, offset)
+        if not is_possible:
+            hint = "write one for each length: (?:(?<=a)|(?<=bc)) for (?<=a|bc)"
+            raise Problem("unsupported", "lookbehind needs a fixed length", offset, hint)
+        return Lookaround(body, negated, offset, body.facts.shortest if behind else 0)
 
 
 def _as_boundary(body: Pattern, behind: bool) -> Boundary | None:
     """The condition of a lookaround, if its body is a choice of single characters and anchors."""
     nodes = list(tree.walk([body]))
-    if not all(isinstance(node, Chars | Assertion | Choice) for node in nodes):
+    if not all(isinstance(node, Chars | Assertion | Choice | Capture) for node in nodes):
         return None
     chars = CharSet.union(node.chars for node in nodes if isinstance(node, Chars))
     anchors = dict.fromkeys(node.boundary for node in nodes if isinstance(node, Assertion))
@@ -65,9 +70,11 @@ def _parser() -> Lark:
     )
 
 
-def parse_regex(reader: Reader, flags: str) -> Pattern:
+def parse_regex(reader: Reader, flags: str, exactly_re: bool = False) -> Pattern:
+    """With `exactly_re`, anchors and classes mean what they do in `re`, and flags are trusted."""
+    all_flags = frozenset([*flags, EXACTLY_RE if exactly_re else "m"])
     parser = _parser().parse_interactive("")
-    for count, token in enumerate(RegexScanner(reader, frozenset(flags))):
+    for count, token in enumerate(RegexScanner(reader, all_flags)):
         if count > limits.NFA_STATES:
             message = f"this regex needs more than the limit of {limits.NFA_STATES:,} NFA states"
             raise Problem("limit", message, reader.origin, "shorten it")
@@ -80,7 +87,7 @@ def parse_regex(reader: Reader, flags: str) -> Pattern:
                 "bad-repeat", f"{char} has nothing to repeat", token.offset, hint
             ) from None
     pattern: Pattern = parser.feed_eof()
-    _check_flags(reader, flags, "regex")
+    _check_flags(reader, "" if exactly_re else flags, "regex")
     return pattern
 
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from lexgen.diagnostics import Problem
 from lexgen.patterns import boundary
 from lexgen.patterns.charset import CharSet
-from lexgen.patterns.tree import Assertion, Chars, Pattern
-from lexgen.syntax.classes import Flags, read_class, read_class_escape, single
+from lexgen.patterns.tree import Assertion, Chars, Choice, Lookaround, Pattern, Sequence
+from lexgen.syntax.classes import EXACTLY_RE, Flags, read_class, read_class_escape, single
 from lexgen.syntax.escapes import Reader, check_nesting, read_bounds, read_escape
 
 
@@ -25,12 +25,11 @@ class RegexToken(NamedTuple):
 
 
 _ANCHORS = {
-    "^": boundary.LINE_START,
-    "$": boundary.LINE_END,
     r"\A": boundary.TEXT_START,
     r"\Z": boundary.TEXT_END,
     r"\z": boundary.TEXT_END,
 }
+_LAST_LF = Sequence((Chars(CharSet.of("\n")), Assertion(boundary.TEXT_END, 0)))
 _BACK_REFERENCE = (
     "a back-reference",
     """list the cases, as in /"[^"]*"|'[^']*'/, or label the part and close it with `-> until`""",
@@ -44,6 +43,16 @@ _REFUSED_GROUPS = {
 
 def _unsupported(what: str, hint: str, offset: int) -> Problem:
     return Problem("unsupported", f"{what} cannot be made into an automaton", offset, hint)
+
+
+def _line_anchor(char: str, flags: Flags, offset: int) -> Pattern:
+    if "m" in flags and EXACTLY_RE in flags:
+        return Assertion(boundary.AFTER_LF if char == "^" else boundary.BEFORE_LF, offset)
+    if "m" in flags:
+        return Assertion(boundary.LINE_START if char == "^" else boundary.LINE_END, offset)
+    if char == "^":
+        return Assertion(boundary.TEXT_START, offset)
+    return Choice((Assertion(boundary.TEXT_END, offset), Lookaround(_LAST_LF, False, offset)))
 
 
 class RegexScanner:
@@ -109,6 +118,8 @@ class RegexScanner:
             if reader.accept(spelling):
                 return Assertion(anchor, offset)
         char = reader.take()
+        if char in "^$":
+            return _line_anchor(char, flags, offset)
         if char == ".":
             return Chars(reader.universe - CharSet.of("" if "s" in flags else "\n"))
         if char == "[":
@@ -131,16 +142,17 @@ class RegexScanner:
             self._skip_comment(offset)
             return None
         look = next((mark for mark in ("=", "!", "<=", "<!") if reader.accept("?" + mark)), None)
+        token = RegexToken("LOOKAROUND", offset, look) if look else RegexToken("_OPEN", offset)
         if look is None and reader.accept("?P<"):
-            if not (reader.take_until(">") or "").isidentifier():
-                raise Problem(
-                    "syntax", "this group has no proper name", offset, "write (?P<name>...)"
-                )
+            if not (name := reader.take_until(">") or "").isidentifier():
+                hint = "write (?P<name>...)"
+                raise Problem("syntax", "this group has no proper name", offset, hint)
+            token = RegexToken("CAPTURE", offset, name)
         elif look is None and reader.accept("?") and not self._read_flags(offset):
             return None
         self._groups.append((offset, outer))
         check_nesting(len(self._groups), offset)
-        return RegexToken("LOOKAROUND", offset, look) if look else RegexToken("_OPEN", offset)
+        return token
 
     def _skip_comment(self, offset: int) -> None:
         while (char := self._reader.take()) != ")":
@@ -159,7 +171,7 @@ class RegexScanner:
             raise Problem("syntax", "this is no kind of group", offset, hint)
         allowed = set("aimsx" if reader.binary else "aimsux")
         if unknown := sorted(set(added) - allowed | set(removed) - set("imsx")):
-            hint = "a, i, s and x can be turned on, and i, s and x off"
+            hint = "a, i, m, s and x can be turned on, and all but a off"
             raise Problem("unknown-flag", f"the flag {unknown[0]} cannot stand here", offset, hint)
         if closer == ")" and self._started:
             message = "flags for the whole regex must stand at its start"

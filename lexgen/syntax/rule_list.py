@@ -12,7 +12,7 @@ from lexgen.syntax.regex import parse_regex
 from lexgen.syntax.validation import check_rule, no_rules
 
 Regex = str | re.Pattern[str]
-_FLAGS = {"a": re.ASCII, "i": re.IGNORECASE, "s": re.DOTALL, "x": re.VERBOSE}
+_FLAGS = {"a": re.ASCII, "i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL, "x": re.VERBOSE}
 
 
 def _entry(pair: tuple[str, Regex]) -> tuple[str, str, str]:
@@ -24,16 +24,20 @@ def _entry(pair: tuple[str, Regex]) -> tuple[str, str, str]:
         return kind, regex, ""
     if not (isinstance(regex, re.Pattern) and isinstance(regex.pattern, str)):
         raise TypeError(f"a rule's regex must be a str or a compiled str pattern, not {regex!r}")
-    return (
-        kind,
-        regex.pattern,
-        "".join(letter for letter, flag in _FLAGS.items() if regex.flags & flag),
-    )
+    return kind, regex.pattern, flag_letters(regex.flags)
 
 
-def read_rule_list(pairs: Iterable[tuple[str, Regex]], skip: Iterable[str]) -> tuple[Source, Spec]:
+def flag_letters(flags: int) -> str:
+    return "".join(letter for letter, flag in _FLAGS.items() if flags & flag)
+
+
+def read_rule_list(
+    pairs: Iterable[tuple[str, Regex]], skip: Iterable[str], first: bool = False
+) -> tuple[Source, Spec]:
     """The source is a listing with a line for each rule, for messages to point into."""
     entries = list(map(_entry, pairs))
+    if not first:  # Here `^` and `$` are line anchors anyway.
+        entries = [(kind, body, flags.replace("m", "")) for kind, body, flags in entries]
     skipped = [skip] if isinstance(skip, str) else list(skip)
     lines = [f"{kind} = /{body}/{flags}".replace("\n", " ") for kind, body, flags in entries]
     source = Source("<rules>", "\n".join(lines))
@@ -44,14 +48,17 @@ def read_rule_list(pairs: Iterable[tuple[str, Regex]], skip: Iterable[str]) -> t
                 if not (kind.isascii() and kind.isidentifier()):
                     message = f"{quote(clip(kind))} cannot be a kind"
                     raise Problem("bad-name", message, offset, "use letters A to Z, digits and _")
-                pattern = parse_regex(Reader(body, offset + len(f"{kind} = /"), False), flags)
+                pattern = parse_regex(
+                    Reader(body, offset + len(f"{kind} = /"), False), flags, first
+                )
                 rules.append(Rule(pattern, Action(kind, kind in skipped), offset, ordered=True))
             except Problem as problem:
                 report.add(naming(kind, problem))
             offset += len(line) + 1
         main = Mode(MAIN, tuple(range(len(rules))))
         listing = (f"{'skip ' if k in skipped else ''}{k} = re({r!r}){f}" for k, r, f in entries)
-        spec = Spec(tuple(rules), (main,), tuple(listing), {})
+        heading = ["order first"] if first else []
+        spec = Spec(tuple(rules), (main,), (*heading, *listing), {}, first=first)
         for rule in rules:
             with report.collecting():
                 check_rule(rule, spec)

@@ -80,6 +80,8 @@ def _parser() -> Lark:
 
 def read_statements(text: str) -> Iterator[Statement]:
     for tokens in _split(text):
+        if tokens[0] == "order" and [token.type for token in tokens[1:2]] == ["NAME"]:
+            tokens[0].type = "ORDER"
         try:
             yield Statement(tuple(tokens), _parse(tokens))
         except Problem as problem:
@@ -207,7 +209,7 @@ def _hint(before: list[Token], token: Token) -> str:
     if before[-1:] == ["~"]:
         return 'write ~("a"), with parentheses; for one character but a, write /[^a]/'
     if "->" in before:
-        return 'actions take names and literals, as in -> push string, until "]"'
+        return 'actions take names, literals and regexes, as in -> push string, until "]"'
     if token.type == "STRAY" and any(earlier.type == "EQUAL" for earlier in before):
         return """text goes in straight quotes, as in "+"; a regex in slashes, as in /[a-z]+/"""
     if before and before[0].type in _SHAPES:
@@ -221,4 +223,5 @@ _SHAPES = {
     "MODE": "mode string {",
     "INCLUDE": "include main",
     "INDENT": "indent after NEWLINE",
+    "ORDER": "order first",
 }

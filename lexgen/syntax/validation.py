@@ -17,23 +17,14 @@ def not_in_recognizer(what: str, offset: int) -> Problem:
 def check_rule(rule: Rule, spec: Spec) -> None:
     _check_action(rule, spec)
     facts, action = rule.pattern.facts, rule.action
-    if "inner lookahead" in facts.features:
-        message = "lookahead of more than one character must stand at the end of a rule"
-        hint = "merge it with what follows: (?=ab)X is X & /ab.*/s, and (?!ab)X is X - /ab.*/s"
-        raise Problem("unsupported", message, facts.features["inner lookahead"], hint)
-    if rule.ordered and "empty loop" in facts.features:
-        message = (
-            f"{rule.kind} follows re.match, so the body of a loop may not match the empty text"
-        )
-        hint = "make the body take a character: (a|b)* for (a*|b)*"
-        raise Problem("unsupported", message, facts.features["empty loop"], hint)
-    if facts.size > limits.NFA_STATES:
+    closers = (action.until.prefix, action.until.suffix) if action.until else ()
+    if max(p.facts.size for p in (rule.pattern, *closers) if p) > limits.NFA_STATES:
         message = f"{rule.kind} needs more than the limit of {limits.NFA_STATES:,} NFA states"
         raise Problem("limit", message, rule.offset, "counts multiply when they nest; use * or +")
-    only_pops = action == Action(action.kind, action.skip, "pop")
-    if not (facts.shortest or spec.recognizer or only_pops):
+    if not (facts.shortest or spec.recognizer or action.leaves or rule.is_end_rule):
         message = f"{rule.kind} can match the empty text, so the scanner would never move on"
         hint = "make it take at least one character, as with + for *"
+        hint = hint if facts.longest else r"for a token at the end of the input, write /\Z/"
         raise Problem("empty-match", message, rule.offset, hint)
 
 

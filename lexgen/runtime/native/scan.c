@@ -28,11 +28,20 @@ typedef struct {
     Py_ssize_t levels[DEPTH]; /* The first is Python's top level. */
 } Scan;
 
-/* The width of the blanks at an offset, or -1 if their end is not in sight. */
-static Py_ssize_t measure(Matcher *m, Py_ssize_t at)
+static int is_blank(const Text *text, Py_ssize_t at)
+{
+    Py_UCS4 character = PyUnicode_READ(text->width, text->data, at);
+    return character == ' ' || character == '\t' || character == '\f';
+}
+
+/* The width of the blanks that end a token and follow it, or -1 if their end is not in sight. */
+static Py_ssize_t measure(Matcher *m, Py_ssize_t start, Py_ssize_t end)
 {
     const Text *text = &m->block->text;
-    for (Py_ssize_t width = 0, stop = Py_MIN(m->stop, at + 256); at < stop; at++) {
+    Py_ssize_t at = end;
+    while (at > start && is_blank(text, at - 1)) at--;
+    if (at == start) at = end;
+    for (Py_ssize_t width = 0, stop = Py_MIN(m->stop, end + 256); at < stop; at++) {
         Py_UCS4 character = PyUnicode_READ(text->width, text->data, at);
         if (character == ' ') width++;
         else if (character == '\t') width = width / 8 * 8 + 8;
@@ -109,7 +118,7 @@ SPECIALISED int step(Scan *s, Match match, Detail *detail)
         return JOINED;
     }
     if (HAS(rule, newline) && !failed) {
-        Py_ssize_t width = measure(m, match.end);
+        Py_ssize_t width = measure(m, s->start, match.end);
         if (width < 0) return HAND_OVER;
         skip |= !s->in_line;
         s->in_line = 0, s->margin = width;
@@ -117,7 +126,7 @@ SPECIALISED int step(Scan *s, Match match, Detail *detail)
         if (s->margin != s->levels[s->level]) return change_level(s);
         s->in_line = 1;
     }
-    if (failed || HAS(rule, capture))
+    if (failed || HAS(rule, capture) || s->start < s->position)
         *detail = (Detail){match.rule, s->position, match.rule ? match.end : match.stop, match.state};
     change_modes(s, rule, match.end);
     s->start = s->position = match.end;

@@ -1,0 +1,54 @@
+"""Captures, found by backtracking with a memo, and so in linear time."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from lexgen.runtime.tables import _CAPTURE_MOVES, _END, _GROUPS, _GUARDS
+from lexgen.runtime.text_str import _classify, _Text
+
+
+def _code_at(text: _Text, at: int) -> int:
+    return _classify(text[at : at + 1])[0] if 0 <= at < len(text) else _END
+
+
+def _search(text: _Text, state: int, start: int, end: int, memo: dict[Any, Any]) -> Any:
+    """The slots of the preferred path to state 0 at `end`, or of a lookaround's to state 1."""
+    codes, found = _classify(text[start : max(start, end)]), None
+    stack: list[Any] = [(state, start, None, None)]  # Also the slots set, and the step before.
+    while stack and found is None:
+        state, at, _, _ = step = stack.pop()
+        if state < 2 or (state, at) in memo:
+            found = {} if state == 1 or (state, at) == (0, end) else memo.get((state, at))
+            continue
+        memo[state, at] = None
+        code = codes[at - start] if at < end else _code_at(text, at)
+        for test, target, slots in reversed(_CAPTURE_MOVES[state]):
+            saved = dict.fromkeys(slots, at) if slots else {}
+            if type(test) is int:
+                if test >> code & 1 and at != end:
+                    stack.append((target, at + 1, saved, step))
+            elif test is None or _holds(test, text, at, code, memo, saved):
+                stack.append((target, at, saved, step))
+    while found is not None and step:
+        state, at, saved, step = step
+        memo[state, at] = found
+        found = saved | found if saved else found
+    return found
+
+
+def _holds(test: Any, text: _Text, at: int, code: int, memo: Any, saved: dict[int, int]) -> Any:
+    word, argument = test
+    if word == "guard":
+        return _GUARDS[argument][_code_at(text, at - 1)] >> code & 1
+    state, behind = argument
+    found = _search(text, state, at - behind, -1, memo) if at >= behind else None
+    saved.update(found or {})
+    return (found is not None) == (word == "if")
+
+
+def _spans(rule: int, text: _Text, start: int, end: int) -> dict[str, tuple[int, int]]:
+    """Where each capture of a rule lies in its match, or (-1, -1)."""
+    state, names = _GROUPS.get(rule, (0, {}))
+    found = _search(text, state, start, end, {}) or {}
+    return {name: (found.get(slot, -1), found.get(slot + 1, -1)) for name, slot in names.items()}

@@ -1,0 +1,9 @@
+"""This spec has no captures."""
+
+from lexgen.runtime.text_str import _Text
+
+_GROUPS: dict[int, object] = {}
+
+
+def _spans(rule: int, text: _Text, start: int, end: int) -> dict[str, tuple[int, int]]:
+    return {}
