@@ -12,6 +12,10 @@ from benchmarks.timing import print_table, race, times
 
 _JSON = '{"id": 1234, "tags": [true,5]}'
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+_PARTS = re.compile(
+    r"(?P<sign>[+-])?(?=\.?[0-9])(?P<whole>[0-9]+)?(?:\.(?P<fraction>[0-9]*))?"
+    r"(?:[eE](?P<exponent>[+-]?[0-9]+))?"
+)
 _CONSTANTS = ["0", "42", "-17", "3.14159", "6.02e23", "-.5", "1000000", "2.5E-10", "1.2.3", "12x"]
 
 
@@ -40,6 +44,8 @@ def measure() -> None:
         raise SystemExit("the lexers disagree on the short text")
     if len({tuple(bool(judge(text)) for text in _CONSTANTS) for judge in judges.values()}) > 1:
         raise SystemExit("the recognizers disagree")
+    parts = {name: m.groupdict for name, m in modules.items() if m}
+    parts["peer"] = lambda text: (match := _PARTS.fullmatch(text)) and match.groupdict()
     rows = [
         _row(
             "30 characters of JSON, over PLY",
@@ -47,5 +53,6 @@ def measure() -> None:
             [_JSON] * 3000,
         ),
         _row("`number.accepts`, over `re.fullmatch`", judges, _CONSTANTS * 10_000),
+        _row("`number.groupdict`, over that of `re.fullmatch`", parts, _CONSTANTS[:8] * 2000),
     ]
     print_table("Speed on short texts", ["", "Pure Python", "Compiled loop"], rows)

@@ -930,6 +930,14 @@ class _Matcher(_Buffer):
             self.memoize(passed, (rule, end, at, state))
         return rule, end, at, state
 
+    def match_now(self, entry: int, at: int) -> _Match:
+        """`match`, where all the input has arrived."""
+        try:
+            next(self.match(entry, at))
+        except StopIteration as done:
+            found: _Match = done.value
+        return found
+
     def look_around(self, state: int, at: int, depth: int) -> Generator[None, None, int]:
         """The state that the lookarounds of a state lead to."""
         while state in _LOOKAROUNDS:

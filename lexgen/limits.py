@@ -10,6 +10,7 @@ DFA_STATES = 100_000
 WORK_PER_DFA_STATE = 250
 WORK_PER_PROOF = 200  # Likewise, for all that `check` or `diff` proves about one spec.
 WORK_FOR_WHOLE_TEXTS = 20  # Past this, `accepts` scans, and `explain` is less exact.
+WORK_FOR_ADAPTERS = 100  # Past this, `re` stands in for the rule that is most to blame.
 SEARCH_STATES = 400_000
 ERRORS = 200
 DIAGRAM_STATES = 150

@@ -1,13 +1,14 @@
 """The adapters, against the real libraries."""
 
 import copy
+import pickle
 import subprocess
 import sys
 
 import pytest
 from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
-from lark import Lark, UnexpectedCharacters, UnexpectedToken
+from lark import Lark, Transformer, UnexpectedCharacters, UnexpectedToken
 from lark.utils import TextSlice
 from ply import yacc
 from pygments.token import Error, Number, Text
@@ -184,3 +185,43 @@ def test_a_missing_library_names_its_extra(name):
     program = f"import sys; sys.modules[{name!r}] = None; import lexgen.adapters.{name}"
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert f"lexgen[{name}]" in result.stderr.splitlines()[-1]
+
+
+class Numbers(Transformer):
+    NUMBER = int
+
+
+def test_lark_calls_back_for_terminals_and_keeps_the_class_in_its_cache(tmp_path, caplog):
+    grammar = "start: NUMBER _COMMA TRUE\n%declare NUMBER _COMMA TRUE"
+    options = {"parser": "lalr", "transformer": Numbers(), "cache": str(tmp_path / "cache")}
+    options["lexer_callbacks"] = {"TRUE": lambda token: token.update(value="yes")}
+    for built in (True, False):
+        lexer = lark.lexer_class(json_tokens, {"COMMA": "_COMMA"})
+        parser = Lark(grammar, lexer=lexer, **options)
+        assert (parser.parse("1, true").children, hasattr(parser, "grammar")) == ([1, "yes"], built)
+    assert not caplog.records
+
+
+def test_a_pygments_lexer_pickles():
+    lexer = pygments.lexer_class(json_tokens, {"NUMBER": Number.Float})()
+    [(token_type, _)] = pickle.loads(pickle.dumps(lexer)).get_tokens("1")
+    assert token_type is Number.Float
+
+
+def test_ply_renames_and_steers_a_generated_lexer():
+    module = lexgen.compile("skip S = /\\s/\nW = /[a-z]/\nO = /[+]/\nmode raw {\nR = /./\n}")
+    lexer = ply.Lexer(module, names={"W": "ID"}, literals="+")
+    lexer.input("a+\nb c d")
+    assert [next(lexer).type, next(lexer).type, lexer.tokens[1]] == ["ID", "+", "ID"]
+    lexer.lineno = 10
+    assert next(lexer).lineno == 11
+    twin = lexer.clone()
+    lexer.push_state("raw")
+    assert (next(lexer).value, lexer.current_state()) == (" ", "raw")
+    lexer.pop_state()
+    assert next(lexer).type == "ID"
+    lexer.begin("raw")
+    assert ([token.type for token in lexer], [token.value for token in twin]) == (
+        ["R", "R"],
+        ["c", "d"],
+    )

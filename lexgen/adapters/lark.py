@@ -1,18 +1,38 @@
-"""A generated lexer for `Lark(..., parser="lalr", lexer=...)`."""
+"""For `Lark(..., parser="lalr")`: faster lexers for any grammar, or a generated one."""
 
 import copy
+import sys
+from abc import ABCMeta
 from collections.abc import Iterator, Mapping
 from types import ModuleType
 from typing import Any
 
+from lexgen.adapters import _pickling
 from lexgen.adapters._checks import check_lexer
 from lexgen.extras import needing
 
 with needing("lark"):
     from lark import Token, UnexpectedCharacters
     from lark.lexer import Lexer, LexerState, LineCounter
+    from lark.parser_frontends import ParsingFrontend
 
-__all__ = ["lexer_class"]
+    from lexgen.adapters._lark_plugins import BasicLexer, ContextualLexer, LexerThread
+
+__all__ = ["lexer_class", "plugins"]
+
+# For `Lark(..., _plugins=plugins)`.
+plugins: dict[str, type] = {
+    "BasicLexer": BasicLexer,
+    "ContextualLexer": ContextualLexer,
+    "LexerThread": LexerThread,
+}
+
+
+class _Generated(ABCMeta):
+    pass
+
+
+_pickling.register(_Generated)
 
 
 class _BadInput(UnexpectedCharacters):
@@ -48,20 +68,38 @@ def lexer_class(module: ModuleType, names: Mapping[str, str] | None = None) -> t
     renamed = dict(names or {})
     check_lexer(module, renamed)
 
-    class GeneratedLexer(Lexer):
+    class GeneratedLexer(Lexer, metaclass=_Generated):
         __future_interface__ = 2
 
-        def __init__(self, lexer_conf: object) -> None:
-            pass
+        def __init__(self, lexer_conf: Any) -> None:
+            self._callbacks = getattr(lexer_conf, "callbacks", {})
+            _connect_transformer({renamed.get(kind, kind) for kind in module.KINDS})
 
         def lex(self, lexer_state: LexerState, parser_state: Any) -> Iterator[Token]:
-            return _lex(module, renamed, lexer_state, parser_state)
+            return _lex(module, renamed, self._callbacks, lexer_state, parser_state)
 
+    _pickling.made_by(GeneratedLexer, lexer_class, module, renamed)
     return GeneratedLexer
 
 
+def _connect_transformer(terminals: set[str]) -> None:
+    """lark connects only terminals with a pattern, and hands a lexer none of its options."""
+    frame: Any = sys._getframe()
+    frontend: Any = None
+    while frame and not isinstance(frontend := frame.f_locals.get("self"), ParsingFrontend):
+        frame = frame.f_back
+    transformer = getattr(frontend.options, "transformer", None) if frame else None
+    for name in terminals:
+        if (method := getattr(transformer, name, None)) is not None:
+            frontend.parser_conf.callbacks[name] = method
+
+
 def _lex(
-    module: ModuleType, names: Mapping[str, str], state: LexerState, parser_state: Any
+    module: ModuleType,
+    names: Mapping[str, str],
+    callbacks: Mapping[str, Any],
+    state: LexerState,
+    parser_state: Any,
 ) -> Iterator[Token]:
     text, counter = state.text.text[: state.text.end], state.line_ctr
     if not isinstance(counter, _Counter):
@@ -74,7 +112,7 @@ def _lex(
             token = Token(kind, found.text, found.start, found.line, found.column)
             token.end_line, token.end_column, token.end_pos = found.end_line, found.end_column, end
             counter.move_to(end, found.end_line, found.end_column)
-            state.last_token = token
+            state.last_token = token = callbacks[kind](token) if kind in callbacks else token
             yield token
             if counter.char_pos != end:
                 scanner.seek(min(counter.char_pos, len(text)))

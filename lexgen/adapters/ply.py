@@ -1,6 +1,7 @@
-"""A generated lexer for `ply.yacc`."""
+"""For PLY: a faster lexer from the same `t_` rules, or a generated one for `ply.yacc`."""
 
 import copy
+import re
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -13,9 +14,52 @@ from lexgen.adapters._checks import check_lexer
 from lexgen.extras import needing
 
 with needing("ply"):
+    import ply.lex as _ply
     from ply.lex import LexToken
 
-__all__ = ["Lexer"]
+__all__ = ["Lexer", "lex"]
+
+
+def lex(
+    module: Any = None,
+    object: Any = None,
+    debug: bool = False,
+    optimize: bool = False,
+    lextab: Any = "lextab",
+    reflags: int = int(re.VERBOSE),
+    nowarn: bool = False,
+    outputdir: str | None = None,
+    debuglog: Any = None,
+    errorlog: Any = None,
+) -> Any:
+    """`ply.lex.lex`, with the same rules and the same tokens, but matched by lexgen's automaton."""
+    from lexgen.adapters._ply_rules import RuleLexer
+
+    arguments = (
+        module,
+        object,
+        debug,
+        optimize,
+        lextab,
+        reflags,
+        nowarn,
+        outputdir,
+        debuglog,
+        errorlog,
+    )
+    # Given no module, PLY takes the rules from the names that its caller can see.
+    caller = sys._getframe(1)
+    names = {**caller.f_globals, **caller.f_locals, "_lex": _ply.lex, "_arguments": arguments}
+    lexer = RuleLexer(eval("_lex(*_arguments)", names))
+    _ply.lexer, _ply.token, _ply.input = lexer, lexer.token, lexer.input  # yacc's default.
+    return lexer
+
+
+def __getattr__(name: str) -> Any:
+    """The rest of `ply.lex`, such as TOKEN, so that this module can be imported in its place."""
+    if name.startswith("_"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(_ply, name)
 
 
 class Lexer:

@@ -4,14 +4,27 @@ from collections.abc import Iterator, Mapping
 from types import ModuleType
 from typing import Any
 
+from lexgen.adapters import _pickling
 from lexgen.adapters._checks import check_lexer
 from lexgen.extras import needing
 
 with needing("pygments"):
-    from pygments.lexer import Lexer
-    from pygments.token import Error, Text
+    from pygments.lexer import Lexer, LexerMeta
+    from pygments.token import Error, Text, string_to_tokentype
 
 __all__ = ["lexer_class"]
+
+
+class _Generated(LexerMeta):
+    pass
+
+
+_pickling.register(_Generated)
+
+
+def _from_names(module: ModuleType, names: Mapping[str, str]) -> type[Lexer]:
+    """Token types are singletons, which a pickle would copy."""
+    return lexer_class(module, {kind: string_to_tokentype(name) for kind, name in names.items()})
 
 
 def lexer_class(module: ModuleType, token_types: Mapping[str, Any]) -> type[Lexer]:
@@ -20,7 +33,7 @@ def lexer_class(module: ModuleType, token_types: Mapping[str, Any]) -> type[Lexe
     module.accepts("")  # Pygments has only text, so a bytes lexer raises its TypeError now.
     types = {"ERROR": Error, **token_types}
 
-    class GeneratedLexer(Lexer):
+    class GeneratedLexer(Lexer, metaclass=_Generated):
         name = module.__name__
 
         def __init__(self, **options: Any) -> None:
@@ -35,4 +48,6 @@ def lexer_class(module: ModuleType, token_types: Mapping[str, Any]) -> type[Lexe
             except module.LexError:  # Modes nest too deeply.
                 yield scanner.position, types["ERROR"], text[scanner.position :]
 
+    names = {kind: ".".join(token_type) for kind, token_type in token_types.items()}
+    _pickling.made_by(GeneratedLexer, _from_names, module, names)
     return GeneratedLexer

@@ -93,19 +93,19 @@ def explore(
     keys: list[Key] = []
     numbers: dict[Key | None, int] = {None: DEAD}
 
-    def number(key: Key | None) -> int:
-        found = numbers.get(key)
-        if found is None and key is not None:
-            found = numbers[key] = len(keys)
-            keys.append(key)
-        return DEAD if found is None else found
+    def number(row: Sequence[Key | None]) -> tuple[int, ...]:
+        for key in dict.fromkeys(row):
+            if key is not None and key not in numbers:
+                numbers[key] = len(keys)
+                keys.append(key)
+        return tuple(map(numbers.__getitem__, row))
 
-    start_states = tuple(map(number, starts))
+    start_states = number(list(starts))
     moves, labels = [], []
     for key in keys:
         label, targets = expand(key)
         labels.append(label)
-        moves.append(tuple(map(number, targets)))
+        moves.append(number(targets))
         if max_states is not None and len(keys) > max_states:
             raise TooLarge(f"{max_states:,} DFA states")
     return Dfa(tuple(moves), tuple(labels), start_states), keys

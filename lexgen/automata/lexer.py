@@ -88,6 +88,8 @@ def build_nfa(spec: Spec, alphabet: Alphabet, solved: Solved) -> Nfa:
 
     modes: list[list[tuple[int, int]]] = [[] for _ in spec.modes]
     with _blaming(largest_rule(spec)):
+        if all(list(mode.rules) == sorted(mode.rules) for mode in spec.modes):
+            added = {i: add(i) for i in sorted({i for mode in spec.modes for i in mode.rules})}
         for pairs, mode in zip(modes, spec.modes, strict=True):
             for index in mode.rules:
                 if index not in added or (pairs and added[index] < pairs[-1]):

@@ -84,7 +84,7 @@ class _Construction:
     def __init__(self, nfa: Nfa, budget: Budget) -> None:
         self._nfa, self._nodes, self._budget = nfa, nfa.nodes, budget
         self._firsts = [part.first for part in nfa.parts]
-        self._meets = cache(self._find_ahead)
+        self._meets, self._closure = cache(self._find_ahead), cache(self._close)
         self._plain = all(part.policy == "longest" and not part.probes for part in nfa.parts)
         self._contexts = contexts(nfa)
         followers = list({allowed for condition in nfa.conditions for allowed in condition})
@@ -116,7 +116,7 @@ class _Construction:
     def _explore(self, entries: Iterable[Threads], max_states: int) -> Dfa[StateLabel]:
         starts: _Row = []
         for entry in entries:
-            by_context = {c: self._enter(entry, c) for c in dict.fromkeys(self._contexts)}
+            by_context = {c: self._enter(entry, c) for c in sorted(set(self._contexts))}
             starts += map(by_context.__getitem__, self._contexts)
         expand = self._expand_once if self._nfa.lookarounds else self._expand
         return explore(starts, expand, max_states)[0]
@@ -166,7 +166,7 @@ class _Construction:
     def _enter(self, states: Threads, before: int) -> int | None:
         key = (states, before)
         if key not in self._entered:
-            self._entered[key] = self._intern(self._close(states), before, _NO_ANSWERS)
+            self._entered[key] = self._intern(self._closure(states), before, _NO_ANSWERS)
         return self._entered[key]
 
     def _intern(self, threads: Threads, before: int, answers: _Answers) -> int | None:

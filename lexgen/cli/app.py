@@ -14,6 +14,7 @@ from lexgen.cli import (
     diff,
     draw,
     generate,
+    importing,
     machines,
     sample,
     terminal,
@@ -25,11 +26,13 @@ from lexgen.diagnostics import SpecError
 from lexgen.draw.diagrams import NoGraphviz
 from lexgen.emit.native import BuildFailure
 from lexgen.extras import MissingExtra
+from lexgen.porting.spec_text import CannotImport
 
 _FAILURES = (
     SpecError,
     Failure,
     BuildFailure,
+    CannotImport,
     MissingExtra,
     NoGraphviz,
     TooLarge,
@@ -54,6 +57,7 @@ app.command()(sample.sample)
 app.command(context_settings=_DASHES_ARE_TEXT)(machines.run)
 app.command()(machines.convert)
 app.command()(machines.logic)
+app.command("import")(importing.import_rules)
 app.command("list")(catalogue.list_bundled)
 
 

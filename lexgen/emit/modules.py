@@ -17,12 +17,17 @@ def execute(identity: str, source: Callable[[], str]) -> ModuleType:
     name = _PREFIX + hashlib.sha256(identity.encode(errors="surrogatepass")).hexdigest()[:_DIGITS]
     if name in sys.modules:
         return sys.modules[name]
-    module, file_name, text = ModuleType(name), f"<{name}>", source()
-    linecache.cache[file_name] = (len(text), None, text.splitlines(keepends=True), file_name)
-    exec(compile(text, file_name, "exec", dont_inherit=True), module.__dict__)
+    module = run_source(name, source())
     if _OLD_NAMES not in sys.meta_path:
         sys.meta_path.append(_OLD_NAMES)
     return sys.modules.setdefault(name, module)
+
+
+def run_source(name: str, text: str) -> ModuleType:
+    module, file_name = ModuleType(name), f"<{name}>"
+    linecache.cache[file_name] = (len(text), None, text.splitlines(keepends=True), file_name)
+    exec(compile(text, file_name, "exec", dont_inherit=True), module.__dict__)
+    return module
 
 
 def _latest(name: str, fits: Callable[[ModuleType], bool] = bool) -> Any:

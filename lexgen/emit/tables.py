@@ -50,9 +50,15 @@ def _state(state: int) -> int:
 
 
 def build_tables(
-    automaton: Automaton, whole: Dfa[StateLabel] | None, captures: Captures | None = None
+    automaton: Automaton,
+    whole: Dfa[StateLabel] | None,
+    captures: Captures | None = None,
+    worded: bool = True,
 ) -> Tables:
-    """`whole` judges whole texts, where the minimal DFA cannot do so as it is."""
+    """`whole` judges whole texts, where the minimal DFA cannot do so as it is.
+
+    Unless the tables are `worded`, they cannot say what was expected.
+    """
     spec, alphabet = automaton.spec, automaton.alphabet
     dfa, whole_start = _joined(automaton, whole)
     size = alphabet.size
@@ -75,7 +81,7 @@ def build_tables(
         moves.append(row)
         accepts.append(accept)
 
-    phrases, needed, expected = expectations(automaton, dfa)
+    phrases, needed, expected = expectations(automaton, dfa) if worded else ([""], [], [])
     owners = zip(alphabet.bounds, (codes[owner] for owner in alphabet.owners), strict=False)
     return Tables(
         ranges=[next(same) for _, same in groupby(owners, key=lambda pair: pair[1])],

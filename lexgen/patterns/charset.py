@@ -49,7 +49,8 @@ class CharSet:
     def __invert__(self) -> "CharSet":
         """Everything else, EDGE included."""
         bounds = [0, *(bound for span in self.ranges for bound in span), EDGE + 1]
-        return CharSet.merge(zip(bounds[::2], bounds[1::2], strict=True))
+        gaps = zip(bounds[::2], bounds[1::2], strict=True)
+        return CharSet(tuple([gap for gap in gaps if gap[0] < gap[1]]))
 
     def __and__(self, other: "CharSet") -> "CharSet":
         return ~(~self | ~other)

@@ -81,6 +81,21 @@ def spell_set(chars: CharSet, universe: CharSet) -> str:
     return best[1:-1] if is_range else best
 
 
+def spell_class(chars: CharSet) -> str:
+    """A class of exactly these characters, however long that is."""
+    names, covered = _cover(chars)
+    names, covered = (names, covered) if covered <= chars else ("", NOTHING)
+
+    def member(point: int) -> str:
+        return f"\\{chr(point)}" if chr(point) in "\\[]^-/" else visible(chr(point))
+
+    spans = (
+        dict.fromkeys([member(first), member(stop - 1)]) for first, stop in (chars - covered).ranges
+    )
+    rest = "".join("-".join(span) for span in spans)
+    return names if names.count("\\") == 1 and not rest else f"[{names}{rest}]"
+
+
 def spell_boundary(condition: Boundary, universe: CharSet) -> str:
     known = {
         "^": boundary.LINE_START,

@@ -13,7 +13,7 @@ from lexgen.patterns.tree import Pattern
 from lexgen.syntax.escapes import Reader, check_nesting
 from lexgen.syntax.regex import parse_literal, parse_regex
 
-_WORDS = ("skip", "let", "keywords", "mode", "include", "indent", "recognizer", "bytes")
+WORDS = ("skip", "let", "keywords", "mode", "include", "indent", "recognizer", "bytes")
 _CONTINUERS = ("VBAR", "_ARROW", "LBRACE")
 _EXPECTED = {
     "NAME": "a name",
@@ -120,7 +120,7 @@ def _split(text: str) -> Iterator[list[Token]]:
     depth = 0
     for line in _lines(text):
         types = [token.type for token in line]
-        defines = "EQUAL" in types[1:2] or line[0] in _WORDS or types[0] == "RBRACE"
+        defines = "EQUAL" in types[1:2] or line[0] in WORDS or types[0] == "RBRACE"
         if statement and types[0] not in _CONTINUERS and (depth <= 0 or defines):
             yield statement
             statement, depth = [], 0
@@ -168,7 +168,7 @@ def _explain(before: list[Token], token: Token) -> Problem:
         hint = f"write it before the kind: skip {before[0]} = ..."
         return Problem("bad-action", "skip is not an action", offset, hint)
     word = before[0] if len(before) == 1 and token.type == "EQUAL" else token
-    if word in _WORDS and (word is not token or _wants_name(before)):
+    if word in WORDS and (word is not token or _wants_name(before)):
         hint = f"choose another name, such as {word.upper()}"
         return Problem("reserved-name", f"{word} is a statement word", offset_of(word), hint)
     found = "end of the line" if token.type == "$END" else quote(clip(token))
@@ -196,7 +196,7 @@ _COMMENT_HINT = "a comment starts with #"
 
 
 def _hint(before: list[Token], token: Token) -> str:
-    if len(before) == 1 and before[0].type == "NAME" and (near := suggest(before[0], _WORDS)):
+    if len(before) == 1 and before[0].type == "NAME" and (near := suggest(before[0], WORDS)):
         return near
     if any(earlier == "//" for earlier in before):
         return _COMMENT_HINT

@@ -24,6 +24,53 @@ static PyObject *matcher_cursor(PyObject *self, PyObject *lexer)
     return new_cursor((Matcher *)self, lexer);
 }
 
+SPECIALISED int match_as(Matcher *m, int width, int mode, Py_ssize_t at, Match *found)
+{
+    const void *data = m->block->text.data;
+    Py_ssize_t end = at;
+    const Row *row = first_row(m->loop, data, width, mode, at);
+    row = at < m->memo_end ? NULL : walk(m->loop, data, width, row, &end, m->stop);
+    m->steps += end - at;
+    if (!row || !row->accept) return run_dfa(m, mode, at, 0, found);
+    *found = (Match){end, end, row->accept, 0};
+    return 0;
+}
+
+/* For callers who keep the state themselves, and carry out no action but `skip`. */
+static PyObject *match_unskipped(Matcher *m, Py_ssize_t mode, Py_ssize_t at)
+{
+    const Loop *loop = m->loop;
+    int width = m->block->text.width;
+    Match found;
+    if (mode < 0 || mode >= loop->entries || at < 0 || at > m->stop)
+        return PyErr_Occurred() ? NULL : PyErr_Format(PyExc_ValueError, "a match cannot start here");
+    for (;; at = found.end) {
+        if (width == 1 ? match_as(m, 1, (int)mode, at, &found)
+            : width == 2 ? match_as(m, 2, (int)mode, at, &found) : match_as(m, 4, (int)mode, at, &found))
+            return PyErr_NoMemory();
+        if (found.end == at || found.rule >= loop->rule_count || !HAS(&loop->rules[found.rule], skip)) break;
+    }
+    PyObject *result = PyTuple_New(3);
+    if (!result) return NULL;
+    PyTuple_SET_ITEM(result, 0, PyLong_FromLong(found.rule));
+    PyTuple_SET_ITEM(result, 1, PyLong_FromSsize_t(at));
+    PyTuple_SET_ITEM(result, 2, text_between(m->block, loop->binary, at, found.end));
+    for (int index = 0; result && index < 3; index++)
+        if (!PyTuple_GET_ITEM(result, index)) Py_CLEAR(result);
+    return result;
+}
+
+static PyObject *matcher_match(PyObject *self, PyObject *const *arguments, Py_ssize_t count)
+{
+    if (count != 2) return PyErr_Format(PyExc_TypeError, "expected a mode and an offset");
+    Py_ssize_t mode = PyLong_AsSsize_t(arguments[0]), at = mode < 0 ? 0 : PyLong_AsSsize_t(arguments[1]);
+    PyObject *result;
+    Py_BEGIN_CRITICAL_SECTION(self);
+    result = match_unskipped((Matcher *)self, mode, at);
+    Py_END_CRITICAL_SECTION();
+    return result;
+}
+
 static int matcher_traverse(PyObject *self, visitproc visit, void *arg)
 {
     Py_VISIT(Py_TYPE(self));
@@ -50,6 +97,8 @@ static PyMemberDef matcher_members[] = {
 
 static PyMethodDef matcher_methods[] = {
     {"cursor", matcher_cursor, METH_O, "cursor($self, lexer, /)\n--\n\nGo on from a lexer's state."},
+    {"match", (PyCFunction)(void (*)(void))matcher_match, METH_FASTCALL,
+     "match($self, mode, at, /)\n--\n\nThe rule or 0, start and text of the next unskipped match."},
     {0},
 };
 

@@ -1,0 +1,103 @@
+"""A spec from the terminals of a lark grammar."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from lark import Lark
+from lark.exceptions import GrammarError, LarkError
+from lark.lexer import TerminalDef
+from lark.load_grammar import load_grammar
+
+from lexgen.automata.labels import all_accepts
+from lexgen.automata.lexer import Automaton
+from lexgen.patterns.quoting import listing
+from lexgen.porting.lark_terminals import as_regex, is_embedded, keywords_of
+from lexgen.porting.rule_sets import Dialect, build_automaton
+from lexgen.porting.spec_text import CannotImport, SpecText, name_of
+
+_DIALECT = Dialect(0)
+_MOST_NAMED = 5
+
+
+def _read(text: str, path: str) -> tuple[Any, list[set[str]] | None]:
+    """A parser with lark's basic lexer; and the terminals of each context, if it is LALR."""
+    try:
+        grammar, _ = load_grammar(text, path, [], False)
+        names = [str(name) for name, parameters, *_ in grammar.rule_defs if not parameters]
+        options: Any = {"start": "start" if "start" in names else names, "source_path": path}
+        basic = Lark(text, lexer="basic", parser="earley" if names else None, **options)
+    except (LarkError, OSError, re.error) as error:
+        raise CannotImport(f"{path}: {' '.join(str(error).split())}") from None
+    try:
+        lexers = Lark(text, parser="lalr", **options).parser.lexer.lexers
+    except GrammarError:
+        return basic, None
+    return basic, [{terminal.name for terminal in lexer.terminals} for lexer in lexers.values()]
+
+
+def _kind(terminal: TerminalDef) -> str:
+    is_anonymous = terminal.name.startswith("__ANON") and terminal.pattern.type == "str"
+    return name_of(terminal.pattern.value) if is_anonymous else terminal.name
+
+
+def _rivals(terminals: Sequence[TerminalDef], automaton: Automaton) -> list[list[int]]:
+    """For each terminal, the others that match one of its texts, or the start of one."""
+    dfa, count = automaton.dfa, len(terminals)
+    accepted = [
+        {n for found in all_accepts(label) for n in found if n < count} for label in dfa.labels
+    ]
+    own = dfa.reachable(dfa.starts[: automaton.alphabet.size])
+    rivals = []
+    for index in range(count):
+        before = dfa.reaching(state for state in own if index in accepted[state]) & own
+        rivals.append(sorted({other for state in before for other in accepted[state]} - {index}))
+    return rivals
+
+
+def from_lark(grammar: str, path: str, source: str) -> SpecText:
+    parser, contexts = _read(grammar, path)
+    terminals = parser._build_lexer().terminals
+    if not terminals:
+        raise CannotImport(f"{source} uses no terminals")
+    text, keywords = SpecText(source, 0), keywords_of(terminals, _DIALECT)
+    automaton, _ = build_automaton(
+        list(map(as_regex, terminals)), [range(len(terminals))], _DIALECT, False
+    )
+    if contexts is None:
+        text.note(source, "this is no LALR grammar, and Earley's dynamic lexer tries every match")
+    placed: dict[str, int] = {}  # Where each terminal has been written.
+    embedded = {k.name for t in terminals for k in keywords.get(t.name, ()) if is_embedded(k, t)}
+    for index, terminal in enumerate(terminals):
+        placed |= {k.name: index for k in keywords.get(terminal.name, ()) if k.name not in placed}
+        placed |= (
+            {} if terminal.name in embedded else {terminal.name: placed.get(terminal.name, index)}
+        )
+    for index, (terminal, rivals) in enumerate(
+        zip(terminals, _rivals(terminals, automaton), strict=True)
+    ):
+        own = [k for k in keywords.get(terminal.name, ()) if placed[k.name] == index]
+        is_ignored = terminal.name in parser.ignore_tokens
+        for keyword in [] if is_ignored else own:
+            literal = keyword.pattern
+            text.keyword(
+                _kind(keyword), literal.value, literal.to_regexp(), terminal.pattern.to_regexp()
+            )
+        earlier = (terminals[other] for other in rivals if placed[terminals[other].name] <= index)
+        taken = [
+            _kind(other)
+            for other in earlier
+            if contexts is None or any(terminal.name in c and other.name not in c for c in contexts)
+        ]
+        if terminal.name in embedded:
+            continue
+        if taken:
+            names = listing([*taken[:_MOST_NAMED], *(["others"] if taken[_MOST_NAMED:] else [])])
+            message = f"{names} may take its text here; lark tells them apart by the parser's state"
+            text.note(_kind(terminal), message)
+        text.rule(_kind(terminal), terminal.pattern.to_regexp(), is_ignored)
+    defined = {terminal.name for terminal in terminals}
+    used = {symbol.name for rule in parser.rules for symbol in rule.expansion if symbol.is_term}
+    for name in sorted(used - defined):
+        text.note(name, "it is only declared; for indentation, add `indent after KIND`")
+    return text
