@@ -6,6 +6,7 @@ from pathlib import Path
 
 from benchmarks import (
     chart,
+    columns,
     generation,
     machines,
     porting,
@@ -21,6 +22,7 @@ SECTIONS = {
     "reading": reading.measure,
     "scan": scanning.measure,
     "porting": porting.measure,
+    "columns": columns.measure,
     "short": short_texts.measure,
     "scaling": scaling.measure,
     "generation": generation.measure,

@@ -7,16 +7,18 @@
 # | recognizer
 # | let DIGITS = /[0-9]+/
 # | let HEX_DIGITS = /[0-9a-fA-F]+/
-# | let EXPONENT = /[eE][+-]?/ DIGITS
+# | let POWER = exponent:(/[+-]?/ DIGITS)
+# | let HEX = prefix:"0x"i
 # | let LONG = "l" | "L" | "ll" | "LL"
-# | let INTEGER_SUFFIX = "u"i LONG? | LONG "u"i?
-# | let FLOAT_SUFFIX = /[fFlL]/
-# | DECIMAL = /[1-9][0-9]*/ INTEGER_SUFFIX?
-# | OCTAL = /0[0-7]*/ INTEGER_SUFFIX?
-# | HEXADECIMAL = "0x"i HEX_DIGITS INTEGER_SUFFIX?
-# | FLOAT = ((DIGITS? "." DIGITS | DIGITS ".") EXPONENT? | DIGITS EXPONENT) FLOAT_SUFFIX?
-# | HEX_FLOAT = "0x"i (HEX_DIGITS? "." HEX_DIGITS | HEX_DIGITS "."?) /[pP][+-]?/ DIGITS
-# | FLOAT_SUFFIX?
+# | let INTEGER_SUFFIX = suffix:("u"i LONG? | LONG "u"i?)
+# | let FLOAT_SUFFIX = suffix:/[fFlL]/
+# | let POINTED = (whole:DIGITS)? "." fraction:DIGITS | whole:DIGITS "."
+# | let HEX_POINTED = (whole:HEX_DIGITS)? "." fraction:HEX_DIGITS | whole:HEX_DIGITS "."
+# | DECIMAL = whole:/[1-9][0-9]*/ INTEGER_SUFFIX?
+# | OCTAL = (prefix:"0" whole:/[0-7]+/ | whole:"0") INTEGER_SUFFIX?
+# | HEXADECIMAL = HEX whole:HEX_DIGITS INTEGER_SUFFIX?
+# | FLOAT = (POINTED ("e"i POWER)? | whole:DIGITS "e"i POWER) FLOAT_SUFFIX?
+# | HEX_FLOAT = HEX (HEX_POINTED | whole:HEX_DIGITS) "p"i POWER FLOAT_SUFFIX?
 """A table-driven recognizer that needs only the standard library.
 
 `accepts(text)` judges a whole text, `recognize(text)` names its kind, and `explain(text)` says
@@ -104,6 +106,53 @@ _PHRASES: tuple[str, ...] = (
     "a hexadecimal digit, '.', 'L', 'P', 'U', 'l', 'p', 'u' or the end",
     "a hexadecimal digit, 'P' or 'p'",
 )
+# By rule, its first state in the NFA for captures, and the first of each name's two slots.
+_GROUPS: dict[int, tuple[int, dict[str, int]]] = {
+    1: (2, {"whole": 0, "suffix": 2}), 2: (3, {"prefix": 4, "whole": 0, "suffix": 2}),
+    3: (4, {"prefix": 4, "whole": 0, "suffix": 2}),
+    4: (5, {"whole": 0, "fraction": 6, "exponent": 8, "suffix": 2}),
+    5: (6, {"prefix": 4, "whole": 0, "fraction": 6, "exponent": 8, "suffix": 2}),
+}
+# By state, its moves, the preferred one last: the codes as bits or another test, a state, slots.
+_CAPTURE_MOVES: tuple[Any, ...] = (
+    (), (), ((0x30, 7, (0,)),), ((0x8, 9, (0,)), (0x8, 8, (4,))), ((0x8, 10, (4,)),),
+    ((0x38, 14, (0,)), (0x38, 13, (0,)), (0x4, 12, ()), (0x38, 11, (0,))), ((0x8, 15, (4,)),),
+    (
+        (None, 0, (1,)), (0x200, 19, (1, 2)), (0x2000, 18, (1, 2)), (0x200, 17, (1, 2)),
+        (0x2000, 17, (1, 2)), (0x800, 16, (1, 2)), (0x38, 7, ()),
+    ),
+    ((0x18, 20, (5, 0)),),
+    (
+        (None, 0, (1,)), (0x200, 19, (1, 2)), (0x2000, 18, (1, 2)), (0x200, 17, (1, 2)),
+        (0x2000, 17, (1, 2)), (0x800, 16, (1, 2)),
+    ),
+    ((0x1000, 21, ()),), ((0x4, 12, (1,)), (0x38, 11, ())), ((0x38, 22, (6,)),),
+    ((0x4, 23, (1,)), (0x38, 13, ())), ((0x80, 24, (1,)), (0x38, 14, ())), ((0x1000, 25, ()),),
+    (
+        (None, 0, (3,)), (0x200, 28, ()), (0x2000, 27, ()), (0x200, 26, ()), (0x2000, 26, ()),
+    ),
+    ((None, 0, (3,)), (0x800, 26, ())), ((0x2000, 17, ()),), ((0x200, 17, ()),),
+    (
+        (None, 0, (1,)), (0x200, 19, (1, 2)), (0x2000, 18, (1, 2)), (0x200, 17, (1, 2)),
+        (0x2000, 17, (1, 2)), (0x800, 16, (1, 2)), (0x18, 20, ()),
+    ),
+    ((0x1f8, 29, (5, 0)),),
+    ((None, 0, (7,)), (0x2300, 26, (7, 2)), (0x80, 30, (7,)), (0x38, 22, ())),
+    ((None, 0, ()), (0x2300, 26, (2,)), (0x80, 30, ())), ((0x38, 32, (8,)), (0x2, 31, (8,))),
+    ((0x1f8, 36, (5, 0)), (0x1f8, 35, (5, 0)), (0x4, 34, (5,)), (0x1f8, 33, (5, 0))),
+    ((None, 0, (3,)),), ((0x2000, 26, ()),), ((0x200, 26, ()),),
+    (
+        (None, 0, (1,)), (0x200, 19, (1, 2)), (0x2000, 18, (1, 2)), (0x200, 17, (1, 2)),
+        (0x2000, 17, (1, 2)), (0x800, 16, (1, 2)), (0x1f8, 29, ()),
+    ),
+    ((0x38, 38, (8,)), (0x2, 37, (8,))), ((0x38, 32, ()),),
+    ((None, 0, (9,)), (0x2300, 26, (9, 2)), (0x38, 32, ())), ((0x4, 34, (1,)), (0x1f8, 33, ())),
+    ((0x1f8, 39, (6,)),), ((0x4, 40, (1,)), (0x1f8, 35, ())), ((0x400, 41, (1,)), (0x1f8, 36, ())),
+    ((0x38, 38, ()),), ((None, 0, (9,)), (0x2300, 26, (9, 2)), (0x38, 38, ())),
+    ((0x400, 41, (7,)), (0x1f8, 39, ())), ((0x400, 41, ()),), ((0x38, 43, (8,)), (0x2, 42, (8,))),
+    ((0x38, 43, ()),), ((None, 0, (9,)), (0x2300, 26, (9, 2)), (0x38, 43, ())),
+)
+_GUARDS: tuple[Any, ...] = ()  # By the code before, those that may follow.
 
 
 # ---- Tables from text, which Python reads far faster than a literal
@@ -224,13 +273,54 @@ _LOOP = _find_loop()
 NATIVE: bool = _LOOP is not None  # Whether the compiled loop is in use.
 
 
-# ---- This spec has no captures
+# ---- Captures, found by backtracking with a memo, and so in linear time
 
-_GROUPS: dict[int, object] = {}
+def _code_at(text: _Text, at: int) -> int:
+    return _classify(text[at : at + 1])[0] if 0 <= at < len(text) else _END
+
+
+def _search(text: _Text, state: int, start: int, end: int, memo: dict[Any, Any]) -> Any:
+    """The slots of the preferred path to state 0 at `end`, or of a lookaround's to state 1."""
+    codes, found = _classify(text[start : max(start, end)]), None
+    stack: list[Any] = [(state, start, None, None)]  # Also the slots set, and the step before.
+    while stack and found is None:
+        state, at, _, _ = step = stack.pop()
+        if state < 2 or (state, at) in memo:
+            found = {} if state == 1 or (state, at) == (0, end) else memo.get((state, at))
+            continue
+        memo[state, at] = None
+        code = codes[at - start] if at < end else _code_at(text, at)
+        for test, target, slots in _CAPTURE_MOVES[state]:
+            if type(test) is not int:
+                saved = dict.fromkeys(slots, at)
+                if test is None or _holds(test, text, at, code, memo, saved):
+                    stack.append((target, at, saved, step))
+            elif test >> code & 1 and at != end:
+                stack.append((target, at + 1, slots and dict.fromkeys(slots, at), step))
+    while found is not None and step:
+        state, at, saved, step = step
+        if end < 0:
+            memo[state, at] = found
+        if saved:
+            found = saved | found
+    return found
+
+
+def _holds(test: Any, text: _Text, at: int, code: int, memo: Any, saved: dict[int, int]) -> Any:
+    word, argument = test
+    if word == "guard":
+        return _GUARDS[argument][_code_at(text, at - 1)] >> code & 1
+    state, behind = argument
+    found = _search(text, state, at - behind, -1, memo) if at >= behind else None
+    saved.update(found or {})
+    return (found is not None) == (word == "if")
 
 
 def _spans(rule: int, text: _Text, start: int, end: int) -> dict[str, tuple[int, int]]:
-    return {}
+    """Where each capture of a rule lies in its match, or (-1, -1)."""
+    state, names = _GROUPS.get(rule, (0, {}))
+    found = _search(text, state, start, end, {}) or {}
+    return {name: (found.get(slot, -1), found.get(slot + 1, -1)) for name, slot in names.items()}
 
 
 # ---- Judging whole texts

@@ -7,20 +7,21 @@
 # | recognizer
 # | let DIGITS = /[0-9](_?[0-9])*/
 # | let HEX_DIGITS = /[0-9a-fA-F](_?[0-9a-fA-F])*/
-# | let EXPONENT = /[eE][+-]?/ DIGITS
-# | let BINARY = /0[bB](_?[01])+/
-# | let OCTAL = /0[oO]?(_?[0-7])+/
-# | let HEXADECIMAL = "0x"i "_"? HEX_DIGITS
-# | let FLOAT = (DIGITS "." DIGITS? | "." DIGITS) EXPONENT?
-# |     | DIGITS EXPONENT
-# | let HEX_FLOAT = (HEXADECIMAL ("." HEX_DIGITS?)? | "0x"i "." HEX_DIGITS) /[pP][+-]?/ DIGITS
-# | DECIMAL = "0" | /[1-9](_?[0-9])*/
+# | let POWER = exponent:(/[+-]?/ DIGITS)
+# | let BINARY = prefix:"0b"i "_"? whole:/[01](_?[01])*/
+# | let OCTAL = prefix:/0[oO]?/ "_"? whole:/[0-7](_?[0-7])*/
+# | let HEXADECIMAL = prefix:"0x"i "_"? whole:HEX_DIGITS
+# | let FLOAT = (whole:DIGITS "." (fraction:DIGITS)? | "." fraction:DIGITS) ("e"i POWER)?
+# |     | whole:DIGITS "e"i POWER
+# | let HEX_FLOAT = HEXADECIMAL ("." (fraction:HEX_DIGITS)?)? "p"i POWER
+# |     | prefix:"0x"i "." fraction:HEX_DIGITS "p"i POWER
+# | DECIMAL = whole:("0" | /[1-9](_?[0-9])*/)
 # | BINARY = BINARY
 # | OCTAL = OCTAL
 # | HEXADECIMAL = HEXADECIMAL
 # | FLOAT = FLOAT
 # | HEX_FLOAT = HEX_FLOAT
-# | IMAGINARY = (DIGITS | BINARY | OCTAL | HEXADECIMAL | FLOAT | HEX_FLOAT) "i"
+# | IMAGINARY = (whole:DIGITS | BINARY | OCTAL | HEXADECIMAL | FLOAT | HEX_FLOAT) suffix:"i"
 """A table-driven recognizer that needs only the standard library.
 
 `accepts(text)` judges a whole text, `recognize(text)` names its kind, and `explain(text)` says
@@ -107,6 +108,72 @@ _PHRASES: tuple[str, ...] = (
     "a hexadecimal digit, '.', 'P', '_', 'i', 'p' or the end",
     "a hexadecimal digit, 'P', '_' or 'p'", "a hexadecimal digit, 'P' or 'p'",
 )
+# By rule, its first state in the NFA for captures, and the first of each name's two slots.
+_GROUPS: dict[int, tuple[int, dict[str, int]]] = {
+    1: (2, {"whole": 0}), 2: (3, {"prefix": 2, "whole": 0}), 3: (4, {"prefix": 2, "whole": 0}),
+    4: (5, {"prefix": 2, "whole": 0}), 5: (6, {"whole": 0, "fraction": 4, "exponent": 6}),
+    6: (7, {"prefix": 2, "whole": 0, "fraction": 4, "exponent": 6}),
+    7: (8, {"whole": 0, "prefix": 2, "fraction": 4, "exponent": 6, "suffix": 8}),
+}
+# By state, its moves, the preferred one last: the codes as bits or another test, a state, slots.
+_CAPTURE_MOVES: tuple[Any, ...] = (
+    (), (), ((0x70, 10, (0,)), (0x8, 9, (0,))), ((0x8, 11, (2,)),), ((0x8, 12, (2,)),),
+    ((0x8, 13, (2,)),), ((0x78, 16, (0,)), (0x4, 15, ()), (0x78, 14, (0,))),
+    ((0x8, 18, (2,)), (0x8, 17, (2,))),
+    (
+        (0x8, 27, (2,)), (0x8, 26, (2,)), (0x78, 25, (0,)), (0x4, 24, ()), (0x78, 23, (0,)),
+        (0x8, 22, (2,)), (0x8, 21, (2,)), (0x8, 20, (2,)), (0x78, 19, (0,)),
+    ),
+    ((None, 0, (1,)),), ((None, 0, (1,)), (0x78, 10, ()), (0x2000, 28, ())), ((0x100, 29, ()),),
+    ((0x38, 32, (3, 0)), (0x2000, 31, (3,)), (0x400, 30, ())), ((0x1000, 33, ()),),
+    ((0x4, 35, (1,)), (0x78, 14, ()), (0x2000, 34, ())), ((0x78, 36, (4,)),),
+    ((0x200, 38, (1,)), (0x78, 16, ()), (0x2000, 37, ())), ((0x1000, 39, ()),), ((0x1000, 40, ()),),
+    ((0x4000, 42, (1, 8)), (0x78, 19, ()), (0x2000, 41, ())), ((0x100, 43, ()),),
+    ((0x38, 46, (3, 0)), (0x2000, 45, (3,)), (0x400, 44, ())), ((0x1000, 47, ()),),
+    ((0x4, 49, (1,)), (0x78, 23, ()), (0x2000, 48, ())), ((0x78, 50, (4,)),),
+    ((0x200, 52, (1,)), (0x78, 25, ()), (0x2000, 51, ())), ((0x1000, 53, ()),), ((0x1000, 54, ()),),
+    ((0x78, 10, ()),), ((0x18, 56, (3, 0)), (0x2000, 55, (3,))),
+    ((0x38, 32, (3, 0)), (0x2000, 31, (3,))), ((0x38, 32, (0,)),),
+    ((None, 0, (1,)), (0x38, 32, ()), (0x2000, 57, ())), ((0x3f8, 59, (3, 0)), (0x2000, 58, (3,))),
+    ((0x78, 14, ()),), ((None, 0, ()), (0x200, 61, ()), (0x78, 60, (4,))),
+    ((None, 0, (5,)), (0x200, 61, (5,)), (0x78, 36, ()), (0x2000, 62, ())), ((0x78, 16, ()),),
+    ((0x78, 64, (6,)), (0x2, 63, (6,))), ((0x3f8, 66, (3, 0)), (0x2000, 65, (3,))),
+    ((0x4, 67, (3,)),), ((0x78, 19, ()),), ((None, 0, (9,)),),
+    ((0x18, 69, (3, 0)), (0x2000, 68, (3,))), ((0x38, 46, (3, 0)), (0x2000, 45, (3,))),
+    ((0x38, 46, (0,)),), ((0x4000, 42, (1, 8)), (0x38, 46, ()), (0x2000, 70, ())),
+    ((0x3f8, 72, (3, 0)), (0x2000, 71, (3,))), ((0x78, 23, ()),),
+    ((0x4000, 42, (8,)), (0x200, 74, ()), (0x78, 73, (4,))),
+    ((0x4000, 42, (5, 8)), (0x200, 74, (5,)), (0x78, 50, ()), (0x2000, 75, ())), ((0x78, 25, ()),),
+    ((0x78, 77, (6,)), (0x2, 76, (6,))), ((0x3f8, 79, (3, 0)), (0x2000, 78, (3,))),
+    ((0x4, 80, (3,)),), ((0x18, 56, (0,)),), ((None, 0, (1,)), (0x18, 56, ()), (0x2000, 81, ())),
+    ((0x38, 32, ()),), ((0x3f8, 59, (0,)),), ((None, 0, (1,)), (0x3f8, 59, ()), (0x2000, 82, ())),
+    ((None, 0, (5,)), (0x200, 61, (5,)), (0x78, 60, ()), (0x2000, 83, ())),
+    ((0x78, 85, (6,)), (0x2, 84, (6,))), ((0x78, 36, ()),), ((0x78, 64, ()),),
+    ((None, 0, (7,)), (0x78, 64, ()), (0x2000, 63, ())), ((0x3f8, 66, (0,)),),
+    ((0x800, 88, (1,)), (0x4, 87, (1,)), (0x3f8, 66, ()), (0x2000, 86, ())), ((0x3f8, 89, (4,)),),
+    ((0x18, 69, (0,)),), ((0x4000, 42, (1, 8)), (0x18, 69, ()), (0x2000, 90, ())),
+    ((0x38, 46, ()),), ((0x3f8, 72, (0,)),),
+    ((0x4000, 42, (1, 8)), (0x3f8, 72, ()), (0x2000, 91, ())),
+    ((0x4000, 42, (5, 8)), (0x200, 74, (5,)), (0x78, 73, ()), (0x2000, 92, ())),
+    ((0x78, 94, (6,)), (0x2, 93, (6,))), ((0x78, 50, ()),), ((0x78, 77, ()),),
+    ((0x4000, 42, (7, 8)), (0x78, 77, ()), (0x2000, 76, ())), ((0x3f8, 79, (0,)),),
+    ((0x800, 97, (1,)), (0x4, 96, (1,)), (0x3f8, 79, ()), (0x2000, 95, ())), ((0x3f8, 98, (4,)),),
+    ((0x18, 56, ()),), ((0x3f8, 59, ()),), ((0x78, 60, ()),), ((0x78, 85, ()),),
+    ((None, 0, (7,)), (0x78, 85, ()), (0x2000, 84, ())), ((0x3f8, 66, ()),),
+    ((0x800, 88, ()), (0x3f8, 99, (4,))), ((0x78, 101, (6,)), (0x2, 100, (6,))),
+    ((0x800, 103, (5,)), (0x3f8, 89, ()), (0x2000, 102, ())), ((0x18, 69, ()),), ((0x3f8, 72, ()),),
+    ((0x78, 73, ()),), ((0x78, 94, ()),), ((0x4000, 42, (7, 8)), (0x78, 94, ()), (0x2000, 93, ())),
+    ((0x3f8, 79, ()),), ((0x800, 97, ()), (0x3f8, 104, (4,))),
+    ((0x78, 106, (6,)), (0x2, 105, (6,))), ((0x800, 108, (5,)), (0x3f8, 98, ()), (0x2000, 107, ())),
+    ((0x800, 88, (5,)), (0x3f8, 99, ()), (0x2000, 109, ())), ((0x78, 101, ()),),
+    ((None, 0, (7,)), (0x78, 101, ()), (0x2000, 100, ())), ((0x3f8, 89, ()),),
+    ((0x78, 111, (6,)), (0x2, 110, (6,))), ((0x800, 97, (5,)), (0x3f8, 104, ()), (0x2000, 112, ())),
+    ((0x78, 106, ()),), ((0x4000, 42, (7, 8)), (0x78, 106, ()), (0x2000, 105, ())),
+    ((0x3f8, 98, ()),), ((0x78, 114, (6,)), (0x2, 113, (6,))), ((0x3f8, 99, ()),),
+    ((0x78, 111, ()),), ((None, 0, (7,)), (0x78, 111, ()), (0x2000, 110, ())), ((0x3f8, 104, ()),),
+    ((0x78, 114, ()),), ((0x4000, 42, (7, 8)), (0x78, 114, ()), (0x2000, 113, ())),
+)
+_GUARDS: tuple[Any, ...] = ()  # By the code before, those that may follow.
 
 
 # ---- Tables from text, which Python reads far faster than a literal
@@ -227,13 +294,54 @@ _LOOP = _find_loop()
 NATIVE: bool = _LOOP is not None  # Whether the compiled loop is in use.
 
 
-# ---- This spec has no captures
+# ---- Captures, found by backtracking with a memo, and so in linear time
 
-_GROUPS: dict[int, object] = {}
+def _code_at(text: _Text, at: int) -> int:
+    return _classify(text[at : at + 1])[0] if 0 <= at < len(text) else _END
+
+
+def _search(text: _Text, state: int, start: int, end: int, memo: dict[Any, Any]) -> Any:
+    """The slots of the preferred path to state 0 at `end`, or of a lookaround's to state 1."""
+    codes, found = _classify(text[start : max(start, end)]), None
+    stack: list[Any] = [(state, start, None, None)]  # Also the slots set, and the step before.
+    while stack and found is None:
+        state, at, _, _ = step = stack.pop()
+        if state < 2 or (state, at) in memo:
+            found = {} if state == 1 or (state, at) == (0, end) else memo.get((state, at))
+            continue
+        memo[state, at] = None
+        code = codes[at - start] if at < end else _code_at(text, at)
+        for test, target, slots in _CAPTURE_MOVES[state]:
+            if type(test) is not int:
+                saved = dict.fromkeys(slots, at)
+                if test is None or _holds(test, text, at, code, memo, saved):
+                    stack.append((target, at, saved, step))
+            elif test >> code & 1 and at != end:
+                stack.append((target, at + 1, slots and dict.fromkeys(slots, at), step))
+    while found is not None and step:
+        state, at, saved, step = step
+        if end < 0:
+            memo[state, at] = found
+        if saved:
+            found = saved | found
+    return found
+
+
+def _holds(test: Any, text: _Text, at: int, code: int, memo: Any, saved: dict[int, int]) -> Any:
+    word, argument = test
+    if word == "guard":
+        return _GUARDS[argument][_code_at(text, at - 1)] >> code & 1
+    state, behind = argument
+    found = _search(text, state, at - behind, -1, memo) if at >= behind else None
+    saved.update(found or {})
+    return (found is not None) == (word == "if")
 
 
 def _spans(rule: int, text: _Text, start: int, end: int) -> dict[str, tuple[int, int]]:
-    return {}
+    """Where each capture of a rule lies in its match, or (-1, -1)."""
+    state, names = _GROUPS.get(rule, (0, {}))
+    found = _search(text, state, start, end, {}) or {}
+    return {name: (found.get(slot, -1), found.get(slot + 1, -1)) for name, slot in names.items()}
 
 
 # ---- Judging whole texts

@@ -5,9 +5,9 @@
 # | Unicode:    18.0.0
 #
 # | recognizer
-# | let WHOLE = "-"? ("0" | /[1-9][0-9]*/)
-# | let FRACTION = /\.[0-9]+/
-# | let EXPONENT = /[eE][+-]?[0-9]+/
+# | let WHOLE = (sign:"-")? whole:("0" | /[1-9][0-9]*/)
+# | let FRACTION = "." fraction:/[0-9]+/
+# | let EXPONENT = "e"i exponent:/[+-]?[0-9]+/
 # | INTEGER = WHOLE
 # | REAL = WHOLE (FRACTION EXPONENT? | EXPONENT)
 """A table-driven recognizer that needs only the standard library.
@@ -79,6 +79,22 @@ _PHRASES: tuple[str, ...] = (
     "a digit, '.', 'E', 'e' or the end", "a digit, '+' or '-'", "a digit, 'E', 'e' or the end",
     "a digit or the end",
 )
+# By rule, its first state in the NFA for captures, and the first of each name's two slots.
+_GROUPS: dict[int, tuple[int, dict[str, int]]] = {
+    1: (2, {"sign": 0, "whole": 2}), 2: (3, {"sign": 0, "whole": 2, "fraction": 4, "exponent": 6}),
+}
+# By state, its moves, the preferred one last: the codes as bits or another test, a state, slots.
+_CAPTURE_MOVES: tuple[Any, ...] = (
+    (), (), ((0x20, 6, (2,)), (0x10, 5, (2,)), (0x4, 4, (0,))),
+    ((0x20, 9, (2,)), (0x10, 8, (2,)), (0x4, 7, (0,))), ((0x20, 6, (1, 2)), (0x10, 5, (1, 2))),
+    ((None, 0, (3,)),), ((None, 0, (3,)), (0x30, 6, ())), ((0x20, 9, (1, 2)), (0x10, 8, (1, 2))),
+    ((0x40, 11, (3,)), (0x8, 10, (3,))), ((0x40, 11, (3,)), (0x8, 10, (3,)), (0x30, 9, ())),
+    ((0x30, 12, (4,)),), ((0x30, 14, (6,)), (0x6, 13, (6,))),
+    ((None, 0, (5,)), (0x40, 15, (5,)), (0x30, 12, ())), ((0x30, 14, ()),),
+    ((None, 0, (7,)), (0x30, 14, ())), ((0x30, 17, (6,)), (0x6, 16, (6,))), ((0x30, 17, ()),),
+    ((None, 0, (7,)), (0x30, 17, ())),
+)
+_GUARDS: tuple[Any, ...] = ()  # By the code before, those that may follow.
 
 
 # ---- Tables from text, which Python reads far faster than a literal
@@ -199,13 +215,54 @@ _LOOP = _find_loop()
 NATIVE: bool = _LOOP is not None  # Whether the compiled loop is in use.
 
 
-# ---- This spec has no captures
+# ---- Captures, found by backtracking with a memo, and so in linear time
 
-_GROUPS: dict[int, object] = {}
+def _code_at(text: _Text, at: int) -> int:
+    return _classify(text[at : at + 1])[0] if 0 <= at < len(text) else _END
+
+
+def _search(text: _Text, state: int, start: int, end: int, memo: dict[Any, Any]) -> Any:
+    """The slots of the preferred path to state 0 at `end`, or of a lookaround's to state 1."""
+    codes, found = _classify(text[start : max(start, end)]), None
+    stack: list[Any] = [(state, start, None, None)]  # Also the slots set, and the step before.
+    while stack and found is None:
+        state, at, _, _ = step = stack.pop()
+        if state < 2 or (state, at) in memo:
+            found = {} if state == 1 or (state, at) == (0, end) else memo.get((state, at))
+            continue
+        memo[state, at] = None
+        code = codes[at - start] if at < end else _code_at(text, at)
+        for test, target, slots in _CAPTURE_MOVES[state]:
+            if type(test) is not int:
+                saved = dict.fromkeys(slots, at)
+                if test is None or _holds(test, text, at, code, memo, saved):
+                    stack.append((target, at, saved, step))
+            elif test >> code & 1 and at != end:
+                stack.append((target, at + 1, slots and dict.fromkeys(slots, at), step))
+    while found is not None and step:
+        state, at, saved, step = step
+        if end < 0:
+            memo[state, at] = found
+        if saved:
+            found = saved | found
+    return found
+
+
+def _holds(test: Any, text: _Text, at: int, code: int, memo: Any, saved: dict[int, int]) -> Any:
+    word, argument = test
+    if word == "guard":
+        return _GUARDS[argument][_code_at(text, at - 1)] >> code & 1
+    state, behind = argument
+    found = _search(text, state, at - behind, -1, memo) if at >= behind else None
+    saved.update(found or {})
+    return (found is not None) == (word == "if")
 
 
 def _spans(rule: int, text: _Text, start: int, end: int) -> dict[str, tuple[int, int]]:
-    return {}
+    """Where each capture of a rule lies in its match, or (-1, -1)."""
+    state, names = _GROUPS.get(rule, (0, {}))
+    found = _search(text, state, start, end, {}) or {}
+    return {name: (found.get(slot, -1), found.get(slot + 1, -1)) for name, slot in names.items()}
 
 
 # ---- Judging whole texts

@@ -6,15 +6,15 @@
 #
 # | recognizer
 # | let DIGITS = /[0-9](_?[0-9])*/
-# | let EXPONENT = /[eE][+-]?/ DIGITS
-# | let FLOAT = (DIGITS? "." DIGITS | DIGITS ".") EXPONENT?
-# |     | DIGITS EXPONENT
-# | DECIMAL = /[1-9](_?[0-9])*/ | /0(_?0)*/
-# | BINARY = /0[bB](_?[01])+/
-# | OCTAL = /0[oO](_?[0-7])+/
-# | HEXADECIMAL = /0[xX](_?[0-9a-fA-F])+/
+# | let EXPONENT = "e"i exponent:(/[+-]?/ DIGITS)
+# | let FLOAT = ((whole:DIGITS)? "." fraction:DIGITS | whole:DIGITS ".") EXPONENT?
+# |     | whole:DIGITS EXPONENT
+# | DECIMAL = whole:(/[1-9](_?[0-9])*/ | /0(_?0)*/)
+# | BINARY = prefix:"0b"i "_"? whole:/[01](_?[01])*/
+# | OCTAL = prefix:"0o"i "_"? whole:/[0-7](_?[0-7])*/
+# | HEXADECIMAL = prefix:"0x"i "_"? whole:/[0-9a-fA-F](_?[0-9a-fA-F])*/
 # | FLOAT = FLOAT
-# | IMAGINARY = (FLOAT | DIGITS) /[jJ]/
+# | IMAGINARY = (FLOAT | whole:DIGITS) suffix:"j"i
 # | LEADING_ZERO = "0" "_"? DIGITS -> error "an integer cannot start with 0; write 0o for an
 # | octal one"
 """A table-driven recognizer that needs only the standard library.
@@ -102,6 +102,46 @@ _PHRASES: tuple[str, ...] = (
     "a digit, 'J', '_', 'j' or the end", "an octal digit, '_' or the end", "an octal digit",
     "a hexadecimal digit, '_' or the end", "a hexadecimal digit",
 )
+# By rule, its first state in the NFA for captures, and the first of each name's two slots.
+_GROUPS: dict[int, tuple[int, dict[str, int]]] = {
+    1: (2, {"whole": 0}), 2: (3, {"prefix": 2, "whole": 0}), 3: (4, {"prefix": 2, "whole": 0}),
+    4: (5, {"prefix": 2, "whole": 0}), 5: (6, {"whole": 0, "fraction": 4, "exponent": 6}),
+    6: (7, {"whole": 0, "fraction": 4, "exponent": 6, "suffix": 8}),
+}
+# By state, its moves, the preferred one last: the codes as bits or another test, a state, slots.
+_CAPTURE_MOVES: tuple[Any, ...] = (
+    (), (), ((0x8, 9, (0,)), (0x70, 8, (0,))), ((0x8, 10, (2,)),), ((0x8, 11, (2,)),),
+    ((0x8, 12, (2,)),), ((0x78, 16, (0,)), (0x78, 15, (0,)), (0x4, 14, ()), (0x78, 13, (0,))),
+    (
+        (0x78, 21, (0,)), (0x78, 20, (0,)), (0x78, 19, (0,)), (0x4, 18, ()), (0x78, 17, (0,)),
+    ),
+    ((None, 0, (1,)), (0x78, 8, ()), (0x2000, 22, ())),
+    ((None, 0, (1,)), (0x8, 9, ()), (0x2000, 23, ())), ((0x100, 24, ()),), ((0x800, 25, ()),),
+    ((0x1000, 26, ()),), ((0x4, 14, (1,)), (0x78, 13, ()), (0x2000, 27, ())), ((0x78, 28, (4,)),),
+    ((0x4, 30, (1,)), (0x78, 15, ()), (0x2000, 29, ())),
+    ((0x200, 32, (1,)), (0x78, 16, ()), (0x2000, 31, ())),
+    ((0x4, 18, (1,)), (0x78, 17, ()), (0x2000, 33, ())), ((0x78, 34, (4,)),),
+    ((0x4, 36, (1,)), (0x78, 19, ()), (0x2000, 35, ())),
+    ((0x200, 38, (1,)), (0x78, 20, ()), (0x2000, 37, ())),
+    ((0x400, 40, (1, 8)), (0x78, 21, ()), (0x2000, 39, ())), ((0x78, 8, ()),), ((0x8, 9, ()),),
+    ((0x18, 42, (3, 0)), (0x2000, 41, (3,))), ((0x38, 44, (3, 0)), (0x2000, 43, (3,))),
+    ((0x3f8, 46, (3, 0)), (0x2000, 45, (3,))), ((0x78, 13, ()),),
+    ((None, 0, (5,)), (0x200, 48, (5,)), (0x78, 28, ()), (0x2000, 47, ())), ((0x78, 15, ()),),
+    ((None, 0, ()), (0x200, 48, ())), ((0x78, 16, ()),), ((0x78, 50, (6,)), (0x2, 49, (6,))),
+    ((0x78, 17, ()),), ((0x400, 40, (5, 8)), (0x200, 52, (5,)), (0x78, 34, ()), (0x2000, 51, ())),
+    ((0x78, 19, ()),), ((0x400, 40, (8,)), (0x200, 52, ())), ((0x78, 20, ()),),
+    ((0x78, 54, (6,)), (0x2, 53, (6,))), ((0x78, 21, ()),), ((None, 0, (9,)),), ((0x18, 42, (0,)),),
+    ((None, 0, (1,)), (0x18, 42, ()), (0x2000, 55, ())), ((0x38, 44, (0,)),),
+    ((None, 0, (1,)), (0x38, 44, ()), (0x2000, 56, ())), ((0x3f8, 46, (0,)),),
+    ((None, 0, (1,)), (0x3f8, 46, ()), (0x2000, 57, ())), ((0x78, 28, ()),),
+    ((0x78, 59, (6,)), (0x2, 58, (6,))), ((0x78, 50, ()),),
+    ((None, 0, (7,)), (0x78, 50, ()), (0x2000, 49, ())), ((0x78, 34, ()),),
+    ((0x78, 61, (6,)), (0x2, 60, (6,))), ((0x78, 54, ()),),
+    ((0x400, 40, (7, 8)), (0x78, 54, ()), (0x2000, 53, ())), ((0x18, 42, ()),), ((0x38, 44, ()),),
+    ((0x3f8, 46, ()),), ((0x78, 59, ()),), ((None, 0, (7,)), (0x78, 59, ()), (0x2000, 58, ())),
+    ((0x78, 61, ()),), ((0x400, 40, (7, 8)), (0x78, 61, ()), (0x2000, 60, ())),
+)
+_GUARDS: tuple[Any, ...] = ()  # By the code before, those that may follow.
 
 
 # ---- Tables from text, which Python reads far faster than a literal
@@ -222,13 +262,54 @@ _LOOP = _find_loop()
 NATIVE: bool = _LOOP is not None  # Whether the compiled loop is in use.
 
 
-# ---- This spec has no captures
+# ---- Captures, found by backtracking with a memo, and so in linear time
 
-_GROUPS: dict[int, object] = {}
+def _code_at(text: _Text, at: int) -> int:
+    return _classify(text[at : at + 1])[0] if 0 <= at < len(text) else _END
+
+
+def _search(text: _Text, state: int, start: int, end: int, memo: dict[Any, Any]) -> Any:
+    """The slots of the preferred path to state 0 at `end`, or of a lookaround's to state 1."""
+    codes, found = _classify(text[start : max(start, end)]), None
+    stack: list[Any] = [(state, start, None, None)]  # Also the slots set, and the step before.
+    while stack and found is None:
+        state, at, _, _ = step = stack.pop()
+        if state < 2 or (state, at) in memo:
+            found = {} if state == 1 or (state, at) == (0, end) else memo.get((state, at))
+            continue
+        memo[state, at] = None
+        code = codes[at - start] if at < end else _code_at(text, at)
+        for test, target, slots in _CAPTURE_MOVES[state]:
+            if type(test) is not int:
+                saved = dict.fromkeys(slots, at)
+                if test is None or _holds(test, text, at, code, memo, saved):
+                    stack.append((target, at, saved, step))
+            elif test >> code & 1 and at != end:
+                stack.append((target, at + 1, slots and dict.fromkeys(slots, at), step))
+    while found is not None and step:
+        state, at, saved, step = step
+        if end < 0:
+            memo[state, at] = found
+        if saved:
+            found = saved | found
+    return found
+
+
+def _holds(test: Any, text: _Text, at: int, code: int, memo: Any, saved: dict[int, int]) -> Any:
+    word, argument = test
+    if word == "guard":
+        return _GUARDS[argument][_code_at(text, at - 1)] >> code & 1
+    state, behind = argument
+    found = _search(text, state, at - behind, -1, memo) if at >= behind else None
+    saved.update(found or {})
+    return (found is not None) == (word == "if")
 
 
 def _spans(rule: int, text: _Text, start: int, end: int) -> dict[str, tuple[int, int]]:
-    return {}
+    """Where each capture of a rule lies in its match, or (-1, -1)."""
+    state, names = _GROUPS.get(rule, (0, {}))
+    found = _search(text, state, start, end, {}) or {}
+    return {name: (found.get(slot, -1), found.get(slot + 1, -1)) for name, slot in names.items()}
 
 
 # ---- Judging whole texts

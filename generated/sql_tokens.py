@@ -449,10 +449,10 @@ _LOOKBEHIND = 0  # How far before a token a rule may look.
 _MAX_DEPTH, _MAX_PENDING = 100_000, 64_000_000
 # By rule, its first state in the NFA for captures, and the first of each name's two slots.
 _GROUPS: dict[int, tuple[int, dict[str, int]]] = {83: (2, {"tag": 0})}
-# By state, its moves in order of preference: the codes as bits or another test, a state, and slots.
+# By state, its moves, the preferred one last: the codes as bits or another test, a state, slots.
 _CAPTURE_MOVES: tuple[Any, ...] = (
-    (), (), ((0x40, 3, ()),), ((0xffffffc000000, 4, (0,)), (0x40, 0, (0, 1))),
-    ((0x20ffffffc040000, 5, ()), (0x40, 0, (1,))), ((0x20ffffffc040000, 5, ()), (0x40, 0, (1,))),
+    (), (), ((0x40, 3, ()),), ((0x40, 0, (0, 1)), (0xffffffc000000, 4, (0,))),
+    ((0x40, 0, (1,)), (0x20ffffffc040000, 4, ())),
 )
 _GUARDS: tuple[Any, ...] = ()  # By the code before, those that may follow.
 
@@ -592,17 +592,19 @@ def _search(text: _Text, state: int, start: int, end: int, memo: dict[Any, Any])
             continue
         memo[state, at] = None
         code = codes[at - start] if at < end else _code_at(text, at)
-        for test, target, slots in reversed(_CAPTURE_MOVES[state]):
-            saved = dict.fromkeys(slots, at) if slots else {}
-            if type(test) is int:
-                if test >> code & 1 and at != end:
-                    stack.append((target, at + 1, saved, step))
-            elif test is None or _holds(test, text, at, code, memo, saved):
-                stack.append((target, at, saved, step))
+        for test, target, slots in _CAPTURE_MOVES[state]:
+            if type(test) is not int:
+                saved = dict.fromkeys(slots, at)
+                if test is None or _holds(test, text, at, code, memo, saved):
+                    stack.append((target, at, saved, step))
+            elif test >> code & 1 and at != end:
+                stack.append((target, at + 1, slots and dict.fromkeys(slots, at), step))
     while found is not None and step:
         state, at, saved, step = step
-        memo[state, at] = found
-        found = saved | found if saved else found
+        if end < 0:
+            memo[state, at] = found
+        if saved:
+            found = saved | found
     return found
 
 

@@ -5,15 +5,15 @@
 # | Unicode:    18.0.0
 #
 # | recognizer
-# | let SIGN = "+" | "-"
+# | let SIGN = sign:/[+-]/
 # | let DIGITS = /[0-9](_?[0-9])*/
-# | let WHOLE = SIGN? ("0" | /[1-9](_?[0-9])*/)
-# | let EXPONENT = "e"i SIGN? DIGITS
+# | let WHOLE = SIGN? whole:("0" | /[1-9](_?[0-9])*/)
+# | let EXPONENT = "e"i exponent:(/[+-]?/ DIGITS)
 # | DECIMAL = WHOLE
-# | BINARY = /0b[01](_?[01])*/
-# | OCTAL = /0o[0-7](_?[0-7])*/
-# | HEXADECIMAL = /0x[0-9a-fA-F](_?[0-9a-fA-F])*/
-# | FLOAT = WHOLE ("." DIGITS EXPONENT? | EXPONENT)
+# | BINARY = prefix:"0b" whole:/[01](_?[01])*/
+# | OCTAL = prefix:"0o" whole:/[0-7](_?[0-7])*/
+# | HEXADECIMAL = prefix:"0x" whole:/[0-9a-fA-F](_?[0-9a-fA-F])*/
+# | FLOAT = WHOLE ("." fraction:DIGITS EXPONENT? | EXPONENT)
 # | INFINITY = SIGN? "inf"
 # | NAN = SIGN? "nan"
 """A table-driven recognizer that needs only the standard library.
@@ -94,6 +94,35 @@ _PHRASES: tuple[str, ...] = (
     "a digit, '_' or the end", "'0', '1', '_' or the end", "an octal digit, '_' or the end",
     "a hexadecimal digit, '_' or the end", "the end",
 )
+# By rule, its first state in the NFA for captures, and the first of each name's two slots.
+_GROUPS: dict[int, tuple[int, dict[str, int]]] = {
+    1: (2, {"sign": 0, "whole": 2}), 2: (3, {"prefix": 4, "whole": 2}),
+    3: (4, {"prefix": 4, "whole": 2}), 4: (5, {"prefix": 4, "whole": 2}),
+    5: (6, {"sign": 0, "whole": 2, "fraction": 6, "exponent": 8}), 6: (7, {"sign": 0}),
+    7: (8, {"sign": 0}),
+}
+# By state, its moves, the preferred one last: the codes as bits or another test, a state, slots.
+_CAPTURE_MOVES: tuple[Any, ...] = (
+    (), (), ((0x70, 11, (2,)), (0x8, 10, (2,)), (0x2, 9, (0,))), ((0x8, 12, (4,)),),
+    ((0x8, 13, (4,)),), ((0x8, 14, (4,)),), ((0x70, 17, (2,)), (0x8, 16, (2,)), (0x2, 15, (0,))),
+    ((0x2000, 19, ()), (0x2, 18, (0,))), ((0x4000, 21, ()), (0x2, 20, (0,))),
+    ((0x70, 11, (1, 2)), (0x8, 10, (1, 2))), ((None, 0, (3,)),),
+    ((None, 0, (3,)), (0x78, 11, ()), (0x200, 22, ())), ((0x800, 23, ()),), ((0x8000, 24, ()),),
+    ((0x10000, 25, ()),), ((0x70, 17, (1, 2)), (0x8, 16, (1, 2))),
+    ((0x100, 27, (3,)), (0x4, 26, (3,))),
+    ((0x100, 27, (3,)), (0x4, 26, (3,)), (0x78, 17, ()), (0x200, 28, ())), ((0x2000, 19, (1,)),),
+    ((0x4000, 29, ()),), ((0x4000, 21, (1,)),), ((0x400, 30, ()),), ((0x78, 11, ()),),
+    ((0x18, 31, (5, 2)),), ((0x38, 32, (5, 2)),), ((0x1df8, 33, (5, 2)),), ((0x78, 34, (6,)),),
+    ((0x78, 36, (8,)), (0x2, 35, (8,))), ((0x78, 17, ()),), ((0x1000, 0, ()),), ((0x4000, 0, ()),),
+    ((None, 0, (3,)), (0x18, 31, ()), (0x200, 37, ())),
+    ((None, 0, (3,)), (0x38, 32, ()), (0x200, 38, ())),
+    ((None, 0, (3,)), (0x1df8, 33, ()), (0x200, 39, ())),
+    ((None, 0, (7,)), (0x100, 41, (7,)), (0x78, 34, ()), (0x200, 40, ())), ((0x78, 36, ()),),
+    ((None, 0, (9,)), (0x78, 36, ()), (0x200, 35, ())), ((0x18, 31, ()),), ((0x38, 32, ()),),
+    ((0x1df8, 33, ()),), ((0x78, 34, ()),), ((0x78, 43, (8,)), (0x2, 42, (8,))), ((0x78, 43, ()),),
+    ((None, 0, (9,)), (0x78, 43, ()), (0x200, 42, ())),
+)
+_GUARDS: tuple[Any, ...] = ()  # By the code before, those that may follow.
 
 
 # ---- Tables from text, which Python reads far faster than a literal
@@ -214,13 +243,54 @@ _LOOP = _find_loop()
 NATIVE: bool = _LOOP is not None  # Whether the compiled loop is in use.
 
 
-# ---- This spec has no captures
+# ---- Captures, found by backtracking with a memo, and so in linear time
 
-_GROUPS: dict[int, object] = {}
+def _code_at(text: _Text, at: int) -> int:
+    return _classify(text[at : at + 1])[0] if 0 <= at < len(text) else _END
+
+
+def _search(text: _Text, state: int, start: int, end: int, memo: dict[Any, Any]) -> Any:
+    """The slots of the preferred path to state 0 at `end`, or of a lookaround's to state 1."""
+    codes, found = _classify(text[start : max(start, end)]), None
+    stack: list[Any] = [(state, start, None, None)]  # Also the slots set, and the step before.
+    while stack and found is None:
+        state, at, _, _ = step = stack.pop()
+        if state < 2 or (state, at) in memo:
+            found = {} if state == 1 or (state, at) == (0, end) else memo.get((state, at))
+            continue
+        memo[state, at] = None
+        code = codes[at - start] if at < end else _code_at(text, at)
+        for test, target, slots in _CAPTURE_MOVES[state]:
+            if type(test) is not int:
+                saved = dict.fromkeys(slots, at)
+                if test is None or _holds(test, text, at, code, memo, saved):
+                    stack.append((target, at, saved, step))
+            elif test >> code & 1 and at != end:
+                stack.append((target, at + 1, slots and dict.fromkeys(slots, at), step))
+    while found is not None and step:
+        state, at, saved, step = step
+        if end < 0:
+            memo[state, at] = found
+        if saved:
+            found = saved | found
+    return found
+
+
+def _holds(test: Any, text: _Text, at: int, code: int, memo: Any, saved: dict[int, int]) -> Any:
+    word, argument = test
+    if word == "guard":
+        return _GUARDS[argument][_code_at(text, at - 1)] >> code & 1
+    state, behind = argument
+    found = _search(text, state, at - behind, -1, memo) if at >= behind else None
+    saved.update(found or {})
+    return (found is not None) == (word == "if")
 
 
 def _spans(rule: int, text: _Text, start: int, end: int) -> dict[str, tuple[int, int]]:
-    return {}
+    """Where each capture of a rule lies in its match, or (-1, -1)."""
+    state, names = _GROUPS.get(rule, (0, {}))
+    found = _search(text, state, start, end, {}) or {}
+    return {name: (found.get(slot, -1), found.get(slot + 1, -1)) for name, slot in names.items()}
 
 
 # ---- Judging whole texts

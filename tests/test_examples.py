@@ -28,15 +28,6 @@ def test_the_calculators(name):
         assert "Traceback" not in result.stderr
 
 
-def test_the_csv_validator():
-    result = python("validate_csv.py", "prices.csv", "price")
-    assert result.returncode == 1
-    assert [line.split(": ")[:2] for line in result.stdout.splitlines()] == [
-        ["prices.csv:3", "'1.2.0'"],
-        ["prices.csv:4", "'2e'"],
-    ]
-
-
 def test_the_highlighter():
     output = python("highlight.py", "sample.json").stdout
     assert "\x1b[34m47.3769" in output

@@ -3,7 +3,7 @@
 import importlib
 from types import ModuleType
 
-__all__ = ["hypothesis", "lark", "ply", "pygments", "sly"]
+__all__ = ["arrow", "hypothesis", "lark", "ply", "pygments", "sly"]
 
 
 def __getattr__(name: str) -> ModuleType:

@@ -12,11 +12,12 @@ from lexgen.automata.thompson import NfaBuilder
 from lexgen.patterns.tree import capture_names
 
 _MOST_MOVES = 16  # More are left behind a jump, or n optional parts would make n * n.
+_ROUNDS = 8  # Of merging states. To go on until none is left could be quadratic.
 
 
 class Move(NamedTuple):
     slots: tuple[int, ...]
-    node: Step | Guard | Probe | None  # None is a jump.
+    node: Step | Guard | Probe | None  # Less its target. None is a jump.
     target: int
 
 
@@ -71,10 +72,33 @@ def build_captures(automaton: Automaton) -> Captures | None:
             elif isinstance(node, Save):
                 stack.append((node.target, (*slots, node.slot)))
             else:
-                found.append(Move(slots, node, number(node.target)))
+                found.append(Move(slots, node._replace(target=0), number(node.target)))
         return found
 
     slots = {name: 2 * place for place, name in enumerate(every)}
     firsts = {i: (number(e), {name: slots[name] for name in names[i]}) for i, e in entries.items()}
     lookarounds = [number(body.entry) for body in nfa.lookarounds]
-    return Captures(nfa, [[], [], *map(moves, sources)], firsts, lookarounds)  # `sources` grows.
+    states = [[], [], *map(moves, sources)]  # `sources` grows.
+    return _merged(Captures(nfa, states, firsts, lookarounds))
+
+
+def _merged(captures: Captures) -> Captures:
+    """States with the same moves become one. Each use of a fragment has made its own."""
+    for _ in range(_ROUNDS):
+        numbers: dict[object, int] = {0: 0, 1: 1}
+        new = [
+            0,
+            1,
+            *(numbers.setdefault(tuple(moves), len(numbers)) for moves in captures.states[2:]),
+        ]
+        kept = dict(zip(new, captures.states, strict=True)).values()
+        captures = Captures(
+            captures.nfa,
+            [
+                list(dict.fromkeys(m._replace(target=new[m.target]) for m in moves))
+                for moves in kept
+            ],
+            {index: (new[state], slots) for index, (state, slots) in captures.rules.items()},
+            [new[state] for state in captures.lookarounds],
+        )
+    return captures

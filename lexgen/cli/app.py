@@ -49,7 +49,7 @@ app = typer.Typer(
 )
 app.command()(generate.generate)
 app.command()(tokens.tokenize)
-app.command(context_settings=_DASHES_ARE_TEXT)(validate.validate)
+app.command(cls=validate.Command, context_settings=_DASHES_ARE_TEXT)(validate.validate)
 app.command()(check.check)
 app.command()(diff.diff)
 app.command()(draw.draw)
@@ -91,7 +91,10 @@ def _overview(
 def run() -> None:
     try:
         try:
-            app(prog_name="lexgen")
+            # On Windows, * and ~ are expanded here and not by a shell. Texts must stay as they are.
+            app(
+                prog_name="lexgen", windows_expand_args=sys.argv[1:2] not in (["validate"], ["run"])
+            )
         finally:
             sys.stdout.flush()
     except _FAILURES as error:

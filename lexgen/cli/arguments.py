@@ -1,7 +1,7 @@
 """The arguments that several commands take, and what they name."""
 
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated
 
@@ -10,17 +10,17 @@ import typer
 from lexgen import files, pipeline
 from lexgen.builds import Build
 from lexgen.cli import terminal
+from lexgen.cli.reading import STDIN
 from lexgen.diagnostics import suggest
 from lexgen.machines.machine import StateMachine, parse_machine
 from lexgen.machines.model import View
 from lexgen.patterns.quoting import clip
 
-STDIN = "<stdin>"
-UTF8 = "utf-8-sig"  # UTF-8, less the BOM that some editors write.
 _SPEC_HELP = "A file, a bundled name, or - for standard input."
 
 Spec = Annotated[str, typer.Argument(metavar="SPEC", help=_SPEC_HELP)]
 Specs = Annotated[list[str], typer.Argument(metavar="SPEC...", help=_SPEC_HELP)]
+Encoding = Annotated[str, typer.Option(metavar="E", help="The file's encoding.")]
 Json = Annotated[bool, typer.Option("--json", help="Write JSON, one object to a line.")]
 MaxStates = Annotated[int, typer.Option(min=1, metavar="N", help="The limit on DFA states.")]
 
@@ -61,18 +61,8 @@ def module_source(built: Build) -> str:
     return built.module_source(Path(built.source.name).name)
 
 
-def choose(noun: str, name: str, known: Collection[str]) -> str:
-    if name not in known:
-        hint = suggest(name, known) or f"choose from {clip(', '.join(known), 200)}"
+def choose(noun: str, name: str, names: Collection[str]) -> str:
+    if name not in names:
+        hint = suggest(name, names) or f"choose from {clip(', '.join(names), 200)}"
         raise terminal.Failure(f"the spec has no {noun} {name}; {hint}")
     return name
-
-
-def input_lines(encoding: str = UTF8) -> Iterator[str]:
-    with open(sys.stdin.fileno(), encoding=encoding, closefd=False) as lines:
-        try:
-            for line in lines:
-                yield line.removesuffix("\n")
-                sys.stdout.flush()
-        except UnicodeDecodeError:
-            raise terminal.Failure(f"{STDIN} is not UTF-8 text") from None

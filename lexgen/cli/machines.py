@@ -1,13 +1,14 @@
 """`lexgen run`, `lexgen convert` and `lexgen logic`."""
 
 from enum import StrEnum
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from lexgen import limits
-from lexgen.cli import arguments, terminal
+from lexgen.cli import arguments, reading, terminal
 from lexgen.cli.terminal import NEGATIVE
 from lexgen.machines.formats import table
 from lexgen.machines.logic import Logic, synthesize
@@ -50,7 +51,7 @@ def run(
     ]
     if not json:
         terminal.print_row(headings, widths)
-    for text in symbols or arguments.input_lines():
+    for text in symbols or chain.from_iterable(reading.line_batches(reading.text_chunks("-"))):
         for symbol in symbols_in(text, model.inputs):
             try:
                 output = running.tick(symbol)

@@ -1,12 +1,13 @@
 """How the command line speaks: results on standard output, all else on standard error."""
 
 import json
+import math
 import os
 import sys
 import threading
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from typing import TextIO
+from typing import Any, TextIO
 
 import typer
 
@@ -83,39 +84,61 @@ def complain(error: BaseException) -> None:
 
 
 def print_json(**fields: object) -> None:
-    """One line of JSON. Bytes become the characters with the same numbers."""
+    print(as_json(**fields))
 
-    def plain(value: bytes | Mapping[str, object]) -> object:
-        return value.decode("latin-1") if isinstance(value, bytes) else dict(value)
 
-    print(json.dumps(fields, default=plain))
+def _plain(value: bytes | Mapping[str, object]) -> object:
+    """Bytes become characters of the same numbers. Infinity, which JSON lacks, becomes a text."""
+    if isinstance(value, bytes):
+        return value.decode("latin-1")
+    return {key: _INFINITIES.get(item, item) for key, item in value.items()}
+
+
+def as_json(**fields: object) -> str:
+    return _ENCODER.encode(fields)
+
+
+_INFINITIES: dict[object, str] = {math.inf: "1e999", -math.inf: "-1e999"}
+_ENCODER = json.JSONEncoder(default=_plain)
+
+
+class Activity:
+    """What a spinner says. Setting `detail` is cheap enough for any loop."""
+
+    def __init__(self, name: str) -> None:
+        self.name, self.detail = name, ""
+
+    def __str__(self) -> str:
+        return visible(f"{self.name}: {self.detail}" if self.detail else self.name)
 
 
 @contextmanager
-def progress(activity: str) -> Iterator[None]:
+def progress(name: str, wanted: bool = True) -> Iterator[Activity]:
     """Show a spinner on a terminal while a block takes long."""
-    if not sys.stderr.isatty():
-        yield
+    activity = Activity(name)
+    if not (wanted and sys.stderr.isatty()):
+        yield activity
         return
 
     def begin() -> None:
         from rich.console import Console
         from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-        console = Console(stderr=True, color_system="auto" if _decorated(sys.stderr) else None)
-        columns = (
-            SpinnerColumn(),
-            TextColumn("{task.description}", markup=False),
-            TimeElapsedColumn(),
+        colours: Any = "auto" if _decorated(sys.stderr) else None
+        console = Console(stderr=True, color_system=colours, soft_wrap=True)
+        text = TextColumn("{task.fields[activity]!s}", markup=False)
+        columns = SpinnerColumn(), text, TimeElapsedColumn()
+        # What is printed to the same terminal goes above the spinner.
+        display = Progress(
+            *columns, console=console, transient=True, redirect_stdout=is_interactive()
         )
-        display = Progress(*columns, console=console, transient=True, redirect_stdout=False)
-        shown.enter_context(display).add_task(visible(activity), total=None)
+        shown.enter_context(display).add_task("", total=None, activity=activity)
 
     with ExitStack() as shown:
         timer = threading.Timer(_DELAY, begin)
         timer.start()
         try:
-            yield
+            yield activity
         finally:
             timer.cancel()
             timer.join()

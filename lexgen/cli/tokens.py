@@ -1,19 +1,14 @@
 """`lexgen tokenize`."""
 
-import codecs
-import os
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
 from enum import StrEnum
-from itertools import chain
 from typing import Annotated, Any
 
 import typer
 
 from lexgen import limits
 from lexgen.builds import SpecBuild
-from lexgen.cli import arguments, terminal
+from lexgen.cli import arguments, reading, terminal
 from lexgen.cli.terminal import NEGATIVE, Failure
 from lexgen.diagnostics import show_example
 from lexgen.patterns.quoting import visible
@@ -24,30 +19,6 @@ class Errors(StrEnum):
     token = "token"
 
 
-def _chunks(name: str) -> Iterator[bytes]:
-    with nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb") as file:
-        while chunk := os.read(file.fileno(), 1 << 16):
-            yield chunk
-            sys.stdout.flush()  # The next read may wait on a pipe.
-
-
-def _decoded(chunks: Iterable[bytes], encoding: str, name: str) -> Iterator[str]:
-    try:
-        "a".encode(encoding)
-    except (LookupError, UnicodeError):
-        raise Failure(f"{encoding} is no text encoding") from None
-    decoder, size = codecs.getincrementaldecoder(encoding)(), 0
-    try:
-        for chunk in chain(chunks, [b""]):
-            size += len(chunk)
-            yield decoder.decode(chunk, final=not chunk)
-    except UnicodeError as error:
-        place = ""
-        if isinstance(error, UnicodeDecodeError):
-            place = f" at byte {size - len(error.object) + error.start}"
-        raise Failure(f"{name} is not {encoding.removesuffix('-sig')} text{place}") from None
-
-
 def tokenize(
     spec: arguments.Spec,
     file: Annotated[str, typer.Argument(metavar="[FILE]", help="The text to tokenize.")] = "-",
@@ -56,7 +27,7 @@ def tokenize(
     errors: Annotated[
         Errors, typer.Option(help="Stop at bad input, or show it as an ERROR token and go on.")
     ] = Errors.strict,
-    encoding: Annotated[str, typer.Option(metavar="E", help="The file's encoding.")] = "utf-8",
+    encoding: arguments.Encoding = "utf-8",
     max_states: arguments.MaxStates = limits.DFA_STATES,
 ) -> None:
     """Show the tokens of a file or of standard input, as they arrive.
@@ -72,11 +43,12 @@ def tokenize(
     if not isinstance(built, SpecBuild) or built.automaton.spec.recognizer:
         raise Failure(f"{spec} has no tokenizer; `lexgen validate` judges whole texts with it")
     module = built.module()
-    name = arguments.STDIN if file == "-" else file
-    source: Iterator[str | bytes] = _chunks(file)
-    if not built.automaton.spec.binary:
-        is_utf8 = encoding.lower().replace("-", "").replace("_", "") == "utf8"
-        source = _decoded(_chunks(file), arguments.UTF8 if is_utf8 else encoding, name)
+    name = reading.shown_name(file)
+    source = (
+        reading.byte_chunks(file)
+        if built.automaton.spec.binary
+        else reading.text_chunks(file, encoding)
+    )
     width, clean = min(max(map(len, module.KINDS)), 24), True
     try:
         for token in module.tokenize(source, errors=errors.value, skipped=skipped):

@@ -1,25 +1,39 @@
 """`lexgen validate`."""
 
+import io
 import os
-from collections.abc import Callable
-from typing import Annotated, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, compress, count, repeat
+from operator import is_, itemgetter, not_
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from lexgen import limits
-from lexgen.builds import MachineBuild, SpecBuild
-from lexgen.cli import arguments, terminal
+from lexgen.cli import arguments, reading, terminal
+from lexgen.cli.judging import Fault, Summary, Validator
 from lexgen.cli.terminal import NEGATIVE, Failure
-from lexgen.diagnostics import point_at
-from lexgen.machines.running import Judge, symbols_in
-from lexgen.patterns.quoting import visible
+from lexgen.diagnostics import Problem, Span, point_at, suggest
+from lexgen.patterns.quoting import clip, quote, visible
+from lexgen.sheets import Sheet, trimmed
+
+_MISALIGNED = Fault(
+    None, "the row is longer than the header; a cell with the separator needs quotes"
+)
 
 
-class _Result(NamedTuple):
-    kind: str | None
-    offset: int | None = None
-    message: str | None = None
-    caret: int = 0  # The offset in characters, where `offset` counts a machine's symbols.
+class Command(TyperCommand):
+    """A text may start with dashes, as -1.5 and --1 do, unless it looks like a long option."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        options = [name for parameter in self.get_params(ctx) for name in parameter.opts]
+        for argument in args[: args.index("--")] if "--" in args else args:
+            name = argument.partition("=")[0]
+            if name[:2] == "--" and name[2:3].isalpha() and name not in options:
+                hint = suggest(name, options) or "to judge it as a text, put -- before it"
+                ctx.fail(visible(f"No such option: {name}; {hint}"))
+        return super().parse_args(ctx, args)
 
 
 def validate(
@@ -30,6 +44,15 @@ def validate(
     ] = None,
     json: arguments.Json = False,
     max_states: arguments.MaxStates = limits.DFA_STATES,
+    file: Annotated[
+        str | None, typer.Option("--file", metavar="FILE", help="Judge this file.")
+    ] = None,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Judge a column of a CSV file. Repeatable."),
+    ] = None,
+    summary: Annotated[bool, typer.Option("--summary", help="Show only the counts.")] = False,
+    encoding: arguments.Encoding = "utf-8",
 ) -> None:
     """Say whether each text is accepted as a whole, and if not, where it goes wrong.
 
@@ -37,55 +60,127 @@ def validate(
     Examples:
       lexgen validate number -1.5 1.2.3
       lexgen validate python_number --json < constants.txt
+      lexgen validate number --file prices.csv --column price
     """
-    if spec == "-" and not texts:
+    if texts and (file or column):
+        raise Failure("give texts or a file, not both; each column needs its own --column")
+    if spec == "-" and not texts and file in (None, "-"):
         raise Failure("the spec and the texts cannot both come from standard input")
-    built = arguments.build(spec, max_states)
-    judge = _judge_texts(built) if isinstance(built, SpecBuild) else _judge_sequences(built)
-    encoding = arguments.UTF8
-    if isinstance(built, SpecBuild) and built.automaton.spec.binary:  # One character for each byte.
-        encoding, texts = "latin-1", [os.fsencode(text).decode("latin-1") for text in texts or ()]
-    all_valid = True
-    for text in texts or arguments.input_lines(encoding):
-        kind, offset, message, caret = judge(text)
-        valid = message is None
-        all_valid &= valid
-        if json:
-            terminal.print_json(text=text, valid=valid, kind=kind, offset=offset, message=message)
-        elif message is None:
-            words = [terminal.paint("valid", "green"), *([visible(kind)] if kind else [])]
-            print(f"{visible(text)}:", *words)
-        else:
-            line, pointer = point_at(text, caret)
-            print(f"{line}: {terminal.paint('invalid', 'red')}")
-            print(terminal.paint(pointer, "red"), visible(message))
-    raise typer.Exit(0 if all_valid else NEGATIVE)
+    run = _Run(Validator(arguments.build(spec, max_states)), json, summary)
+    name, is_binary = file or "-", run.validator.is_binary
+    # A spec for bytes takes one character for each byte.
+    chunks = reading.text_chunks(name, "latin-1" if is_binary and not column else encoding)
+    if column:
+        run.columns(reading.shown_name(name), chunks, column, encoding.removesuffix("-sig"))
+    elif texts:
+        run.lines("", [[os.fsencode(t).decode("latin-1") if is_binary else t for t in texts]])
+    else:
+        run.lines(reading.shown_name(name) if file or summary else "", reading.line_batches(chunks))
+    if file or column or summary:
+        run.summary.show("cell" if column else "text")
+    raise typer.Exit(NEGATIVE if run.summary.invalid else 0)
 
 
-def _judge_texts(built: SpecBuild) -> Callable[[str], _Result]:
-    module = built.module()
-
-    def judge(text: str) -> _Result:
-        given = built.automaton.spec.as_input(text)
-        if rejection := module.explain(given):
-            return _Result(None, rejection.offset, rejection.message, rejection.offset)
-        return _Result(module.recognize(given))
-
-    return judge
+def _invalid(kinds: Iterable[str | None]) -> Iterator[int]:
+    return compress(count(), map(is_, kinds, repeat(None)))
 
 
-def _judge_sequences(built: MachineBuild) -> Callable[[str], _Result]:
-    module = built.module()
-    explain = Judge(built.machine, module).explain
+class _Run:
+    def __init__(self, validator: Validator, json: bool, quiet: bool) -> None:
+        self.validator, self.summary, self._json, self._quiet = validator, Summary(), json, quiet
+        self._valid, self._red = terminal.paint("valid", "green"), terminal.paint("{}", "red")
 
-    def judge(text: str) -> _Result:
-        symbols = symbols_in(text, built.machine.inputs)
-        if not (rejection := explain(symbols)):
-            return _Result(module.recognize(symbols))
-        caret = 0
-        for symbol in symbols[: rejection.offset]:
-            caret = text.index(symbol, caret) + len(symbol)
-        rest = symbols[rejection.offset :]
-        return _Result(None, *rejection, text.index(rest[0], caret) if rest else len(text))
+    def lines(self, name: str, batches: Iterable[list[str]]) -> None:
+        """Progress is shown if there is a name."""
+        done = 0
+        with terminal.progress(f"validating {name}", bool(name)) as activity:
+            for texts in batches:
+                kinds = self.validator.kinds(texts)
+                self.summary.kinds.update(kinds)
+                for at in _invalid(kinds):
+                    self.summary.add_fault(
+                        self.validator.fault(texts[at]), texts[at], "line", done + at + 1
+                    )
+                if not self._quiet:
+                    print(
+                        "\n".join(map(self._json_line if self._json else self._line, texts, kinds))
+                    )
+                done += len(texts)
+                activity.detail = f"{done:,} lines"
 
-    return judge
+    def _line(self, text: str, kind: str | None) -> str:
+        if kind is not None:
+            return f"{visible(text)}: {self._valid} {visible(kind)}".rstrip(" ")
+        fault = self.validator.fault(text)
+        line, pointer = point_at(text, fault.caret)
+        word, pointer = map(self._red.format, ("invalid", pointer))
+        return f"{line}: {word}\n{pointer} {visible(fault.message)}"
+
+    def _json_line(self, text: str, kind: str | None) -> str:
+        if kind is None:
+            return _as_json(text, self.validator.fault(text))
+        return terminal.as_json(text=text, valid=True, kind=kind or None, offset=None, message=None)
+
+    def columns(
+        self, name: str, chunks: Iterable[str], headings: Sequence[str], encoding: str
+    ) -> None:
+        lines = chain.from_iterable(map(io.StringIO, reading.line_blocks(chunks)))
+        try:
+            with terminal.progress(f"validating {name}") as activity:
+                sheet = Sheet(lines, headings)
+                for first, rows in sheet.batches():
+                    faults = sorted(self._faults(sheet, rows, encoding))
+                    for at, column, text, fault in faults:
+                        self._report(first + at, sheet.header[column], text, fault)
+                    activity.detail = f"{first + len(rows) - 1:,} rows"
+        except Problem as problem:
+            row = problem.place.line if isinstance(problem.place, Span) else 0
+            place = f"{name}, row {row}" if problem.code == "unclosed" else name
+            raise Failure(
+                "; ".join(filter(None, [f"{place}: {problem.message}", problem.hint]))
+            ) from None
+
+    def _faults(
+        self, sheet: Sheet, rows: list[list[str]], encoding: str
+    ) -> Iterator[tuple[int, int, str, Fault]]:
+        width, misaligned = len(sheet.header), {}
+        if set(map(len, rows)) - {width}:
+            for at, row in enumerate(rows):
+                if len(row) > width and len(cells := trimmed(row)) > width:
+                    if width == 1:  # A file of one column has no delimiter.
+                        row[0] = sheet.delimiter.join(cells)
+                    else:
+                        misaligned[at] = _MISALIGNED
+                elif len(row) < width:
+                    row += [""] * (width - len(row))
+        for column in sheet.columns:
+            texts = list(map(str.strip, map(itemgetter(column), rows)))
+            if self.validator.is_binary:
+                texts = [text.encode(encoding).decode("latin-1") for text in texts]
+            kinds = self.validator.kinds(texts)
+            for at in [*compress(count(), map(not_, texts)), *misaligned]:
+                kinds[at] = None
+            self.summary.kinds.update(kinds)
+            for at in _invalid(kinds):
+                if texts[at] or at in misaligned:
+                    yield (
+                        at,
+                        column,
+                        texts[at],
+                        misaligned.get(at) or self.validator.fault(texts[at]),
+                    )
+                elif trimmed(rows[at]):  # A blank row holds no cells.
+                    self.summary.missing += 1
+
+    def _report(self, row: int, heading: str, text: str, fault: Fault) -> None:
+        self.summary.add_fault(fault, text, "row", row)
+        if self._json and not self._quiet:
+            print(_as_json(text, fault, row=row, field=heading))
+        elif not self._quiet:
+            print(visible(f"row {row}, {heading}: {quote(clip(text, 80))}: {fault.message}"))
+
+
+def _as_json(text: str, fault: Fault, **place: object) -> str:
+    return terminal.as_json(
+        text=text, valid=False, kind=None, offset=fault.offset, message=fault.message, **place
+    )

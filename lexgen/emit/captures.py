@@ -49,7 +49,7 @@ def capture_tables(captures: Captures, symbols: list[int]) -> CaptureTables:
         return node and bits(node.symbols)
 
     return CaptureTables(
-        [tuple((test(m), m.target, m.slots) for m in moves) for moves in captures.states],
+        [tuple((test(m), m.target, m.slots) for m in reversed(moves)) for moves in captures.states],
         {index + 1: rule for index, rule in captures.rules.items()},
         [tuple(bits(row[symbol]) for symbol in symbols) for row in captures.nfa.conditions],
     )

@@ -23,17 +23,19 @@ def _search(text: _Text, state: int, start: int, end: int, memo: dict[Any, Any])
             continue
         memo[state, at] = None
         code = codes[at - start] if at < end else _code_at(text, at)
-        for test, target, slots in reversed(_CAPTURE_MOVES[state]):
-            saved = dict.fromkeys(slots, at) if slots else {}
-            if type(test) is int:
-                if test >> code & 1 and at != end:
-                    stack.append((target, at + 1, saved, step))
-            elif test is None or _holds(test, text, at, code, memo, saved):
-                stack.append((target, at, saved, step))
+        for test, target, slots in _CAPTURE_MOVES[state]:
+            if type(test) is not int:
+                saved = dict.fromkeys(slots, at)
+                if test is None or _holds(test, text, at, code, memo, saved):
+                    stack.append((target, at, saved, step))
+            elif test >> code & 1 and at != end:
+                stack.append((target, at + 1, slots and dict.fromkeys(slots, at), step))
     while found is not None and step:
         state, at, saved, step = step
-        memo[state, at] = found
-        found = saved | found if saved else found
+        if end < 0:
+            memo[state, at] = found
+        if saved:
+            found = saved | found
     return found
 
 

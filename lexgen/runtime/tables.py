@@ -62,10 +62,10 @@ _LOOKBEHIND = 0  # How far before a token a rule may look.
 _MAX_DEPTH, _MAX_PENDING = 100_000, 64_000_000
 # By rule, its first state in the NFA for captures, and the first of each name's two slots.
 _GROUPS: dict[int, tuple[int, dict[str, int]]] = {6: (2, {"level": 0})}
-# By state, its moves in order of preference: the codes as bits or another test, a state, and slots.
+# By state, its moves, the preferred one last: the codes as bits or another test, a state, slots.
 _CAPTURE_MOVES: tuple[Any, ...] = (
-    (), (), ((0x80, 3, ()),), ((0x40, 4, (0,)), (0x80, 0, (0, 1))),
-    ((0x40, 4, ()), (0x80, 0, (1,))),
+    (), (), ((0x80, 3, ()),), ((0x80, 0, (0, 1)), (0x40, 4, (0,))),
+    ((0x80, 0, (1,)), (0x40, 4, ())),
 )
 _GUARDS: tuple[Any, ...] = ()  # By the code before, those that may follow.
 _NEWLINE: Kind = "NEWLINE"

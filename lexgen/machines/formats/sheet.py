@@ -1,30 +1,25 @@
-"""Finds the table in a CSV file as spreadsheets save it and people type it."""
+"""Finds a machine's table among the rows of a CSV file."""
 
-import csv
 from itertools import pairwise
-from typing import NamedTuple
 
 from lexgen.diagnostics import Problem, Source, Span
+from lexgen.sheets import DELIMITERS, Row, read_rows, unclosed_quote
 
-_DELIMITERS = ",;\t"
 _CORNERS = ("state", "states")
-_LAST_LINE = "\0end"
-
-
-class Row(NamedTuple):
-    cells: list[str]  # Stripped, and with no empty one at the end.
-    place: Span
 
 
 def read_sheet(source: Source) -> list[Row]:
-    """The header and the rows below it, without titles, empty rows and empty columns."""
-    readings = [_rows(source, delimiter) for delimiter in _DELIMITERS]
+    """The rows and columns that are not empty."""
+    readings = [read_rows((f"{line}\n" for line in source.lines), mark) for mark in DELIMITERS]
     rows, closed = max(readings, key=lambda reading: _fit(reading[0]))
     if not closed:
-        hint = 'end the cell with ", and double each " inside it'
-        raise Problem("unclosed", "a quote in this row is never closed", rows[-1].place, hint)
-    rows = _from_header(_without_empty_columns(rows))
-    return _states_first(_without_empty_columns(rows))
+        raise unclosed_quote(rows[-1].place)
+    return without_empty_columns(rows)
+
+
+def find_table(rows: list[Row]) -> list[Row]:
+    """The header and the rows below it, with the states in the first column."""
+    return _states_first(without_empty_columns(_from_header(rows)))
 
 
 def _states_first(rows: list[Row]) -> list[Row]:
@@ -37,32 +32,13 @@ def _states_first(rows: list[Row]) -> list[Row]:
     return [Row([cells[at], *cells[:at], *cells[at + 1 :]], place) for cells, place in padded]
 
 
-def _rows(source: Source, delimiter: str) -> tuple[list[Row], bool]:
-    """The rows, and whether the last one ends outside quotes."""
-    lines = [f"{line}\n" for line in (*source.lines, _LAST_LINE)]
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    rows, line = [], 1
-    try:
-        for cells in reader:
-            cells = [cell.strip() for cell in cells]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells:
-                rows.append(Row(cells, Span(line, 1)))
-            line = reader.line_num + 1
-    except csv.Error:  # A field is huge: with this delimiter, a quote has run away.
-        return [*rows, Row([""], Span(line, 1))], False
-    closed = rows[-1].cells == [_LAST_LINE]
-    return rows[: len(rows) - closed], closed
-
-
 def _fit(rows: list[Row]) -> tuple[bool, int, int]:
     """How well a delimiter explains the file."""
     titled = any(row.cells[0].lower() in _CORNERS for row in rows[:5])
     return titled, sum(len(row.cells) > 1 for row in rows), sum(len(row.cells) for row in rows)
 
 
-def _without_empty_columns(rows: list[Row]) -> list[Row]:
+def without_empty_columns(rows: list[Row]) -> list[Row]:
     used = {index for row in rows for index, cell in enumerate(row.cells) if cell}
     return [Row([c for i, c in enumerate(row.cells) if i in used], row.place) for row in rows]
 

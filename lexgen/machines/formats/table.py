@@ -9,10 +9,11 @@ import warnings
 
 from lexgen.diagnostics import Problem, Source, Span
 from lexgen.machines.draft import Draft, named
-from lexgen.machines.formats.sheet import Row, read_sheet
+from lexgen.machines.formats.sheet import find_table, read_sheet
 from lexgen.machines.generation import describe_move
 from lexgen.machines.model import Record, State, Transition, View, check_size
 from lexgen.patterns.quoting import visible
+from lexgen.sheets import Row
 
 _OWN_COLUMNS = ("output", "label")
 _NO_MOVE = ("-", "–", "—", "∅")
@@ -31,7 +32,7 @@ def _name(cell: str) -> str:
 
 
 def read(source: Source, draft: Draft) -> None:
-    header, *rows = read_sheet(source)
+    header, *rows = find_table(read_sheet(source))
     columns = _columns(header, draft)
     check_size(len(rows), len(columns), header.place)
     declared = []

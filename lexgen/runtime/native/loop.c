@@ -56,6 +56,9 @@ static PyMethodDef loop_methods[] = {
      "whole_rule($self, text, /)\n--\n\nThe rule that matches a whole text, or 0."},
     {"accepts", loop_accepts, METH_O,
      "accepts($self, text, /)\n--\n\nWhether a rule that is no error matches a whole text."},
+    {"judge", loop_judge, METH_VARARGS,
+     "judge($self, buffers, width, first, count, bits, kinds, /)\n--\n\n"
+     "Set a bit for each accepted text of an Arrow array, and its kind's number if there is room."},
     {0},
 };
 

@@ -19,6 +19,7 @@
 #include "cursor.c"
 #include "matcher.c"
 #include "whole.c"
+#include "arrow.c"
 #include "loop.c"
 
 /* The module keeps no global state, so each interpreter can have its own. */

@@ -1,0 +1,101 @@
+"""Judges many texts with a spec or a machine, and keeps count for a summary."""
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from lexgen.builds import Build, MachineBuild
+from lexgen.machines.running import Judge, symbols_in
+from lexgen.patterns.quoting import clip, counted, quote, visible
+
+_MOST_REASONS = 5
+
+
+class Fault(NamedTuple):
+    offset: int | None
+    message: str
+    caret: int = 0  # The offset in characters, where `offset` counts a machine's symbols.
+
+
+class Validator:
+    """`kinds` gives for each text its kind, "" if it has none, or None if it is invalid."""
+
+    kinds: Callable[[Sequence[str]], list[str | None]]
+    fault: Callable[[str], Fault]
+
+    def __init__(self, built: Build) -> None:
+        self._module = module = built.module()
+        if isinstance(built, MachineBuild):
+            self._inputs, self._judge = built.machine.inputs, Judge(built.machine, module)
+            self.is_binary, self.kinds, fault = False, self._labels, self._sequence_fault
+        else:
+            self._spec = spec = built.automaton.spec
+            self._kinds = [None, *(r.kind if r.action.error is None else None for r in spec.rules)]
+            self.is_binary, self.kinds, fault = spec.binary, self._text_kinds, self._text_fault
+        cached = lru_cache(maxsize=4096)(fault)  # The same few mistakes come again and again.
+        self.fault = lambda text: cached(text) if len(text) < 100 else fault(text)
+
+    def _text_kinds(self, texts: Sequence[Any]) -> list[str | None]:
+        module = self._module
+        rule = (
+            module._LOOP.whole_rule if module.NATIVE and module._WHOLE_START else module._whole_rule
+        )
+        given = map(self._spec.as_input, texts) if self.is_binary else texts
+        return list(map(self._kinds.__getitem__, map(rule, given)))
+
+    def _text_fault(self, text: str) -> Fault:
+        rejection = self._module.explain(self._spec.as_input(text))
+        return Fault(rejection.offset, rejection.message, rejection.offset)
+
+    def _labels(self, texts: Sequence[str]) -> list[str | None]:
+        module, sequences = self._module, (symbols_in(text, self._inputs) for text in texts)
+        return [module.recognize(s) or "" if module.accepts(s) else None for s in sequences]
+
+    def _sequence_fault(self, text: str) -> Fault:
+        symbols, caret = symbols_in(text, self._inputs), 0
+        offset, message = self._judge.explain(symbols) or (0, "")
+        for symbol in symbols[:offset]:
+            caret = text.index(symbol, caret) + len(symbol)
+        rest = symbols[offset:]
+        return Fault(offset, message, text.index(rest[0], caret) if rest else len(text))
+
+
+class Summary:
+    def __init__(self) -> None:
+        self.kinds: Counter[str | None] = Counter()
+        self.missing = self.invalid = 0
+        self._reasons: Counter[str] = Counter()
+        self._examples: dict[str, tuple[str, str]] = {}
+
+    def add_fault(self, fault: Fault, text: str, noun: str, number: int) -> None:
+        """Faults that differ only in their place have one reason."""
+        place = (fault.offset or 0) + 1
+        reason = fault.message.replace(f" at column {place}", "").replace(f" at symbol {place}", "")
+        self.invalid += 1
+        if reason not in self._examples and len(self._examples) < 10_000:
+            self._examples[reason] = clip(text), f"{noun} {number}"
+        if reason in self._examples:
+            self._reasons[reason] += 1
+
+    def show(self, noun: str) -> None:
+        kinds = [
+            (kind, count) for kind, count in self.kinds.most_common() if kind is not None and count
+        ]
+        valid = sum(count for _, count in kinds)
+        heading = counted(valid + self.invalid + self.missing, noun)
+        heading += f": {valid:,} valid, {self.invalid:,} invalid"
+        rows = [(count, kind) for kind, count in kinds if kind]
+        for reason, count in self._reasons.most_common(_MOST_REASONS):
+            text, place = self._examples[reason]
+            rows.append((count, f"{reason}; for example {quote(text)} in {place}"))
+        if others := self.invalid - sum(
+            count for _, count in self._reasons.most_common(_MOST_REASONS)
+        ):
+            rows.append((others, "for other reasons"))
+        width = max((len(f"{count:,}") for count, _ in rows), default=0)
+        lines = [f"{heading}, {self.missing:,} missing" if noun == "cell" else heading]
+        lines += (f"  {count:{width},}  {visible(what)}" for count, what in rows)
+        sys.stdout.flush()
+        print(*lines, sep="\n", file=sys.stderr)

@@ -1,0 +1,175 @@
+"""Validating many constants: Arrow columns, files, and the parts of a constant."""
+
+import array
+import json
+
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import lexgen
+from generated import c_number, go_number, json_number, number, python_number, toml_number
+from lexgen.adapters import arrow
+
+TEXTS = ["1", None, "", "-2.5e3", "1.2.3", "١", "1" * 40, None, "x" * 20, "7."]
+COLUMNS = {
+    "list": list,
+    "string": pa.array,
+    "large": lambda texts: pa.array(texts, pa.large_string()),
+    "view": lambda texts: pa.array(["pad", *texts], pa.string_view())[1:],
+    "sliced": lambda texts: pa.array([None, "9", "x", *texts, "8"])[3:-1],
+    "chunked": lambda texts: pa.chunked_array([texts[:3], [], texts[3:]], pa.string()),
+    "dictionary": lambda texts: pa.array(texts).dictionary_encode(),
+    "pandas": pd.Series,
+    "pandas objects": lambda texts: pd.Series(texts, dtype=object),
+    "pandas categories": lambda texts: pd.Series(texts, dtype="category"),
+    "polars": pl.Series,
+    "polars categories": lambda texts: pl.Series(texts, dtype=pl.Categorical),
+}
+
+
+def assert_judged(module, column, texts):
+    accepted, kinds = arrow.accepts(module, column), arrow.recognize(module, column)
+    assert (type(accepted), type(kinds)) == (pa.BooleanArray, pa.DictionaryArray)
+    kinds.validate(full=True)
+    assert accepted.to_pylist() == [None if t is None else module.accepts(t) for t in texts]
+    assert kinds.to_pylist() == [None if t is None else module.recognize(t) for t in texts]
+
+
+@pytest.mark.usefixtures("both_loops")
+@pytest.mark.parametrize("form", COLUMNS)
+def test_every_form_of_column(form):
+    for texts in (TEXTS, TEXTS[2:7]):
+        assert_judged(number, COLUMNS[form](texts), texts)
+
+
+@pytest.mark.usefixtures("both_loops")
+def test_other_modules_and_empty_columns():
+    wide = lexgen.compile('recognizer\nE = "字" -> error "no"\nA = /[é字😀]*/\nB = /[^é]a(?=$)/')
+
+    @settings(max_examples=settings().max_examples // 2)
+    @given(st.lists(st.none() | st.text("aéè字😀\U0010ffff\0", max_size=4)))
+    def compare(texts):
+        assert_judged(wide, texts, texts)
+
+    compare()
+    texts = [b"\xff", b"\xc3\xbf", None]
+    assert_judged(lexgen.compile('bytes\nA = "\\xff"'), texts, texts)
+
+
+@pytest.mark.parametrize(
+    ("column", "cause"),
+    [
+        ([1.5], "lost its spelling"),
+        (pl.Series([1]), "lost its spelling"),
+        (["1", 2], "column of str"),
+        (pd.Series(["1", 2.5]), "column of str"),
+        ([b"1"], "not of binary"),
+        ("12", "for one text"),
+    ],
+)
+def test_other_values_are_refused(column, cause):
+    with pytest.raises(TypeError, match=cause):
+        arrow.accepts(number, column)
+
+
+@pytest.mark.parametrize(
+    ("index", "width", "first"),
+    [([0, 3], 4, 0), ([-1, 1], 4, 0), ([2, 1], 4, 0), ([0, 1], 4, 1), ([0, 1], 8, 0),
+     ([13, 0, 0, 0], 16, 0), ([13, 0, 1, 0], 16, 0), ([-1, 0, 0, 1], 16, 0)],
+)  # fmt: skip
+def test_native_buffers_are_checked(with_loop, index, width, first):
+    buffers = b"", array.array("i", index), b"12"
+    with pytest.raises(ValueError, match="damaged"):
+        with_loop(number)._LOOP.judge(buffers, width, first, 1, bytearray(1), bytearray())
+
+
+@pytest.mark.parametrize(
+    ("module", "text", "parts"),
+    [
+        (number, "-12.50e+3", "sign=- whole=12 fraction=50 exponent=+3"),
+        (number, ".5", "fraction=5"),
+        (json_number, "-0E1", "sign=- whole=0 exponent=1"),
+        (c_number, "0x1.8p-2L", "prefix=0x whole=1 fraction=8 exponent=-2 suffix=L"),
+        (c_number, "017ull", "prefix=0 whole=17 suffix=ull"),
+        (go_number, "0o_17i", "prefix=0o whole=17 suffix=i"),
+        (go_number, "017i", "whole=017 suffix=i"),
+        (python_number, "1_0.5j", "whole=1_0 fraction=5 suffix=j"),
+        (toml_number, "+1e-2", "sign=+ whole=1 exponent=-2"),
+        (toml_number, "0xff", "prefix=0x whole=ff"),
+    ],
+)
+def test_the_parts_of_a_constant(module, text, parts):
+    found = {name: part for name, part in module.groupdict(text).items() if part is not None}
+    assert found == dict(part.split("=") for part in parts.split())
+
+
+PRICES = 'item,price,tax\n"tea,\ngreen", 3.50 ,1\nmilk,1.2.0,x\n\nsalt,,2\nrice\n'
+
+
+def faults(cli, text, *options):
+    result = cli("validate", "number", "--json", "--column", "price", *options, stdin=text)
+    rows = map(json.loads, result.stdout.splitlines())
+    return [(row["row"], row["field"], row["text"]) for row in rows], result.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "row"),
+    [
+        (PRICES, 3),
+        ("\ufeff" + PRICES.replace("\n", "\r\n"), 3),
+        ("Price;;\n\n" + PRICES.replace(",", ";").rstrip(), 5),
+        ("Prices, in euros\n" + PRICES.replace(",", "\t"), 4),
+    ],
+)
+def test_a_column_as_people_save_it(cli, text, row):
+    found, summary = faults(cli, text, "--column", "TAX")
+    assert found == [(row, "price", "1.2.0"), (row, "tax", "x")]
+    assert summary.startswith("8 cells: 3 valid, 2 invalid, 3 missing\n  2  INTEGER\n  1  REAL\n")
+
+
+def test_rows_are_numbered_across_batches(cli):
+    assert faults(cli, "price\n" + "1\n" * 5998 + "1,5\n")[0] == [(6000, "price", "1,5")]
+
+
+def test_a_row_that_is_too_long_is_no_valid_cell(cli):
+    assert "longer than the header" in faults(cli, "item,price\ntea,3,50\n")[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Title\nitem;prize\na;1\n", "the headings are 'item' and 'prize'; did you mean prize?"),
+        ("Price,PRICE\n", "two columns are headed"),
+        ('price\n1\n"2\n3\n', "row 3: a quote in this row is never closed"),
+        ('price\n"' + "1\n" * 70_000, "row 2: a quote"),
+        (b"price\n\xe9", "not utf-8 text at byte 6"),
+        ("", "empty"),
+    ],
+    ids=range(6),
+)
+def test_a_bad_file_names_its_fault(cli, text, cause):
+    assert cause in faults(cli, text)[1]
+
+
+def test_lines_and_their_summary(cli, tmp_path):
+    (tmp_path / "n.txt").write_bytes("1\r\n2x\r33x".encode("utf-16"))
+    result = cli("validate", "number", "--file", "n.txt", "--encoding", "utf-16", "--summary")
+    assert (result.returncode, result.stdout) == (1, "")
+    assert result.stderr.splitlines() == [
+        "3 texts: 1 valid, 2 invalid",
+        "  1  INTEGER",
+        "  2  unexpected 'x': expected a digit, '.', 'E', 'e' or the end; "
+        "for example '2x' in line 2",
+    ]
+
+
+def test_a_misspelt_option_is_no_text(cli):
+    result = cli("validate", "number", "1", "--jsno")
+    assert (result.returncode, "did you mean --json" in result.stderr) == (2, True)
+    result = cli("validate", "number", "--json", "-1.5", "-inf", "--1", "--", "--jsno")
+    texts = [json.loads(line)["text"] for line in result.stdout.splitlines()]
+    assert texts == ["-1.5", "-inf", "--1", "--jsno"]
