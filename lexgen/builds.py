@@ -16,6 +16,7 @@ from lexgen.emit.lexer import emit_lexer, table_bytes
 from lexgen.emit.modules import execute
 from lexgen.emit.tables import Tables
 from lexgen.machines import generation
+from lexgen.machines.from_spec import from_spec
 from lexgen.machines.machine import StateMachine
 from lexgen.machines.model import View
 from lexgen.machines.notes import equivalent_states
@@ -38,6 +39,10 @@ class SpecBuild:
     def module(self) -> ModuleType:
         identity = "\n".join(self.automaton.spec.listing)
         return execute(identity, lambda: self.module_source(PurePath(self.source.name).name))
+
+    def as_machine(self, labelled: bool = True) -> StateMachine:
+        budget = Budget(self.max_states, limits.WORK_PER_PROOF)
+        return from_spec(self.source, self.automaton, budget, labelled)
 
     def warnings(self) -> list[Diagnostic]:
         return in_file_order(warnings(self._subject))
@@ -74,10 +79,11 @@ class MachineBuild:
         return self.machine.compile()
 
     def warnings(self) -> list[Diagnostic]:
-        return in_file_order(self._view.origin.warnings)
+        return in_file_order(d for d in self._view.origin.warnings if d.severity == "warning")
 
     def notes(self) -> list[Diagnostic]:
-        return in_file_order(equivalent_states(self._view))
+        own = (found for found in self._view.origin.warnings if found.severity == "note")
+        return in_file_order([*own, *equivalent_states(self._view)])
 
     def sizes(self) -> dict[str, int]:
         view = self._view

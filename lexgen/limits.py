@@ -18,6 +18,7 @@ DIAGRAM_EDGES = 500
 
 MACHINE_BYTES = 64 * 1024 * 1024
 MACHINE_CELLS = 2_000_000  # States times inputs.
+SPEC_INPUTS = 256  # The characters of a recognizer that is taken as a machine.
 KISS2_INPUT_BITS = 16
 LOGIC_VARIABLES = 8  # Past this, Boolean minimisation soon takes minutes.
 LOGIC_OUTPUT_BITS = 64

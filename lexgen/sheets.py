@@ -12,7 +12,7 @@ from lexgen.patterns.quoting import clip, listing, quote
 DELIMITERS = ",;\t"
 _END = "\0end"  # A last line of our own. If it is no row, a quote has swallowed it.
 _HEAD = 200  # How many lines are searched for a header.
-_BATCH = 2000
+_BATCH = 400  # Rows. So few stay in the processor's cache.
 
 
 class Row(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from lexgen import files, pipeline
-from lexgen.builds import Build
+from lexgen.builds import Build, SpecBuild
 from lexgen.cli import terminal
 from lexgen.cli.reading import STDIN
 from lexgen.diagnostics import suggest
@@ -39,10 +39,18 @@ def build(argument: str, max_states: int) -> Build:
 
 
 def machine(argument: str, max_states: int) -> StateMachine:
-    """Read a machine, and show its warnings."""
+    """Read a machine, and show its warnings. A recognizer's spec is one too."""
     name, data = _read(argument)
     with terminal.progress(f"reading {argument}"):
-        found = parse_machine(name, data, max_states)
+        is_spec = name.lower().endswith(".lexgen") or (
+            name == STDIN and b"recognizer" in data.split()
+        )
+        built = pipeline.build_file(name, data, max_states) if is_spec else None
+        found = (
+            built.as_machine()
+            if isinstance(built, SpecBuild)
+            else parse_machine(name, data, max_states)
+        )
     origin = View(found).origin
     terminal.show_diagnostics(origin.warnings, origin.source)
     return found

@@ -7,7 +7,7 @@ import typer
 from lexgen import limits, pipeline
 from lexgen.analysis.comparison import first_difference, setting_difference
 from lexgen.automata.subset import Budget
-from lexgen.builds import MachineBuild, SpecBuild
+from lexgen.builds import Build, MachineBuild, SpecBuild
 from lexgen.cli import arguments, terminal
 from lexgen.cli.terminal import NEGATIVE, Failure
 from lexgen.diagnostics import Example, show_example
@@ -31,11 +31,12 @@ def diff(
     json: arguments.Json = False,
     max_states: arguments.MaxStates = limits.DFA_STATES,
 ) -> None:
-    """Prove that two specs or two machines behave alike, or show a shortest input that differs.
+    """Prove that two specs or machines behave alike, or show a shortest input that differs.
 
     \b
     Examples:
       lexgen diff json_number toml_number
+      lexgen diff number by_hand.csv
       git show HEAD:calc.lexgen | lexgen diff - calc.lexgen
     """
     one, other = arguments.build(old, max_states), arguments.build(new, max_states)
@@ -49,7 +50,7 @@ def diff(
             if result is None and View(one.machine).stays != View(other.machine).stays:
                 terminal.say("note", "only one of them ignores inputs that neither file lists")
         else:
-            raise Failure("a spec cannot be compared with a machine")
+            result = _compare_mixed(one, other)
     if json:
         terminal.print_json(equivalent=result is None, **(result or _Result())._asdict())
     elif result is None:
@@ -78,6 +79,35 @@ def _compare_specs(one: SpecBuild, other: SpecBuild, max_states: int) -> _Result
         return found and _Result(found.old, found.new)
     text, before = found.witness
     return _Result(found.old, found.new, found.mode, specs[0].as_input(text), before)
+
+
+def _compare_mixed(one: Build, other: Build) -> _Result | None:
+    """A recognizer and a machine. Kinds count only if the machine's states have labels."""
+    [view] = (View(built.machine) for built in (one, other) if isinstance(built, MachineBuild))
+    if view.has_outputs:
+        raise Failure("a spec cannot be compared with a machine that has outputs")
+    if words := [symbol for symbol in view.inputs if len(symbol) > 1]:
+        raise Failure(f"a spec reads characters, and the machine has the input {quote(words[0])}")
+    labelled = any(state.label is not None for state in view.states.values())
+    sides = [
+        b.as_machine(labelled) if isinstance(b, SpecBuild) else b.machine for b in (one, other)
+    ]
+    if (symbols := distinguish(*sides)) is None:
+        return None
+    old, new = (
+        describe_run(side, symbols)
+        if isinstance(built, MachineBuild)
+        else _judgement(built, "".join(symbols))
+        for built, side in zip((one, other), sides, strict=True)
+    )
+    return _Result(old, new, example="".join(symbols))
+
+
+def _judgement(built: SpecBuild, text: str) -> str:
+    spec = built.automaton.spec
+    is_input = all(ord(char) in spec.universe for char in text)
+    kind = is_input and built.module().recognize(spec.as_input(text))
+    return f"accepts as {quote(kind)}" if kind else "rejects"
 
 
 def _compare_machines(one: MachineBuild, other: MachineBuild) -> _Result | None:

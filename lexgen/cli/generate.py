@@ -154,7 +154,14 @@ def _check_target(target: Path, force: bool) -> None:
 
 def _warn_about_name(target: Path) -> None:
     name = target.stem
-    if name in sys.stdlib_module_names:
+    if target.suffix.lower() not in (".py", ".pyw", ".c", "") or (
+        target.suffix == ".c" and name[0] != "_"
+    ):
+        message = f"{target} gets Python, whatever its ending"
+        terminal.say(
+            "warning", f"{message}; `lexgen convert` writes Verilog and a machine's formats"
+        )
+    elif name in sys.stdlib_module_names:
         terminal.say(
             "warning", f"{target} would hide the standard module {name}; rename it with -o"
         )

@@ -1,6 +1,7 @@
 """`lexgen run`, `lexgen convert` and `lexgen logic`."""
 
 from enum import StrEnum
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Annotated
@@ -68,7 +69,9 @@ def convert(
     machine: Machine,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="A .xml, .csv, .tsv or .kiss2 file."),
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="A .xml, .csv, .tsv, .kiss2 or .v file."
+        ),
     ] = None,
     to: Annotated[Form | None, typer.Option(help="Move the outputs into this form.")] = None,
     minimize: Annotated[bool, typer.Option("--minimize", help="Reduce the machine.")] = False,
@@ -80,6 +83,8 @@ def convert(
     Examples:
       lexgen convert serial_adder --to moore
       lexgen convert homework.jff --minimize -o homework.xml
+      lexgen convert serial_adder -o adder.v
+      lexgen convert number -o number.csv
     """
     model = arguments.machine(machine, max_states)
     with terminal.progress(f"converting {machine}"):
@@ -113,8 +118,8 @@ def logic(
       lexgen logic comparator
     """
     model = arguments.machine(machine, max_states)
-    with terminal.progress(f"minimising the functions of {machine}"):
-        found = synthesize(model)
+    with terminal.progress(f"minimising the functions of {machine}") as activity:
+        found = synthesize(model, partial(setattr, activity, "detail"))
     if json:
         terminal.print_json(
             inputs=found.inputs,

@@ -88,6 +88,7 @@ def _invalid(kinds: Iterable[str | None]) -> Iterator[int]:
 class _Run:
     def __init__(self, validator: Validator, json: bool, quiet: bool) -> None:
         self.validator, self.summary, self._json, self._quiet = validator, Summary(), json, quiet
+        self._takes_empty = validator.kinds([""]) != [None]
         self._valid, self._red = terminal.paint("valid", "green"), terminal.paint("{}", "red")
 
     def lines(self, name: str, batches: Iterable[list[str]]) -> None:
@@ -158,7 +159,8 @@ class _Run:
             if self.validator.is_binary:
                 texts = [text.encode(encoding).decode("latin-1") for text in texts]
             kinds = self.validator.kinds(texts)
-            for at in [*compress(count(), map(not_, texts)), *misaligned]:
+            empty = compress(count(), map(not_, texts)) if self._takes_empty else ()
+            for at in [*empty, *misaligned]:
                 kinds[at] = None
             self.summary.kinds.update(kinds)
             for at in _invalid(kinds):

@@ -33,6 +33,9 @@ class Draft:
     def warn(self, code: str, message: str, place: Span, hint: str) -> None:
         self._warnings.append(Diagnostic("warning", code, message, *place, hint=hint))
 
+    def note(self, code: str, message: str, place: Span, hint: str) -> None:
+        self._warnings.append(Diagnostic("note", code, message, *place, hint=hint))
+
     def add_state(self, state: State, place: Span) -> None:
         if state.name in self.states:
             message = f"the state {named(state.name)} is declared twice"
@@ -54,6 +57,21 @@ class Draft:
         self._moves.setdefault(move, place)
         if move.input:
             self.inputs[move.input] = None
+
+    def add_from_any_state(self, moves: list[tuple[Transition, Span]]) -> None:
+        """Give moves to each state that has none of its own on their input."""
+        own = {(move.source, move.input) for move in self._moves} if moves else set()
+        every = [*self._moves, *(move for move, _ in moves)] if moves else []
+        names = dict.fromkeys([*self.states, *(move.target for move in every if move.target)])
+        for move, place in moves:
+            check_size(len(names), len(moves), place)
+            for name in (name for name in names if (name, move.input) not in own):
+                self.add_transition(move._replace(source=name), place)
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether each target has been declared."""
+        return all(move.target in self.states for move in self._moves)
 
     def finish(self, max_states: int = limits.DFA_STATES) -> Model:
         self.report.raise_errors()

@@ -1,18 +1,18 @@
 """A machine as Boolean functions of its input bits x1... and its state bits z1..."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from lexgen import limits
 from lexgen.extras import needing
-from lexgen.machines.formats.kiss2 import common_width
+from lexgen.machines.codes import assign_codes, width
 from lexgen.machines.model import Model, Output, View
 
-Name = TypeVar("Name", bound=Hashable)
 FREE = "*"
+_VERILOG = "`lexgen convert -o NAME.v` writes Verilog of any size"
 
 
 class Row(NamedTuple):
@@ -36,58 +36,52 @@ class Logic:
     defined: str | None  # Whether there is a transition; None if there always is.
 
 
-def _counted_codes(names: Sequence[Name]) -> dict[Name, str]:
-    width = max(1, (len(names) - 1).bit_length())
-    return {name: f"{number:0{width}b}" for number, name in enumerate(names)}
+def _words(bits: int) -> list[str]:
+    return list(map("".join, product("01", repeat=bits)))
 
 
-def _codes(names: Sequence[Name], digits: str) -> dict[Name, str]:
-    if common_width(names, digits):
-        return {name: str(name) for name in sorted(names, key=str)}
-    return _counted_codes(names)
+def synthesize(model: Model, report: Callable[[str], None] = lambda done: None) -> Logic:
+    """Unused codes, missing transitions, missing outputs and `-` bits are all free.
 
-
-def _width(codes: dict[Name, str]) -> int:
-    return max(map(len, codes.values()), default=0)
-
-
-def _words(width: int) -> list[str]:
-    return list(map("".join, product("01", repeat=width)))
-
-
-def synthesize(model: Model) -> Logic:
-    """Unused codes, missing transitions, missing outputs and `-` bits are all free."""
+    `report` is told how far the work has come.
+    """
     view = View(model)
     view.refuse_stack("written as Boolean functions")
-    inputs, states = _codes(view.inputs, "01"), _counted_codes(model.states)
-    if (count := _width(inputs) + _width(states)) > limits.LOGIC_VARIABLES:
+    inputs, states, outputs = assign_codes(view)
+    if (count := width(inputs) + width(states)) > limits.LOGIC_VARIABLES:
         message = f"{count} input and state bits are above the limit of {limits.LOGIC_VARIABLES}"
-        raise view.refusal("limit", message, "`lexgen convert --minimize` may save state bits")
-    steps = list(view.steps())
-    given = dict.fromkeys(map(view.gives, steps))
-    outputs = _codes([output for output in given if output is not None], "01-")
-    if _width(outputs) > limits.LOGIC_OUTPUT_BITS:
-        message = f"{_width(outputs)} output bits are above the limit of {limits.LOGIC_OUTPUT_BITS}"
-        raise view.refusal("limit", message, "split the outputs among several machines")
+        raise view.refusal("limit", message, f"`convert --minimize` may save bits; {_VERILOG}")
+    if width(outputs) > limits.LOGIC_OUTPUT_BITS:
+        message = f"{width(outputs)} output bits are above the limit of {limits.LOGIC_OUTPUT_BITS}"
+        raise view.refusal("limit", message, _VERILOG)
 
-    free = FREE * _width(states), FREE * _width(outputs)
-    known = {}
-    for step in steps:
-        output = view.gives(step)
-        code = free[1] if output is None else outputs[output].replace("-", FREE)
-        known[inputs[step.input], states[step.source]] = states[step.target or ""], code
-    keys = product(_words(_width(inputs)), _words(_width(states)))
-    table = [Row(*key, *known.get(key, free)) for key in keys]
+    def code(output: Output | None) -> str:
+        return FREE * width(outputs) if output is None else outputs[output].replace("-", FREE)
 
-    state_bits = tuple(f"z{bit + 1}" for bit in range(_width(states)))
-    variables = (*(f"x{bit + 1}" for bit in range(_width(inputs))), *state_bits)
-    columns = zip(*(row.next_state + row.output for row in table), strict=True)
-    functions = [_sum_of_products(variables, "".join(column)) for column in columns]
+    steps = {(inputs[step.input], states[step.source]): step for step in view.steps()}
+    own = {states[name]: state.output for name, state in view.states.items()}
+    table = []
+    for key in product(_words(width(inputs)), _words(width(states))):
+        step = steps.get(key)
+        output = own.get(key[1]) if view.is_moore else step and view.gives(step)
+        target = states[step.target or ""] if step else FREE * width(states)
+        table.append(Row(*key, target, code(output)))
+
+    state_bits = tuple(f"z{bit + 1}" for bit in range(width(states)))
+    variables = (*(f"x{bit + 1}" for bit in range(width(inputs))), *state_bits)
+    columns = list(map("".join, zip(*(row.next_state + row.output for row in table), strict=True)))
+    functions = []
+    for done, column in enumerate(columns):
+        report(f"{done} of {len(columns)} done")
+        if view.is_moore and done >= len(state_bits):  # The first rows have each state once.
+            functions.append(_sum_of_products(state_bits, column[: 2 ** len(state_bits)]))
+        else:
+            functions.append(_sum_of_products(variables, column))
     accepts = "".join(str(int(state.accepting)) for state in view.states.values())
     accepting = _sum_of_products(state_bits, accepts.ljust(2 ** len(state_bits), FREE))
     in_use = set(product(inputs.values(), states.values()))
     defined = "".join(
-        "1" if row[:2] in known else "0" if row[:2] in in_use else FREE for row in table
+        "1" if row[:2] in steps else "0" if row[:2] in in_use else FREE for row in table
     )
     return Logic(
         inputs,

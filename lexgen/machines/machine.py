@@ -1,14 +1,17 @@
 """The machine that users hold."""
 
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from pathlib import Path
 from types import ModuleType
 
 from lexgen import files, limits
+from lexgen.draw.diagrams import NoGraphviz, render_diagram
 from lexgen.emit.modules import execute
 from lexgen.machines import conversions, equivalence, formats
+from lexgen.machines.drawing import machine_diagram
 from lexgen.machines.generation import module_source
-from lexgen.machines.model import Model
+from lexgen.machines.model import Model, Transition
 
 
 @dataclass(frozen=True, repr=False)
@@ -20,6 +23,21 @@ class StateMachine(Model):
 
     def __repr__(self) -> str:
         return f"<StateMachine: {len(self.states)} states, {len(self.inputs)} inputs>"
+
+    @property
+    def transitions(self) -> tuple[Transition, ...]:
+        """Each has `source`, `input`, `target`, `output` and `action`."""
+        return self._transitions
+
+    def _repr_svg_(self) -> str | None:
+        """For notebooks. They show `repr` instead for a large machine, or with no Graphviz."""
+        if len(self.states) > limits.DIAGRAM_STATES:
+            return None
+        diagram = machine_diagram(self)
+        with suppress(NoGraphviz):
+            if len(diagram.edges) <= limits.DIAGRAM_EDGES:
+                return render_diagram(diagram, ".svg").decode()
+        return None
 
     def minimize(self) -> "StateMachine":
         """The machine with no unreachable state and no two equivalent ones."""
@@ -38,8 +56,8 @@ class StateMachine(Model):
         return conversions.part_from(self, state)
 
     def write(self, path: files.StrPath) -> None:
-        """Save as XML, CSV or KISS2, by the file's ending."""
-        files.write_atomically(Path(path), formats.write(self, Path(path).suffix))
+        """Save as XML, CSV, KISS2 or Verilog, by the file's ending."""
+        files.write_atomically(Path(path), formats.write(self, Path(path)))
 
     def compile(self) -> ModuleType:
         """The generated module, ready to use."""
@@ -48,7 +66,10 @@ class StateMachine(Model):
 
 
 def parse_machine(name: str, data: bytes, max_states: int = limits.DFA_STATES) -> StateMachine:
-    model = formats.read(name, data, max_states)
+    return as_state_machine(formats.read(name, data, max_states))
+
+
+def as_state_machine(model: Model) -> StateMachine:
     return StateMachine(*(getattr(model, field.name) for field in fields(model)))
 
 

@@ -61,7 +61,10 @@ class State(NamedTuple):
 
 
 class Transition(NamedTuple):
-    """`reject` is the absence of a transition, for a machine that would otherwise stay."""
+    """A move from a state on an input. `pop` and `reject` have no target.
+
+    `reject` is the absence of a transition, for a machine that would otherwise stay.
+    """
 
     source: str
     input: str
@@ -95,7 +98,7 @@ class Model:
 
 
 class View:
-    """The questions that this package asks of a model, kept off the class that users see."""
+    """What this package needs to know of a model, kept off the class that users see."""
 
     def __init__(self, model: Model) -> None:
         self.inputs, self.initial, self.stays = model.inputs, model.initial, model._stays
@@ -107,6 +110,10 @@ class View:
         return any(state.output is not None for state in self.states.values()) or any(
             move.output is not None for move in self.transitions
         )
+
+    @cached_property
+    def is_moore(self) -> bool:
+        return self.has_outputs and all(move.output is None for move in self.transitions)
 
     @property
     def is_mute(self) -> bool:

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from lexgen import files, limits
 from lexgen.diagnostics import Problem, Source, Span, reporting
 from lexgen.machines.draft import Draft
-from lexgen.machines.formats import elements, jflap, kiss2, native_xml, table
+from lexgen.machines.formats import elements, jflap, kiss2, native_xml, table, verilog
 from lexgen.machines.model import Model, View
 from lexgen.patterns.quoting import listing
 
@@ -49,14 +49,19 @@ def read(name: str, data: bytes, max_states: int) -> Model:
             root = elements.parse(data, source)
             is_jflap = ending == ".jff" or (root.tag == "structure" and root.child("type"))
             (jflap if is_jflap else native_xml).read(root, draft)
+        elif ending.startswith(".kiss"):
+            kiss2.read(source, draft)
         else:
-            (kiss2 if ending.startswith(".kiss") else table).read(source, draft)
+            draft = table.read(source, report)
         return draft.finish(max_states)
 
 
-def write(model: Model, ending: str) -> str:
-    view = View(model)
-    if ending.lower() not in _WRITERS:
-        message = f"a machine cannot be written to a file that ends in {ending or 'nothing'}"
-        raise view.refusal("unknown-format", message, f"choose {listing(list(_WRITERS))}")
-    return _WRITERS[ending.lower()](view)
+def write(model: Model, path: PurePath) -> str:
+    view, ending = View(model), path.suffix.lower()
+    if ending == ".v":
+        return verilog.write(view, path.stem)
+    with reporting(Source(str(path), "")):
+        if ending not in _WRITERS:
+            message = f"a machine cannot be written to a file that ends in {ending or 'nothing'}"
+            raise Problem("unknown-format", message, Span(), f"choose {listing([*_WRITERS, '.v'])}")
+    return _WRITERS[ending](view)

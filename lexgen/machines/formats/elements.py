@@ -30,7 +30,7 @@ def parse(data: bytes, source: Source) -> Element:
         try:
             _build(data, roots)
         except expat.ExpatError as error:
-            if error.code != _SEVERAL_ROOTS or roots[0].tag != "state":
+            if error.code != _SEVERAL_ROOTS or roots[0].tag not in ("state", "transition"):
                 raise
             data.decode()  # The source's text is these bytes, unless this fails.
             return _wrapped(source)

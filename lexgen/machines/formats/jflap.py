@@ -1,9 +1,13 @@
 """JFLAP's files of finite automata, Mealy and Moore machines."""
 
+import re
+
 from lexgen.diagnostics import Problem, Span
 from lexgen.machines.draft import Draft, named
 from lexgen.machines.formats.elements import Element
-from lexgen.machines.model import State, Transition, unused_name
+from lexgen.machines.model import State, Transition, check_size, unused_name
+
+_RANGE = re.compile(r"\[(.)-(.)(?=.*\])")
 
 
 def _text(element: Element, tag: str) -> str | None:
@@ -19,12 +23,15 @@ def read(root: Element, draft: Draft) -> None:
         raise Problem("unknown-format", message, (root.child("type") or root).place, hint)
     automaton = root.child("automaton") or root  # Older versions have no such element.
     names: dict[str, str] = {}
+    taken = {child.attributes.get("name", "") for child in automaton.children}
     for element in (child for child in automaton.children if child.tag == "state"):
         key = element.attributes.get("id", "").strip()
         if key in names:
             message = f"two states have the id {named(key)}"
             draft.error("duplicate-name", message, element.place, "save the file again in JFLAP")
-        name = names[key] = element.attributes.get("name") or f"q{key}"
+        name = element.attributes.get("name") or f"q{key}"
+        # JFLAP knows a state by its id, and so lets two share a name.
+        name = names[key] = unused_name(name, taken) if name in draft.states else name
         output = (_text(element, "output") or "") if kind == "moore" else None
         draft.add_state(State(name, bool(element.child("final")), None, output), element.place)
         if element.child("initial"):
@@ -54,11 +61,24 @@ def _state(element: Element, end: str, names: dict[str, str]) -> str:
 
 def _alternatives(label: str, place: Span, draft: Draft) -> list[str]:
     words = [word.strip() for word in label.split(",") if word.strip()]
-    if "," not in label or not words:
-        return [label]
+    if "," not in label or not words or (len(label) == 5 and _RANGE.match(label)):
+        return _expanded(label, place, draft)
     message = f"{named(label)} is read as alternatives, though JFLAP takes it as one sequence"
     draft.warn("comma-in-label", message, place, "draw one transition for each alternative")
-    return words
+    return [char for word in words for char in _expanded(word, place, draft)]
+
+
+def _expanded(label: str, place: Span, draft: Draft) -> list[str]:
+    """A label with a range in it stands for one character of that range, and for nothing else."""
+    if not (found := _RANGE.search(label)):
+        return [label]
+    first, last = map(ord, found.groups())
+    if len(label) > len("[a-z]") or first > last:
+        message = f"as in JFLAP, {named(label)} stands only for the range {named(found[0] + ']')}"
+        message += ", which is empty" if first > last else ""
+        draft.warn("range-in-label", message, place, "draw one transition for each range")
+    check_size(len(draft.states), len(draft.inputs) + last - first, place)
+    return list(map(chr, range(first, last + 1)))
 
 
 def _spell(move: Transition, place: Span, draft: Draft, taken: set[str]) -> None:

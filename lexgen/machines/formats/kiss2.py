@@ -1,11 +1,11 @@
 """KISS2, the format of the logic synthesis benchmarks: bit strings in, bit strings out."""
 
-from collections.abc import Iterable
 from itertools import product
 from typing import NamedTuple
 
 from lexgen import limits
 from lexgen.diagnostics import Problem, Source, Span, SpecError, suggest
+from lexgen.machines.codes import common_width
 from lexgen.machines.draft import Draft, named
 from lexgen.machines.model import State, Transition, View, check_size
 from lexgen.patterns.quoting import counted
@@ -13,6 +13,7 @@ from lexgen.patterns.quoting import counted
 _NUMBERS = [".i", ".o", ".p", ".s"]
 _IGNORED = [".ilb", ".ob", ".model", ".start_kiss", ".inputs", ".outputs", ".code", ".type"]
 _ENDS = [".e", ".end", ".end_kiss"]
+_TICK = "tick"  # The one input of a machine with no input bits.
 
 
 class _Row(NamedTuple):
@@ -54,8 +55,8 @@ def _directive(fields: list[str], place: Span, counts: dict[str, int], draft: Dr
             raise Problem(
                 "duplicate-name", f"{word} is given twice", place, "a file holds one machine"
             )
-        if word == ".i" and not 1 <= int(value) <= limits.KISS2_INPUT_BITS:
-            message = f"{value} input bits are outside the limit of 1 to {limits.KISS2_INPUT_BITS}"
+        if word == ".i" and int(value) > limits.KISS2_INPUT_BITS:
+            message = f"{value} input bits are above the limit of {limits.KISS2_INPUT_BITS}"
             raise Problem("limit", message, place, "each combination of bits becomes one input")
     elif word in [*_NUMBERS, ".r"]:
         wanted = "one state" if word == ".r" else "one number"
@@ -66,12 +67,13 @@ def _directive(fields: list[str], place: Span, counts: dict[str, int], draft: Dr
 
 
 def _row(fields: list[str], place: Span, input_bits: int, output_bits: int) -> _Row:
-    wanted = 3 + bool(output_bits)
+    wanted = 2 + bool(input_bits) + bool(output_bits)
     if len(fields) != wanted:
         hint = "a row is: input bits, present state, next state, output bits"
         raise Problem(
             "bad-row", f"this row has {counted(len(fields), 'field')}, not {wanted}", place, hint
         )
+    fields = fields if input_bits else ["", *fields]
     output = fields[3] if output_bits else None
     for bits, width, word in ((fields[0], input_bits, ".i"), (output or "", output_bits, ".o")):
         if len(bits) != width or bits.strip("01-"):
@@ -81,11 +83,17 @@ def _row(fields: list[str], place: Span, input_bits: int, output_bits: int) -> _
     return _Row(fields[0], source, target, output, place)
 
 
+def _agreed(one: str, other: str) -> str | None:
+    """The output that two rows give together, unless they differ in a bit that both fix."""
+    pairs = [{a, b} - {"-"} or {"-"} for a, b in zip(one, other, strict=True)]
+    return "".join(map(min, pairs)) if all(len(pair) == 1 for pair in pairs) else None
+
+
 def _add_rows(rows: list[_Row], draft: Draft) -> None:
     present = [(row.source, row.place) for row in rows]
     # A state that is only ever a target is undeclared, unless a row for * gives it moves.
     has_star = any(row.source == "*" for row in rows)
-    for name, place in present + [(row.target, row.place) for row in rows] * has_star:
+    for name, place in present + [(row.target, row.place) for row in rows if has_star]:
         if name != "*" and name not in draft.states:
             draft.add_state(State(name), place)
     everywhere = list(draft.states)
@@ -96,21 +104,22 @@ def _add_rows(rows: list[_Row], draft: Draft) -> None:
         if total > limits.MACHINE_CELLS:
             message = f"the rows stand for more than the limit of {limits.MACHINE_CELLS:,} moves"
             raise Problem("limit", message, row.place, "each - in an input doubles its row")
+    moves: dict[tuple[str, str, str], tuple[str | None, Span]] = {}
+    clashes = []
     for row in rows:
-        symbols = list(map("".join, product(*("01" if bit == "-" else bit for bit in row.bits))))
+        bits = product(*("01" if bit == "-" else bit for bit in row.bits))
+        symbols = ["".join(symbol) or _TICK for symbol in bits]
         draft.inputs.update(dict.fromkeys(symbols))
         for name in [] if row.target == "*" else everywhere if row.source == "*" else [row.source]:
-            for symbol in symbols:
-                draft.add_transition(Transition(name, symbol, row.target, row.output), row.place)
+            for key in ((name, symbol, row.target) for symbol in symbols):
+                output, place = moves.setdefault(key, (row.output, row.place))
+                if output != row.output and (both := _agreed(output or "", row.output or "")):
+                    moves[key] = both, place
+                elif output != row.output:
+                    clashes.append((key, (row.output, row.place)))
+    for key, (output, place) in [*moves.items(), *clashes]:  # The draft reports those.
+        draft.add_transition(Transition(*key, output), place)
     draft.inputs = dict.fromkeys(sorted(draft.inputs))
-
-
-def common_width(texts: Iterable[object], digits: str) -> int | None:
-    """The length of the texts, if all are strings of these digits with one length."""
-    widths = {
-        len(text) if isinstance(text, str) and not text.strip(digits) else 0 for text in texts
-    }
-    return widths.pop() or None if len(widths) == 1 else None
 
 
 def write(view: View) -> str:
@@ -126,8 +135,8 @@ def write(view: View) -> str:
             raise refusal("accepting states", name)
         if name in ("*", "-") or "#" in name or name.split() != [name] or not name.isprintable():
             raise refusal(f"the state name {named(name)}", name)
-    input_bits = common_width(view.inputs, "01")
-    if not input_bits or input_bits > limits.KISS2_INPUT_BITS:
+    input_bits = 0 if view.inputs == (_TICK,) else common_width(view.inputs, "01")
+    if input_bits is None or input_bits > limits.KISS2_INPUT_BITS:
         raise refusal(
             f"inputs other than bit strings of one length up to {limits.KISS2_INPUT_BITS}"
         )
@@ -144,5 +153,6 @@ def write(view: View) -> str:
         lines = [f"{m.input} {name} {m.target} {view.gives(m) or ''}" for m in own]
         rows += lines or [f"{view.inputs[0]} {name} * {free}"]
     rows += (f"{symbol} {view.initial} * {free}" for symbol in view.inputs if symbol not in used)
+    rows = rows if input_bits else [row.removeprefix(f"{_TICK} ") for row in rows]
     counts = [f".i {input_bits}", f".o {output_bits}", f".p {len(rows)}", f".s {len(view.states)}"]
     return "\n".join([*counts, f".r {view.initial}", *map(str.rstrip, rows), ".e", ""])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from xml.sax.saxutils import quoteattr
 
-from lexgen.diagnostics import Problem, suggest
+from lexgen.diagnostics import Problem, Span, suggest
 from lexgen.machines.draft import Draft, named
 from lexgen.machines.formats.elements import Element
 from lexgen.machines.model import Output, Record, State, Transition, View, check_size
@@ -13,7 +13,7 @@ from lexgen.patterns.quoting import escape, listing
 _ROOT = "the root"
 # What each element may have: its attributes (None for any) and its children.
 _ALLOWED: dict[str, tuple[list[str] | None, list[str]]] = {
-    _ROOT: (["initial", "unhandled", "name"], ["state", "input"]),
+    _ROOT: (["initial", "unhandled", "name"], ["state", "input", "transition"]),
     "<input>": (["name"], []),
     "<state>": (["name", "accepting", "label", "output"], ["transition", "output"]),
     "<transition>": (["input", "target", "push", "pop", "reject", "output"], ["output"]),
@@ -27,7 +27,7 @@ _FORBIDDEN = UNICODE - CharSet.spanning(
 def read(root: Element, draft: Draft) -> None:
     _check_names(root, _ROOT, draft)
     draft.report.raise_errors()
-    moves = (move for state in root.children for move in state.children)
+    moves = [move for parent in (root, *root.children) for move in parent.children]
     inputs = {move.attributes.get("input") for move in moves if move.tag == "transition"}
     check_size(sum(child.tag == "state" for child in root.children), len(inputs), root.place)
     unhandled = root.attributes.get("unhandled", "error")
@@ -37,13 +37,16 @@ def read(root: Element, draft: Draft) -> None:
     draft.stays = unhandled == "stay"
     if "initial" in root.attributes:
         draft.set_initial(root.attributes["initial"], root.place)
+    from_any: list[tuple[Transition, Span]] = []
     for element in root.children:
         with draft.report.collecting():
-            name = _required(element, "name")
-            if element.tag == "input":
-                draft.inputs[name] = None
+            if element.tag == "transition":
+                from_any.append((_transition("", element), element.place))
+            elif element.tag == "input":
+                draft.inputs[_required(element, "name")] = None
             else:
-                _read_state(name, element, draft)
+                _read_state(_required(element, "name"), element, draft)
+    draft.add_from_any_state(from_any)
 
 
 def _check_names(element: Element, what: str, draft: Draft) -> None:

@@ -6,17 +6,19 @@ import csv
 import io
 import re
 import warnings
+from contextlib import suppress
 
-from lexgen.diagnostics import Problem, Source, Span
+from lexgen.diagnostics import Problem, Report, Source, Span, SpecError
 from lexgen.machines.draft import Draft, named
+from lexgen.machines.formats.cells import NO_MOVE, OWN_COLUMNS, in_plain_form, members
+from lexgen.machines.formats.headings import by_headings, names_output
 from lexgen.machines.formats.sheet import find_table, read_sheet
 from lexgen.machines.generation import describe_move
 from lexgen.machines.model import Record, State, Transition, View, check_size
 from lexgen.patterns.quoting import visible
 from lexgen.sheets import Row
 
-_OWN_COLUMNS = ("output", "label")
-_NO_MOVE = ("-", "–", "—", "∅")
+_EMPTY_MOVE = ("ε", "ϵ", "λ", "eps", "epsilon", "lambda")
 _QUOTED = r"'(?:[^'\\\n]|\\.)*'"
 _MARKS = re.compile(r"(?:(?:->|>|→|\*)\s*)*")
 _CELL = re.compile(rf"({_QUOTED}(?=\s*(?:/|$))|[^/]*)\s*(?:/(.*))?", re.DOTALL)
@@ -31,30 +33,73 @@ def _name(cell: str) -> str:
         return cell
 
 
-def read(source: Source, draft: Draft) -> None:
-    header, *rows = find_table(read_sheet(source))
+def read(source: Source, report: Report) -> Draft:
+    """A table that makes full sense in the plain form is that, whatever else it might be."""
+    rows, draft = read_sheet(source), Draft(Report(source))
+    with suppress(Problem, SpecError):
+        _read_plain(table := find_table(rows), draft, sets=False)
+        draft.report.raise_errors()
+        if draft.is_complete:
+            _note_other_reading(table[0], draft)
+            return draft
+    table, draft = by_headings(rows) or find_table(rows), Draft(report)
+    states = {_state_in(row.cells[0])[1] for row in table[1:]}
+    _read_plain(in_plain_form(table, states, draft), draft, sets=True)
+    return draft
+
+
+def _note_other_reading(header: Row, draft: Draft) -> None:
+    """Where states are called 0 and 1, a column of outputs passes for one of targets."""
+    suspects = [
+        cell for cell in header.cells[1:] if names_output(cell) and cell.lower() != "output"
+    ]
+    if (
+        suspects
+        and any(map(str.isdigit, draft.states))
+        and any(not c.isalpha() for c in header.cells[1:])
+    ):
+        message = f"the column {named(suspects[0])} is read as an input, since it names only states"
+        hint = "if it holds outputs, head a state's own `output`, or write cells as target/output"
+        draft.note("ambiguous-table", message, header.place, hint)
+
+
+def _read_plain(table: list[Row], draft: Draft, sets: bool) -> None:
+    header, *rows = table
     columns = _columns(header, draft)
     check_size(len(rows), len(columns), header.place)
     declared = []
     for row in rows:
         with draft.report.collecting():
             declared.append((_read_state(row, header, draft), row))
-    for name, row in declared:
-        for index, symbol in columns.items():
-            if index < len(row.cells) and row.cells[index]:
-                with draft.report.collecting():
-                    _read_cell(name, symbol, row.cells[index], row.place, draft)
+    moves = [
+        (name, at, r.cells[at], r.place)
+        for name, r in declared
+        for at in columns
+        if r.cells[at : at + 1]
+    ]
+    sets = sets and any(members(cell, draft.states) for _, _, cell, _ in moves)
+    for at in (at for at in columns if sets and header.cells[at].lower() in _EMPTY_MOVE):
+        del draft.inputs[columns[at]]
+        columns[at] = ""
+    for name, at, cell, place in moves:
+        targets = members(cell, draft.states) if sets else None
+        for target in filter(None, [cell] if targets is None else targets):
+            try:
+                _read_cell(name, columns[at], target, place, draft)
+            except Problem as problem:
+                draft.report.add(problem)
 
 
 def _columns(header: Row, draft: Draft) -> dict[int, str]:
     """The input of each column that has one."""
     columns, seen = {}, set()
     for index, cell in enumerate(header.cells[1:], 1):
-        own = cell.lower() in _OWN_COLUMNS
+        own = cell.lower() in OWN_COLUMNS
         name = cell.lower() if own else _name(cell)
         if not name:
             message = f"column {index + 1} of the table has cells but no heading"
-            raise Problem("bad-row", message, header.place, "name its input in the header")
+            hint = "name its input in the header; a space is written ' ', with the quotes"
+            raise Problem("bad-row", message, header.place, hint)
         if (own, name) in seen:
             message = f"two columns are headed {named(name)}"
             raise Problem("duplicate-name", message, header.place, "each input has one column")
@@ -64,18 +109,24 @@ def _columns(header: Row, draft: Draft) -> dict[int, str]:
     return columns
 
 
+def _state_in(cell: str) -> tuple[str, str]:
+    """The marks and the name."""
+    marks = (_MARKS.match(cell) or [""])[0]
+    return marks, _name(cell[len(marks) :])
+
+
 def _read_state(row: Row, header: Row, draft: Draft) -> str:
     if len(row.cells) > len(header.cells):
         message = f"this row has {len(row.cells)} cells, and the header {len(header.cells)}"
         hint = f"the header is line {header.place.line}; a cell with a separator in it needs quotes"
         raise Problem("bad-row", message, row.place, hint)
-    marks = (_MARKS.match(row.cells[0]) or [""])[0]
-    if not (name := _name(row.cells[0][len(marks) :])):
+    marks, name = _state_in(row.cells[0])
+    if not name:
         raise Problem("bad-row", "this row names no state", row.place, "put it in the first column")
     own = {
         heading.lower(): _name(cell)
         for heading, cell in zip(header.cells[1:], row.cells[1:], strict=False)
-        if cell and heading.lower() in _OWN_COLUMNS
+        if cell and heading.lower() in OWN_COLUMNS
     }
     draft.add_state(State(name, "*" in marks, own.get("label"), own.get("output")), row.place)
     if ">" in marks or "→" in marks:
@@ -86,8 +137,8 @@ def _read_state(row: Row, header: Row, draft: Draft) -> str:
 def _read_cell(source: str, symbol: str, cell: str, place: Span, draft: Draft) -> None:
     target, output = cell, None
     if (cell not in draft.states or cell.startswith("'")) and (parts := _CELL.fullmatch(cell)):
-        if parts[1].strip() in _NO_MOVE and parts[1].strip() not in draft.states:
-            if parts[2] and parts[2].strip() not in _NO_MOVE:
+        if parts[1].strip() in NO_MOVE and parts[1].strip() not in draft.states:
+            if parts[2] and parts[2].strip() not in NO_MOVE:
                 message = f"the cell {named(cell)} has an output but no target"
                 raise Problem("bad-row", message, place, "name a target, or leave the cell empty")
             return
@@ -95,17 +146,13 @@ def _read_cell(source: str, symbol: str, cell: str, place: Span, draft: Draft) -
     if not target:
         message = f"the cell {named(cell)} names no target"
         raise Problem("bad-row", message, place, "write target or target/output")
-    members = [part.strip() for part in target.strip("{}").split(",")]
-    if target not in draft.states and len(members) > 1 and all(m in draft.states for m in members):
-        message = f"the cell {named(cell)} names several targets"
-        raise Problem("bad-row", message, place, "a nondeterministic machine needs XML or JFLAP")
     draft.add_transition(Transition(source, symbol, target, output), place)
 
 
 def _protected(name: str, first_in_cell: bool = True) -> str:
     risky = ("'", ">", "→", "*", "=", "+", "-", "@") if first_in_cell else "'"
     is_plain = name and name == name.strip() == visible(name) and not name.startswith(risky)
-    if is_plain and not (first_in_cell and ("/" in name or name.lower() in _OWN_COLUMNS)):
+    if is_plain and not (first_in_cell and ("/" in name or name.lower() in OWN_COLUMNS)):
         return name
     return "'" + visible(name.replace("\\", "\\\\").replace("'", "\\'")) + "'"
 
@@ -119,7 +166,7 @@ def _cell(move: Transition | None) -> str:
 
 def cells(view: View) -> list[list[str]]:
     """The table of any machine, for a person to read."""
-    own = [c for c in _OWN_COLUMNS if any(getattr(s, c) is not None for s in view.states.values())]
+    own = [c for c in OWN_COLUMNS if any(getattr(s, c) is not None for s in view.states.values())]
     rows = [["state", *map(_protected, view.inputs), *own]]
     for name, state in view.states.items():
         marks = (">" if name == view.initial else "") + ("*" if state.accepting else "")
