@@ -1,6 +1,6 @@
 - id: lexgen
   name: lexgen modules are current
-  description: Fails if the module generated from a spec is missing or stale.
-  entry: lexgen generate --check
+  description: Fails if the module generated from a spec or a machine is missing, stale or edited.
+  entry: lexgen generate --check --changed
   language: python
-  files: \.lexgen$
+  files: \.(lexgen|py|xml|csv|tsv|kiss2?|jff)$

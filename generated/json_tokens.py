@@ -13,8 +13,16 @@
 # | COMMA = ","
 # | keywords "true" "false" "null"
 # | let ESCAPE = /\\(["\\\/bfnrt]|u[0-9a-fA-F]{4})/
-# | STRING = '"' (/[^"\\\x00-\x1f]/ | ESCAPE)* '"'
+# | let SOUND = '"' (/[^"\\\x00-\x1f]/ | ESCAPE)*
+# | STRING = SOUND '"'
 # | NUMBER = "-"? ("0" | /[1-9][0-9]*/) /\.[0-9]+/? /[eE][+-]?[0-9]+/?
+# | let REST = /([^"\\\r\n]|\\[^\r\n])*"/
+# | STRING = SOUND /[\x00-\x09\x0b\x0c\x0e-\x1f]/ REST
+# |     -> error "a control character in a string must be escaped, as in \\t"
+# | STRING = SOUND /\\[^"\\\/bfnrtu\r\n]/ REST
+# |     -> error "this string has a bad escape: after \\ comes one of \" \\ / b f n r t u"
+# | STRING = SOUND "\\u" REST
+# |     -> error "this string has a bad escape: \\u needs four hexadecimal digits"
 """A table-driven lexer that needs only the standard library.
 
     for token in tokenize(text):
@@ -25,6 +33,7 @@ Time is linear in the input. The kinds and tables come first; the rest is lexgen
 
 from __future__ import annotations
 
+import io
 import os
 import sys
 import unicodedata
@@ -36,7 +45,7 @@ from functools import cache
 from importlib import import_module
 from importlib.machinery import PathFinder
 from itertools import accumulate, chain, repeat, starmap
-from typing import IO, Any, Literal, NamedTuple
+from typing import IO, Any, Literal, NamedTuple, TypeVar, Union
 
 __all__ = [
     "KINDS", "NATIVE", "Columns", "Kind", "LexError", "Rejection", "Scanner", "StreamScanner",
@@ -66,38 +75,53 @@ _RULES: tuple[_Rule, ...] = (
     _Rule("SPACE", (("skip", None),)), _Rule("LBRACE"), _Rule("RBRACE"), _Rule("LBRACKET"),
     _Rule("RBRACKET"), _Rule("COLON"), _Rule("COMMA"), _Rule("TRUE"), _Rule("FALSE"), _Rule("NULL"),
     _Rule("STRING"), _Rule("NUMBER"),
+    _Rule("STRING", (
+        ("error", "a control character in a string must be escaped, as in \\t"),
+    )),
+    _Rule("STRING", (
+        ("error", 'this string has a bad escape: after \\ comes one of " \\ / b f n r t u'),
+    )),
+    _Rule("STRING", (
+        ("error", "this string has a bad escape: \\u needs four hexadecimal digits"),
+    )),
 )
 _MODES: tuple[str, ...] = ("main",)
-_END = 30  # The code of the end of the input.
+_END = 31  # The code of the end of the input.
 _WHOLE_START = 2  # The first state for judging a whole text.
 _PACKED = {
     # Characters that the rules treat alike share a code. `30:5` gives 5 to those from U+0030 on.
     "ranges": """
-        0:0 9:1 b:0 d:1 e:0 20:2 21:3 22:4 23:3 2b:5 2c:6 2d:7 2e:8 2f:9 30:10 31:11 3a:12 3b:3
-        41:13 45:14 46:13 47:3 5b:15 5c:16 5d:17 5e:3 61:18 62:19 63:13 65:20 66:21 67:3 6c:22 6d:3
-        6e:23 6f:3 72:24 73:25 74:26 75:27 76:3 7b:28 7c:3 7d:29 7e:3
+        0:0 9:1 a:2 b:0 d:2 e:0 20:3 21:4 22:5 23:4 2b:6 2c:7 2d:8 2e:9 2f:10 30:11 31:12 3a:13 3b:4
+        41:14 45:15 46:14 47:4 5b:16 5c:17 5d:18 5e:4 61:19 62:20 63:14 65:21 66:22 67:4 6c:23 6d:4
+        6e:24 6f:4 72:25 73:26 74:27 75:28 76:4 7b:29 7c:4 7d:30 7e:4
     """,
     # By state and code, the next state. State 0 is dead. So is 1, where "accepts" does not hold.
     "moves": """
-        0; 0 1-2:3 4:4 6:5 7:6 10:7 11:8 12:9 15:10 17:11 21:12 23:13 26:14 28:15 29:16; 0 1-2:3; 0
-        2-3:4 4:17 5-15:4 16:18 17-29:4; 0; 0 10:7 11:8; 0 8:19 14:20 20:20; 7 10-11:8; 0; 0; 0; 0
-        18:21; 0 27:22; 0 24:23; 0; 0; 0; 0 4:4 9:4 16:4 19:4 21:4 23-24:4 26:4 27:24; 0 10-11:25; 0
-        5:26 7:26 10-11:27; 0 22:28; 0 22:29; 0 27:30; 0 10-11:31 13-14:31 18-21:31; 0 10-11:25
-        14:20 20:20; 0 10-11:27; 26; 0 25:32; 0 22:33; 0 20:34; 0 10-11:35 13-14:35 18-21:35; 0
-        20:36; 0; 0; 0 10-11:37 13-14:37 18-21:37; 0; 0 10-11:4 13-14:4 18-21:4
+        0; 0 1-3:3 5:4 7:5 8:6 11:7 12:8 13:9 16:10 18:11 22:12 24:13 27:14 29:15 30:16; 0 1-3:3; 0
+        0-1:17 3-4:4 5:18 6-16:4 17:19 18-30:4; 0; 0 11:7 12:8; 0 9:20 15:21 21:21; 7 11-12:8; 0; 0;
+        0; 0 19:22; 0 28:23; 0 25:24; 0; 0; 0 0-1:17 3-4:17 5:25 6-16:17 17:26 18-30:17; 0; 0 0-1:27
+        3-4:27 5:4 6-9:27 10:4 11-16:27 17:4 18-19:27 20:4 21:27 22:4 23:27 24-25:4 26:27 27:4 28:28
+        29-30:27; 0 11-12:29; 0 6:30 8:30 11-12:31; 0 23:32; 0 23:33; 0 28:34; 0; 17 5-17:17; 19
+        5:35 10:27 17:36 20-28:27; 0 0-1:37 3-4:37 5:38 6-10:37 11-12:39 13:37 14-15:39 16:37 17:40
+        18:37 19-22:39 23-30:37; 0 11-12:29 15:21 21:21; 0 11-12:31; 30; 0 26:41; 0 23:42; 0 21:43;
+        0; 27 5-17:27; 28 11-15:37 19-22:37; 0; 37 11-12:44 14-15:44 19-22:44; 37 5-17:37; 0 21:45;
+        0; 0; 40 5:38 11-12:46 14-15:46 17:40 19-22:46; 0; 40 5:38 11-12:4 14-15:4 17:40 19-22:4
     """,
     # By state, the rule that matches the text that led there.
-    "accepts": "0*3 1 0 7 0 12*2 6 4 5 0*3 2 3 11 0*7 12 0 12 0*5 10 8 0 9 0",
+    "accepts": """
+        0*3 1 0 7 0 12*2 6 4 5 0*3 2 3 0 11 0*6 13 0*3 12 0 12 0*3 14 0*2 15 0*3 10 8 0 9 0
+    """,
     # By entry and the code before, the first state. The entries are the modes; the modes without
     # their empty matches; their rules for the end of the input; and closers and lookarounds.
-    "starts": "0 0-30:2; 1; 0",
+    "starts": "0 0-31:2; 1; 0",
     # By state, the phrase for what may come next in a whole text; 0 if it cannot be accepted.
     "expected": """
-        0*2 1 2 3 4 5 6 7 4*3 8 9 10 4*3 11 5 12 13*2 9 14 15 5 16 17 13 18 14 18 4*2 14 4 14
+        0*2 1 2 3 4 5 6 7 4*3 8 9 10 4*2 0 4 11 5 12 13*2 9 0*3 14 15 5 16 17 13 18 0*4 14 0 18 4*2
+        14 4 14
     """,
     # By state, the phrase for what a token needed next.
     "needed": """
-        0*2 1 0 3 0 5 0*5 8 9 10 0*3 11 5 12 13*2 9 14 0 5 0 17 13 18 14 18 0*2 14 0 14
+        0*2 1 0 3 0 5 0*5 8 9 10 0*4 11 5 12 13*2 9 0*3 14 0 5 0 17 13 18 0*4 14 0 18 0*2 14 0 14
     """,
 }
 # In these states, the rule that matches depends on the next code.
@@ -112,7 +136,7 @@ _PHRASES: tuple[str, ...] = (
     "a hexadecimal digit", "a digit, 'E', 'e' or the end", "a digit or the end", "'s'", "'e'",
 )
 # The states that tend to loop for long, and after how many steps a jump is likely to pay.
-_RUNS: dict[int, int] = {3: 32, 4: 10}
+_RUNS: dict[int, int] = {3: 32, 4: 10, 17: 10, 27: 10, 37: 10}
 _LOOKBEHIND = 0  # How far before a token a rule may look.
 _MAX_DEPTH, _MAX_PENDING = 100_000, 64_000_000
 
@@ -273,8 +297,9 @@ def _show(text: _Text) -> str:
     return repr(text[:20]).removeprefix("b") + ("..." if len(text) > 20 else "")
 
 
-def _expecting(phrase: int) -> str:
-    return f": expected {_PHRASES[phrase]}" if phrase else ""
+def _expecting(phrase: int, at_start: bool) -> str:
+    is_useless = at_start and len(_PHRASES[phrase]) > 60  # It lists how any token can begin.
+    return f": expected {_PHRASES[phrase]}" if phrase and not is_useless else ""
 
 
 def _whole_rule(text: _Text) -> int:
@@ -327,7 +352,7 @@ def explain(text: _Text) -> Rejection | None:
         offset += 1
     found = text[offset : offset + 1] or None
     what = _show(found) if found else "end of the text"
-    message = f"unexpected {what} at column {offset + 1}{_expecting(_EXPECTED[state])}"
+    message = f"unexpected {what} at column {offset + 1}" + _expecting(_EXPECTED[state], not offset)
     message = _ERRORS[_whole_rule(text)] or message
     return Rejection(offset, found, _PHRASES[_EXPECTED[state]], message)
 
@@ -379,32 +404,34 @@ _NEEDED = _numbers(_PACKED["needed"])
 
 
 class LexError(ValueError):
-    """Bad input, at `offset`, `line` and `column`. `str()` shows the line with a caret."""
+    """Bad input, at `offset`, `line` and `column` of `filename`. `str()` shows the line."""
 
     def __init__(
-        self, message: str, offset: int, line: int, column: int, before: str = "", after: str = ""
-    ) -> None:
-        super().__init__(message, offset, line, column, before, after)
+        self, message: str, offset: int, line: int, column: int,
+        before: str = "", after: str = "", filename: str | None = None,
+    ) -> None:  # fmt: skip
+        super().__init__(message, offset, line, column, before, after, *filter(None, [filename]))
         self.message, self.offset, self.line, self.column = message, offset, line, column
+        self.filename = filename
 
     def __str__(self) -> str:
-        before, after = (
+        before, after, name = (
             "".join(c if c.isprintable() else repr(c)[1:-1] for c in part.replace("\t", " "))
-            for part in self.args[4:]
+            for part in (*self.args[4:6], f"{self.filename}: " if self.filename else "")
         )
         spacing = [char for char in before if not unicodedata.combining(char)]
         width = len(spacing) + sum(unicodedata.east_asian_width(char) in "WF" for char in spacing)
-        place = f"line {self.line}, column {self.column}"
+        place = f"{name}line {self.line}, column {self.column}"
         return f"{place}: {self.message}\n    {before}{after}\n    {' ' * width}^"
 
 
-def _lex_error(message: str, block: _Block, offset: int) -> LexError:
+def _lex_error(message: str, block: _Block, offset: int, filename: str | None) -> LexError:
     at, (line, column) = offset - block.base, block.locate(offset)
     before = _as_str(block.text[max(0, at - min(column - 1, _CONTEXT)) : at])
     after = _as_str(block.text[at : at + _CONTEXT + 1].partition(_LF)[0].partition(_CR)[0])
     before = "..." + before if len(before) < column - 1 else before
     after = after[:_CONTEXT] + "..." if len(after) > _CONTEXT else after
-    return LexError(message, offset, line, column, before, after)
+    return LexError(message, offset, line, column, before, after, filename)
 
 
 def _place(block: _Block, offset: int) -> str:
@@ -435,7 +462,7 @@ def _message(block: _Block, start: int, rule: int, at: int, stop: int, state: in
     else:
         message = f"unexpected {_show(found)}"
     inside = f", inside {_cite(block, start, at)}" if start < at else ""
-    return message + inside + _expecting(_NEEDED[state])
+    return message + inside + _expecting(_NEEDED[state], stop == at)
 
 
 # ---- Input that may still be arriving
@@ -447,6 +474,8 @@ class _Buffer:
     done, so a long token that arrives in small pieces is copied once. A method that is a generator
     yields None for as long as it needs more input.
     """
+
+    filename: str | None = None
 
     def __init__(self, text: _Text, limit: int | None) -> None:
         self.block = _Block(text, 0, 1, 1)
@@ -482,7 +511,7 @@ class _Buffer:
 
     def error(self, message: str) -> LexError:
         self.join_chunks()
-        return _lex_error(message, self.block, self.start)
+        return _lex_error(message, self.block, self.start, self.filename)
 
     def read(self, start: int, stop: int) -> _Text:
         """Text from `start`, up to `stop` or the end of a chunk. Empty only where none is left."""
@@ -798,6 +827,7 @@ _ACTIONS: dict[str, Callable[[_Effect, Any], Iterator[None] | None]] = {
 # ---- The slow path: one match at a time, whatever it does
 
 _Batch = Iterable[Token]
+_Self = TypeVar("_Self", bound="_SlowPath")
 _END_ENTRY = 2 * len(_MODES)
 _HAS_END_RULES = any(map(any, _STARTS[_END_ENTRY : _END_ENTRY + len(_MODES)]))
 
@@ -813,11 +843,20 @@ class _SlowPath(_Matcher):
     matcher: Any = None  # The compiled loop's, with its memo of the block.
     cursor: Any = None  # The compiled loop's, while that runs.
 
-    def __init__(self, text: _Text, errors: str, skipped: bool, limit: int | None = None) -> None:
+    def __init__(
+        self,
+        text: _Text,
+        errors: str,
+        skipped: bool,
+        filename: Any = None,
+        limit: int | None = None,
+    ) -> None:
         if errors not in ("strict", "token"):
             raise ValueError(f'errors must be "strict" or "token", not {errors!r}')
         super().__init__(text, limit)
         self.strict, self.skipped = errors == "strict", bool(skipped)
+        if filename is not None:
+            self.filename = os.fsdecode(filename)
         self.position = 0  # Of the next match. It is past `start` after a `more`.
         self.mode = 0
 
@@ -890,9 +929,8 @@ class _SlowPath(_Matcher):
         if failed and self.strict:
             if effect.rule:
                 raise self.error(effect.detail)
-            raise _lex_error(
-                str(_message(self.block, start, *effect.detail)), self.block, effect.at
-            )
+            message = str(_message(self.block, start, *effect.detail))
+            raise _lex_error(message, self.block, effect.at, self.filename)
         if not effect.cancelled:
             self.mode, self.stack = effect.mode, effect.stack
         self.start = self.position = end
@@ -924,7 +962,7 @@ class _SlowPath(_Matcher):
 
     def empty_error(self, message: str, block: _Block, offset: int) -> Token:
         if self.strict:
-            raise _lex_error(message, block, offset)
+            raise _lex_error(message, block, offset, self.filename)
         return _token("ERROR", self.block, self.start, self.start, message)
 
     def layout(self, effect: _Effect | None) -> Iterable[Token]:
@@ -934,6 +972,13 @@ class _SlowPath(_Matcher):
     def prepare(self) -> Iterable[None]:
         """Do what must be done before any path takes the next match."""
         return ()
+
+    def copy(self: _Self) -> _Self:
+        """A lexer in the same state, which shares the text and the memos."""
+        self.sync()
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), cursor=None)
+        return twin
 
     def sync(self) -> None:
         """Take over what the compiled loop has done so far."""
@@ -1131,6 +1176,7 @@ _Lexer = _SlowPath
 # ---- Ways to scan
 
 _Errors = Literal["strict", "token"]
+_Path = Union[str, "os.PathLike[str]"]
 _INT_MAX = 2**31 - 1  # Offsets up to this fit in 32 bits.
 _KIND_NUMBERS = {kind: number for number, kind in enumerate(KINDS)}
 
@@ -1161,14 +1207,17 @@ def _flatten(batches: Any) -> Iterator[Token]:
     return chain.from_iterable(batches)  # Unlike a generator, this adds no frame to each token.
 
 
-def _stream(errors: _Errors, skipped: bool, max_pending: int) -> _Lexer:
+def _stream(errors: _Errors, skipped: bool, max_pending: int, filename: _Path | None) -> _Lexer:
     if max_pending < 1:
         raise ValueError(f"max_pending must be at least 1, not {max_pending}")
-    return _Lexer(_EMPTY, errors, skipped, int(min(max_pending, sys.maxsize)))
+    return _Lexer(_EMPTY, errors, skipped, filename, int(min(max_pending, sys.maxsize)))
 
 
 def _read_chunks(file: Any) -> Iterator[_Text]:
-    read = getattr(file, "read1", file.read)  # read1 does not wait for a pipe to fill.
+    # From a pipe or a terminal, `read` would wait for a whole window.
+    read = getattr(file, "read1", file.read)
+    if isinstance(file, io.TextIOWrapper) and not file.seekable():
+        read = file.readline
     while chunk := _checked(read(max(_WINDOW - 4096, 1))):
         yield chunk
 
@@ -1191,19 +1240,23 @@ def tokenize(
     errors: _Errors = "strict",
     skipped: bool = False,
     max_pending: int = _MAX_PENDING,
+    filename: _Path | None = None,
 ) -> Iterator[Token]:
     """Lazily yield the tokens of a text, an open file or an iterable of chunks.
 
     Bad input raises LexError, or under errors="token" becomes an ERROR token. With skipped=True
     the tokens of `skip` rules are kept. A file or an iterable is streamed: only the unfinished
-    token is held, and it may be at most `max_pending` long.
+    token is held, and it may be at most `max_pending` long. Errors name `filename`, which by
+    default is an open file's name.
     """
     if not isinstance(source, (str, bytes, bytearray, memoryview)):
         if hasattr(source, "read"):
-            source = _read_chunks(source)
+            name, source = getattr(source, "name", None), _read_chunks(source)
+            if filename is None and isinstance(name, (str, bytes, os.PathLike)):
+                filename = os.fsdecode(name)
         if isinstance(source, Iterable):
-            return _flatten(_pull(_stream(errors, skipped, max_pending), iter(source)))
-    return _flatten(_batches(_Lexer(_checked(source), errors, skipped)))
+            return _flatten(_pull(_stream(errors, skipped, max_pending, filename), iter(source)))
+    return _flatten(_batches(_Lexer(_checked(source), errors, skipped, filename)))
 
 
 class Columns(NamedTuple):
@@ -1214,9 +1267,11 @@ class Columns(NamedTuple):
     ends: array[int]
 
 
-def scan(text: _Text, *, errors: _Errors = "strict", skipped: bool = False) -> Columns:
+def scan(
+    text: _Text, *, errors: _Errors = "strict", skipped: bool = False, filename: _Path | None = None
+) -> Columns:
     """All the tokens of a text in bulk, with no object kept for any of them."""
-    lexer = _Lexer(_checked(text), errors, skipped)
+    lexer = _Lexer(_checked(text), errors, skipped, filename)
     offsets = "i" if lexer.size <= _INT_MAX else "q"
     columns = kinds, starts, ends = Columns(array("i"), array(offsets), array(offsets))
     for batch in _batches(lexer):
@@ -1237,11 +1292,29 @@ class StreamScanner:
     """
 
     def __init__(
-        self, *, errors: _Errors = "strict", skipped: bool = False, max_pending: int = _MAX_PENDING
+        self,
+        *,
+        errors: _Errors = "strict",
+        skipped: bool = False,
+        max_pending: int = _MAX_PENDING,
+        filename: _Path | None = None,
     ) -> None:
-        self._lexer = _stream(errors, skipped, max_pending)
+        self._lexer = _stream(errors, skipped, max_pending, filename)
         self._batches = _batches(self._lexer)
         self._error: tuple[Any, ...] = ()  # Its arguments. An exception would grow at each raise.
+
+    def __copy__(self) -> StreamScanner:
+        """A scanner that is fed on its own from here. It reads the unfinished token again."""
+        twin, old = object.__new__(type(self)), self._lexer
+        lexer = old.copy()
+        lexer.chunks, lexer.offsets, lexer.openers = old.chunks[:], old.offsets[:], {**old.openers}
+        lexer.memo, lexer.matcher, lexer.window = _Memo(), None, None
+        batches = iter(()) if self._error or old.final else _batches(lexer)
+        vars(twin).update(vars(self), _lexer=lexer, _batches=batches)
+        return twin
+
+    def __deepcopy__(self, memo: object) -> StreamScanner:
+        return self.__copy__()
 
     def feed(self, chunk: _Text) -> Iterator[Token]:
         """Add to the input."""
@@ -1276,7 +1349,7 @@ class Scanner:
     """An iterator of tokens that a parser or an editor can steer between tokens.
 
     With partial=True a mode that is open at the end is no error, so that a text can be scanned
-    line by line, each line starting with the `modes` of the one before.
+    in parts, each starting with the `modes` of the one before.
     """
 
     _position: int
@@ -1291,8 +1364,9 @@ class Scanner:
         partial: bool = False,
         errors: _Errors = "strict",
         skipped: bool = False,
+        filename: _Path | None = None,
     ) -> None:
-        self._lexer = _Lexer(_checked(text), errors, skipped)
+        self._lexer = _Lexer(_checked(text), errors, skipped, filename)
         self._lexer.partial, self._lexer.steered = partial, True
         self.seek(start)
         names = [modes] if isinstance(modes, str) else list(modes)
@@ -1316,12 +1390,17 @@ class Scanner:
 
     def __copy__(self) -> Scanner:
         """A scanner that goes on from here on its own. The two share their memos."""
-        self._lexer.sync()
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self), _lexer=object.__new__(_Lexer))
-        vars(twin._lexer).update(vars(self._lexer), cursor=None)
+        vars(twin).update(vars(self), _lexer=self._lexer.copy())
         twin.seek(self._position)
         return twin
+
+    def __deepcopy__(self, memo: object) -> Scanner:
+        return self.__copy__()
+
+    def peek(self) -> Token | None:
+        """The token that `next` would give, or None at the end. Nothing changes."""
+        return next(self.__copy__(), None)
 
     @property
     def position(self) -> int:

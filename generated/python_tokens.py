@@ -42,6 +42,7 @@ Time is linear in the input. The kinds and tables come first; the rest is lexgen
 
 from __future__ import annotations
 
+import io
 import os
 import sys
 import unicodedata
@@ -53,7 +54,7 @@ from functools import cache
 from importlib import import_module
 from importlib.machinery import PathFinder
 from itertools import accumulate, chain, repeat, starmap
-from typing import IO, Any, Literal, NamedTuple
+from typing import IO, Any, Literal, NamedTuple, TypeVar, Union
 
 __all__ = [
     "KINDS", "NATIVE", "Columns", "Kind", "LexError", "Rejection", "Scanner", "StreamScanner",
@@ -497,8 +498,9 @@ def _show(text: _Text) -> str:
     return repr(text[:20]).removeprefix("b") + ("..." if len(text) > 20 else "")
 
 
-def _expecting(phrase: int) -> str:
-    return f": expected {_PHRASES[phrase]}" if phrase else ""
+def _expecting(phrase: int, at_start: bool) -> str:
+    is_useless = at_start and len(_PHRASES[phrase]) > 60  # It lists how any token can begin.
+    return f": expected {_PHRASES[phrase]}" if phrase and not is_useless else ""
 
 
 def _whole_rule(text: _Text) -> int:
@@ -551,7 +553,7 @@ def explain(text: _Text) -> Rejection | None:
         offset += 1
     found = text[offset : offset + 1] or None
     what = _show(found) if found else "end of the text"
-    message = f"unexpected {what} at column {offset + 1}{_expecting(_EXPECTED[state])}"
+    message = f"unexpected {what} at column {offset + 1}" + _expecting(_EXPECTED[state], not offset)
     message = _ERRORS[_whole_rule(text)] or message
     return Rejection(offset, found, _PHRASES[_EXPECTED[state]], message)
 
@@ -603,32 +605,34 @@ _NEEDED = _numbers(_PACKED["needed"])
 
 
 class LexError(ValueError):
-    """Bad input, at `offset`, `line` and `column`. `str()` shows the line with a caret."""
+    """Bad input, at `offset`, `line` and `column` of `filename`. `str()` shows the line."""
 
     def __init__(
-        self, message: str, offset: int, line: int, column: int, before: str = "", after: str = ""
-    ) -> None:
-        super().__init__(message, offset, line, column, before, after)
+        self, message: str, offset: int, line: int, column: int,
+        before: str = "", after: str = "", filename: str | None = None,
+    ) -> None:  # fmt: skip
+        super().__init__(message, offset, line, column, before, after, *filter(None, [filename]))
         self.message, self.offset, self.line, self.column = message, offset, line, column
+        self.filename = filename
 
     def __str__(self) -> str:
-        before, after = (
+        before, after, name = (
             "".join(c if c.isprintable() else repr(c)[1:-1] for c in part.replace("\t", " "))
-            for part in self.args[4:]
+            for part in (*self.args[4:6], f"{self.filename}: " if self.filename else "")
         )
         spacing = [char for char in before if not unicodedata.combining(char)]
         width = len(spacing) + sum(unicodedata.east_asian_width(char) in "WF" for char in spacing)
-        place = f"line {self.line}, column {self.column}"
+        place = f"{name}line {self.line}, column {self.column}"
         return f"{place}: {self.message}\n    {before}{after}\n    {' ' * width}^"
 
 
-def _lex_error(message: str, block: _Block, offset: int) -> LexError:
+def _lex_error(message: str, block: _Block, offset: int, filename: str | None) -> LexError:
     at, (line, column) = offset - block.base, block.locate(offset)
     before = _as_str(block.text[max(0, at - min(column - 1, _CONTEXT)) : at])
     after = _as_str(block.text[at : at + _CONTEXT + 1].partition(_LF)[0].partition(_CR)[0])
     before = "..." + before if len(before) < column - 1 else before
     after = after[:_CONTEXT] + "..." if len(after) > _CONTEXT else after
-    return LexError(message, offset, line, column, before, after)
+    return LexError(message, offset, line, column, before, after, filename)
 
 
 def _place(block: _Block, offset: int) -> str:
@@ -659,7 +663,7 @@ def _message(block: _Block, start: int, rule: int, at: int, stop: int, state: in
     else:
         message = f"unexpected {_show(found)}"
     inside = f", inside {_cite(block, start, at)}" if start < at else ""
-    return message + inside + _expecting(_NEEDED[state])
+    return message + inside + _expecting(_NEEDED[state], stop == at)
 
 
 # ---- Input that may still be arriving
@@ -671,6 +675,8 @@ class _Buffer:
     done, so a long token that arrives in small pieces is copied once. A method that is a generator
     yields None for as long as it needs more input.
     """
+
+    filename: str | None = None
 
     def __init__(self, text: _Text, limit: int | None) -> None:
         self.block = _Block(text, 0, 1, 1)
@@ -706,7 +712,7 @@ class _Buffer:
 
     def error(self, message: str) -> LexError:
         self.join_chunks()
-        return _lex_error(message, self.block, self.start)
+        return _lex_error(message, self.block, self.start, self.filename)
 
     def read(self, start: int, stop: int) -> _Text:
         """Text from `start`, up to `stop` or the end of a chunk. Empty only where none is left."""
@@ -1022,6 +1028,7 @@ _ACTIONS: dict[str, Callable[[_Effect, Any], Iterator[None] | None]] = {
 # ---- The slow path: one match at a time, whatever it does
 
 _Batch = Iterable[Token]
+_Self = TypeVar("_Self", bound="_SlowPath")
 _END_ENTRY = 2 * len(_MODES)
 _HAS_END_RULES = any(map(any, _STARTS[_END_ENTRY : _END_ENTRY + len(_MODES)]))
 
@@ -1037,11 +1044,20 @@ class _SlowPath(_Matcher):
     matcher: Any = None  # The compiled loop's, with its memo of the block.
     cursor: Any = None  # The compiled loop's, while that runs.
 
-    def __init__(self, text: _Text, errors: str, skipped: bool, limit: int | None = None) -> None:
+    def __init__(
+        self,
+        text: _Text,
+        errors: str,
+        skipped: bool,
+        filename: Any = None,
+        limit: int | None = None,
+    ) -> None:
         if errors not in ("strict", "token"):
             raise ValueError(f'errors must be "strict" or "token", not {errors!r}')
         super().__init__(text, limit)
         self.strict, self.skipped = errors == "strict", bool(skipped)
+        if filename is not None:
+            self.filename = os.fsdecode(filename)
         self.position = 0  # Of the next match. It is past `start` after a `more`.
         self.mode = 0
 
@@ -1114,9 +1130,8 @@ class _SlowPath(_Matcher):
         if failed and self.strict:
             if effect.rule:
                 raise self.error(effect.detail)
-            raise _lex_error(
-                str(_message(self.block, start, *effect.detail)), self.block, effect.at
-            )
+            message = str(_message(self.block, start, *effect.detail))
+            raise _lex_error(message, self.block, effect.at, self.filename)
         if not effect.cancelled:
             self.mode, self.stack = effect.mode, effect.stack
         self.start = self.position = end
@@ -1148,7 +1163,7 @@ class _SlowPath(_Matcher):
 
     def empty_error(self, message: str, block: _Block, offset: int) -> Token:
         if self.strict:
-            raise _lex_error(message, block, offset)
+            raise _lex_error(message, block, offset, self.filename)
         return _token("ERROR", self.block, self.start, self.start, message)
 
     def layout(self, effect: _Effect | None) -> Iterable[Token]:
@@ -1158,6 +1173,13 @@ class _SlowPath(_Matcher):
     def prepare(self) -> Iterable[None]:
         """Do what must be done before any path takes the next match."""
         return ()
+
+    def copy(self: _Self) -> _Self:
+        """A lexer in the same state, which shares the text and the memos."""
+        self.sync()
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), cursor=None)
+        return twin
 
     def sync(self) -> None:
         """Take over what the compiled loop has done so far."""
@@ -1484,6 +1506,7 @@ class _Lexer(_SlowPath):
 # ---- Ways to scan
 
 _Errors = Literal["strict", "token"]
+_Path = Union[str, "os.PathLike[str]"]
 _INT_MAX = 2**31 - 1  # Offsets up to this fit in 32 bits.
 _KIND_NUMBERS = {kind: number for number, kind in enumerate(KINDS)}
 
@@ -1514,14 +1537,17 @@ def _flatten(batches: Any) -> Iterator[Token]:
     return chain.from_iterable(batches)  # Unlike a generator, this adds no frame to each token.
 
 
-def _stream(errors: _Errors, skipped: bool, max_pending: int) -> _Lexer:
+def _stream(errors: _Errors, skipped: bool, max_pending: int, filename: _Path | None) -> _Lexer:
     if max_pending < 1:
         raise ValueError(f"max_pending must be at least 1, not {max_pending}")
-    return _Lexer(_EMPTY, errors, skipped, int(min(max_pending, sys.maxsize)))
+    return _Lexer(_EMPTY, errors, skipped, filename, int(min(max_pending, sys.maxsize)))
 
 
 def _read_chunks(file: Any) -> Iterator[_Text]:
-    read = getattr(file, "read1", file.read)  # read1 does not wait for a pipe to fill.
+    # From a pipe or a terminal, `read` would wait for a whole window.
+    read = getattr(file, "read1", file.read)
+    if isinstance(file, io.TextIOWrapper) and not file.seekable():
+        read = file.readline
     while chunk := _checked(read(max(_WINDOW - 4096, 1))):
         yield chunk
 
@@ -1544,19 +1570,23 @@ def tokenize(
     errors: _Errors = "strict",
     skipped: bool = False,
     max_pending: int = _MAX_PENDING,
+    filename: _Path | None = None,
 ) -> Iterator[Token]:
     """Lazily yield the tokens of a text, an open file or an iterable of chunks.
 
     Bad input raises LexError, or under errors="token" becomes an ERROR token. With skipped=True
     the tokens of `skip` rules are kept. A file or an iterable is streamed: only the unfinished
-    token is held, and it may be at most `max_pending` long.
+    token is held, and it may be at most `max_pending` long. Errors name `filename`, which by
+    default is an open file's name.
     """
     if not isinstance(source, (str, bytes, bytearray, memoryview)):
         if hasattr(source, "read"):
-            source = _read_chunks(source)
+            name, source = getattr(source, "name", None), _read_chunks(source)
+            if filename is None and isinstance(name, (str, bytes, os.PathLike)):
+                filename = os.fsdecode(name)
         if isinstance(source, Iterable):
-            return _flatten(_pull(_stream(errors, skipped, max_pending), iter(source)))
-    return _flatten(_batches(_Lexer(_checked(source), errors, skipped)))
+            return _flatten(_pull(_stream(errors, skipped, max_pending, filename), iter(source)))
+    return _flatten(_batches(_Lexer(_checked(source), errors, skipped, filename)))
 
 
 class Columns(NamedTuple):
@@ -1567,9 +1597,11 @@ class Columns(NamedTuple):
     ends: array[int]
 
 
-def scan(text: _Text, *, errors: _Errors = "strict", skipped: bool = False) -> Columns:
+def scan(
+    text: _Text, *, errors: _Errors = "strict", skipped: bool = False, filename: _Path | None = None
+) -> Columns:
     """All the tokens of a text in bulk, with no object kept for any of them."""
-    lexer = _Lexer(_checked(text), errors, skipped)
+    lexer = _Lexer(_checked(text), errors, skipped, filename)
     offsets = "i" if lexer.size <= _INT_MAX else "q"
     columns = kinds, starts, ends = Columns(array("i"), array(offsets), array(offsets))
     for batch in _batches(lexer):
@@ -1590,11 +1622,29 @@ class StreamScanner:
     """
 
     def __init__(
-        self, *, errors: _Errors = "strict", skipped: bool = False, max_pending: int = _MAX_PENDING
+        self,
+        *,
+        errors: _Errors = "strict",
+        skipped: bool = False,
+        max_pending: int = _MAX_PENDING,
+        filename: _Path | None = None,
     ) -> None:
-        self._lexer = _stream(errors, skipped, max_pending)
+        self._lexer = _stream(errors, skipped, max_pending, filename)
         self._batches = _batches(self._lexer)
         self._error: tuple[Any, ...] = ()  # Its arguments. An exception would grow at each raise.
+
+    def __copy__(self) -> StreamScanner:
+        """A scanner that is fed on its own from here. It reads the unfinished token again."""
+        twin, old = object.__new__(type(self)), self._lexer
+        lexer = old.copy()
+        lexer.chunks, lexer.offsets, lexer.openers = old.chunks[:], old.offsets[:], {**old.openers}
+        lexer.memo, lexer.matcher, lexer.window = _Memo(), None, None
+        batches = iter(()) if self._error or old.final else _batches(lexer)
+        vars(twin).update(vars(self), _lexer=lexer, _batches=batches)
+        return twin
+
+    def __deepcopy__(self, memo: object) -> StreamScanner:
+        return self.__copy__()
 
     def feed(self, chunk: _Text) -> Iterator[Token]:
         """Add to the input."""
@@ -1629,7 +1679,7 @@ class Scanner:
     """An iterator of tokens that a parser or an editor can steer between tokens.
 
     With partial=True a mode that is open at the end is no error, so that a text can be scanned
-    line by line, each line starting with the `modes` of the one before.
+    in parts, each starting with the `modes` of the one before.
     """
 
     _position: int
@@ -1644,8 +1694,9 @@ class Scanner:
         partial: bool = False,
         errors: _Errors = "strict",
         skipped: bool = False,
+        filename: _Path | None = None,
     ) -> None:
-        self._lexer = _Lexer(_checked(text), errors, skipped)
+        self._lexer = _Lexer(_checked(text), errors, skipped, filename)
         self._lexer.partial, self._lexer.steered = partial, True
         self.seek(start)
         names = [modes] if isinstance(modes, str) else list(modes)
@@ -1669,12 +1720,17 @@ class Scanner:
 
     def __copy__(self) -> Scanner:
         """A scanner that goes on from here on its own. The two share their memos."""
-        self._lexer.sync()
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self), _lexer=object.__new__(_Lexer))
-        vars(twin._lexer).update(vars(self._lexer), cursor=None)
+        vars(twin).update(vars(self), _lexer=self._lexer.copy())
         twin.seek(self._position)
         return twin
+
+    def __deepcopy__(self, memo: object) -> Scanner:
+        return self.__copy__()
+
+    def peek(self) -> Token | None:
+        """The token that `next` would give, or None at the end. Nothing changes."""
+        return next(self.__copy__(), None)
 
     @property
     def position(self) -> int:

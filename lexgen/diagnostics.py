@@ -16,6 +16,7 @@ Severity = Literal["error", "warning", "note"]
 Example = str | bytes | tuple[str, ...]
 
 _CONTEXT = 60  # Characters of a long line that are shown on each side of the caret.
+_NEIGHBOURS = 20  # On each side in alphabetical order.
 
 
 class Span(NamedTuple):
@@ -126,9 +127,15 @@ def reporting(source: Source) -> Iterator[Report]:
     report.raise_errors()
 
 
-def suggest(name: str, known: Iterable[str]) -> str | None:
-    """A hint that offers the known names nearest to a misspelt one."""
-    by_folded = {other.lower(): other for other in known}
+def suggest(name: str, names: Iterable[str]) -> str | None:
+    """A hint that offers the names nearest to a misspelt one."""
+    candidates = list(names)
+    if len(candidates) > 1000:  # To compare with each of so many would take seconds.
+        candidates.sort()
+        places = {bisect_right(candidates, form) for form in (name, name.upper(), name.lower())}
+        spans = (candidates[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS] for at in sorted(places))
+        candidates = [other for span in spans for other in span]
+    by_folded = {other.lower(): other for other in candidates}
     near = difflib.get_close_matches(name.lower(), by_folded, n=2)
     return f"did you mean {' or '.join(by_folded[other] for other in near)}?" if near else None
 

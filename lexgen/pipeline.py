@@ -59,6 +59,11 @@ def _refusing(source: Source, spec: Spec, blame: Callable[[int], int]) -> Iterat
         try:
             yield
         except TooLarge as error:
+            if error.culprit is None and len(spec.rules) > 1 and "NFA" not in error.limit:
+                count = f"{len(spec.rules):,} rules"
+                message = f"together, these {count} need more than the limit of {error.limit}"
+                hint = "no one rule is to blame; merge rules, or raise the limit with --max-states"
+                raise Problem("limit", message, spec.rules[-1].offset, hint) from None
             rule = spec.rules[blame(error.culprit or 0)]
             hint = "large counts multiply the states, above all after a loop, and so do many rules"
             hint += "; --max-states raises the limit" if "NFA" not in error.limit else ""

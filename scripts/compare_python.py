@@ -1,17 +1,19 @@
-"""Compare python_tokens with the `tokenize` of Python 3.11 over that Python's standard library.
+"""Compare a Python lexer with `tokenize` over the running Python's standard library.
 
-Run it from the repository's root: python3.11 -m scripts.compare_python
+Run it from the repository's root, with Python 3.11 or 3.14: python -m scripts.compare_python
 """
 
 import io
+import sys
 import sysconfig
 import tokenize
 from itertools import zip_longest
 from pathlib import Path
 
-from generated import python_tokens
+from generated import python314_tokens, python_tokens
 
 Row = tuple[str, str, int]
+LEXER = python_tokens if sys.version_info[:2] == (3, 11) else python314_tokens
 LIBRARY = Path(sysconfig.get_path("stdlib"))
 
 
@@ -22,6 +24,7 @@ def library_files() -> list[Path]:
 def _theirs(text: str) -> list[Row]:
     tokens = tokenize.generate_tokens(io.StringIO(text).readline)
     rows = [(tokenize.tok_name[token.type], token.string, token.start[0]) for token in tokens]
+    rows = [row for row in rows if row[1] or not row[0].endswith("_MIDDLE")]
     return [row for row in rows if row[0] not in ("COMMENT", "NL", "ENDMARKER")]
 
 
@@ -39,7 +42,7 @@ def difference(path: Path) -> str | None:
     """The first difference in a file. Raises if Python itself cannot read it."""
     with tokenize.open(path) as file:
         text = file.read()
-    ours = [(t.kind, t.text, t.line) for t in python_tokens.tokenize(text, errors="token")]
+    ours = [(t.kind, t.text, t.line) for t in LEXER.tokenize(text, errors="token")]
     pairs = zip_longest(_comparable(ours), _comparable(_theirs(text)))
     return next((f"ours {one}, theirs {other}" for one, other in pairs if one != other), None)
 

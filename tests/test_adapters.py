@@ -46,7 +46,7 @@ def test_lark_tokens_have_every_position():
 
 
 def test_lark_gets_its_own_errors():
-    with pytest.raises(UnexpectedCharacters, match="expected a digit") as caught:
+    with pytest.raises(UnexpectedCharacters, match="unexpected '\\?'") as caught:
         lark_parser(json_tokens).parse("1\n ?")
     assert (caught.value.line, caught.value.column, caught.value.char) == (2, 2, "?")
     with pytest.raises(UnexpectedToken):
@@ -182,7 +182,8 @@ def test_a_recognizer_is_no_lexer():
 
 @pytest.mark.parametrize("name", lexgen.adapters.__all__)
 def test_a_missing_library_names_its_extra(name):
-    program = f"import sys; sys.modules[{name!r}] = None; import lexgen.adapters.{name}"
+    library = "pyarrow" if name == "arrow" else name
+    program = f"import sys; sys.modules[{library!r}] = None; import lexgen.adapters.{name}"
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert f"lexgen[{name}]" in result.stderr.splitlines()[-1]
 
@@ -225,3 +226,21 @@ def test_ply_renames_and_steers_a_generated_lexer():
         ["R", "R"],
         ["c", "d"],
     )
+
+
+def test_hypothesis_keeps_to_digits_that_this_python_knows(tmp_path):
+    (tmp_path / "digits.lexgen").write_text("DIGITS = /[^\\D0-9]{9}/")
+
+    @given(hypothesis.texts(tmp_path / "digits.lexgen", "DIGITS"))
+    def convert(text):
+        assert int(text) < 10**9
+
+    convert()
+
+
+def test_adapters_name_the_file():
+    lexer = ply.Lexer(json_tokens, filename="a.json")
+    lexer.input("?")
+    for tokens in (lexer, sly.tokens(json_tokens, "?", filename="a.json")):
+        with pytest.raises(json_tokens.LexError, match=r"^a\.json: line 1"):
+            next(tokens)

@@ -4,10 +4,12 @@ import json
 import signal
 import subprocess
 import sys
+from unittest import mock
 
 import pytest
 
 import lexgen
+from lexgen.cli import app
 from lexgen.files import bundled
 
 SPEC = "skip SPACE = /\\s+/\nWORD = /\\w+/\n"
@@ -126,3 +128,27 @@ def test_tokenize_streams_and_ends_quietly(ending):
             process.stdin.write(b"1,2,3")
         assert process.wait(20) != 0
         assert process.stderr.read().strip() == b""
+
+
+def test_changed_files_lead_to_their_specs(cli, tmp_path):
+    def stale(*changed):
+        result = cli("generate", "--check", "--changed", "-o", "out/", *changed)
+        assert result.returncode == (1 if result.stderr else 0)
+        return [line.split()[2] for line in result.stderr.splitlines()]
+
+    for name, text in {"m.csv": "state,a\np,p", "data.csv": "1", "own.py": "x = 1"}.items():
+        (tmp_path / name).write_text(text)
+    cli("generate", "words.lexgen", "m.csv", "-o", "out/")
+    assert stale("words.lexgen", "m.csv", "data.csv", "own.py", "out/words.py", "out/m.py") == []
+    (tmp_path / "m.csv").write_text("state,b\np,p")
+    with (tmp_path / "out/words.py").open("a") as module:
+        module.write("# An edit\n")
+    assert stale("m.csv", "out/words.py", "data.csv") == ["out/m.py", "out/words.py"]
+
+
+@pytest.mark.parametrize(("command", "expands"), [("validate", False), ("generate", True)])
+def test_windows_expands_file_names_but_not_texts(monkeypatch, command, expands):
+    monkeypatch.setattr(sys, "argv", ["lexgen", command, "*"])
+    monkeypatch.setattr(app, "app", called := mock.Mock())
+    app.run()
+    assert called.call_args.kwargs["windows_expand_args"] == expands

@@ -149,3 +149,14 @@ def test_any_file_gives_a_module_or_a_spec_error(file):
     else:
         assert all(found.hint for found in built.warnings() + built.notes())
         assert callable(built.module().accepts)
+
+
+def test_no_one_of_many_small_rules_is_blamed():
+    spec = "\n".join(f'K{n} = "{chr(0x4E00 + n)}"' for n in range(300))
+    [error] = refusal(spec, max_states=200).diagnostics
+    assert error.message.startswith("together, these 300 rules need more")
+
+
+def test_a_name_is_suggested_from_among_very_many():
+    spec = "".join(f'let F{n}_PART = "a"\n' for n in range(1200)) + "A = F777_PRAT"
+    assert refusal(spec).diagnostics[0].hint.startswith("did you mean F777_PART")

@@ -1,6 +1,8 @@
 """The bundled lexers, on real text."""
 
 import json
+import shutil
+import subprocess
 import sys
 import sysconfig
 from pathlib import Path
@@ -11,6 +13,7 @@ from hypothesis import strategies as st
 
 from generated import c_tokens, json_tokens, python_tokens, sql_tokens, template_tokens
 from scripts import compare_python
+from tests.support import ROOT, pairs
 
 pytestmark = pytest.mark.usefixtures("both_loops")
 
@@ -29,6 +32,44 @@ def test_python_agrees_with_tokenize_on_a_sample_of_the_library():
     paths = sorted(compare_python.LIBRARY.glob("*.py"))[::5]
     assert len(paths) > 20
     assert list(filter(None, map(compare_python.difference, paths))) == []
+
+
+STRINGS = r"""
+f"a{{b}}c{x!r:>{w}.{p}}{y:=5}{(z:=1)}{d["k"]:\N{DASH}^9}\N{DASH}x\{q}" rt'\N{v}{a != b=}'
+F\'\'\'it''s {
+    x  # a comment
+:%H
+}\'\'\' t"{f'{1}'}{lambda_:{{1}}}" f'' fR"\"" a <> 017
+""".replace("\\'", "'")
+
+
+@pytest.mark.skipif(not shutil.which("python3.14"), reason="Python 3.14 is not installed")
+def test_python_314_agrees_with_its_tokenize(tmp_path):
+    (tmp_path / "strings.py").write_text(STRINGS)
+    program = (
+        "import sys; from scripts.compare_python import *\n"
+        "paths = [Path(sys.argv[1]), *sorted(LIBRARY.glob('*.py'))[::10]]\n"
+        "print(len(paths) > 10, *filter(None, map(difference, paths)))"
+    )
+    command = ["python3.14", "-c", program, tmp_path / "strings.py"]
+    assert subprocess.check_output(command, cwd=ROOT, text=True) == "True\n"
+
+
+OPERATORS = """!! !~ !~* !~~ !~~* # ## #- #> #>> % & && &< &<| &> * *< *<= *<> *= *> *>= + - -> ->>
+-|- / < <-> << <<= <<| <= <=> <> <@ <^ = > >= >> >>= >^ ?# ?& ?- ?-| ?| ?|| @ @-@ @> @? @@ @@@ ^ ^@
+| |&> |/ |>> || ||/ ~ ~* ~<=~ ~<~ ~= ~>=~ ~>~ ~~ ~~*"""
+
+
+def test_sql_has_each_operator_of_postgresql_18():
+    assert pairs(sql_tokens.tokenize(OPERATORS)) == [("OPERATOR", op) for op in OPERATORS.split()]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [(r'"\q"', "one of"), (r'"\u12 \q"', "four hex"), ('"\t\\q"', "control")]
+)
+def test_a_faulty_json_string_says_what_is_wrong(text, cause):
+    error, sound = json_tokens.tokenize(text + '"a"', errors="token")
+    assert (error.text, cause in error.message, sound.kind) == (text, True, "STRING")
 
 
 def test_c_covers_pythons_headers():
@@ -59,6 +100,10 @@ def test_c_covers_pythons_headers():
         (c_tokens, "#/**/include\\\n<a>", "PUNCTUATOR:# IDENTIFIER:include HEADER_NAME:<a>"),
         (c_tokens, "#include<3", "PUNCTUATOR:# IDENTIFIER:include PUNCTUATOR:< NUMBER:3"),
         (sql_tokens, "E'\\'x", "ERROR:E' ERROR:\\' NAME:x"),
+        (sql_tokens, "1st 0x 1e+ 1_ 1.e3", "ERROR:1st ERROR:0x ERROR:1e+ ERROR:1_ NUMBER:1.e3"),
+        (sql_tokens, "a||/**/b#--c", "NAME:a OPERATOR:|| NAME:b OPERATOR:#"),
+        (sql_tokens, '"" "a"', 'ERROR:"" QUOTED_NAME:"a"'),
+        (c_tokens, "'' 'a'", "ERROR:'' CHARACTER:'a'"),
         (sql_tokens, "'a''b", "ERROR:' NAME:a STRING:'' NAME:b"),
         (template_tokens, "\\\\${x}\\", "TEXT:\\\\ OPEN:${ NAME:x CLOSE:} TEXT:\\"),
         (c_tokens, "a/*/b", "IDENTIFIER:a ERROR:/* PUNCTUATOR:/ IDENTIFIER:b"),

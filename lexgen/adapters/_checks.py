@@ -1,16 +1,19 @@
 """Mistakes that are caught when an adapter is made, and not in the middle of a parse."""
 
+import os
 from collections.abc import Collection, Iterable
 from types import ModuleType
 
 from lexgen.diagnostics import suggest
 from lexgen.patterns.quoting import clip
 
+StrPath = str | os.PathLike[str]
 
-def check_kinds(kinds: Iterable[str], known: Collection[str]) -> None:
+
+def check_kinds(kinds: Iterable[str], names: Collection[str]) -> None:
     for kind in kinds:
-        if kind not in known:
-            hint = suggest(str(kind), known) or f"the kinds are {clip(', '.join(known), 200)}"
+        if kind not in names:
+            hint = suggest(str(kind), names) or f"the kinds are {clip(', '.join(names), 200)}"
             raise ValueError(f"there is no kind {kind!r}; {hint}")
 
 
@@ -18,3 +21,8 @@ def check_lexer(module: ModuleType, kinds: Iterable[str]) -> None:
     if not (hasattr(module, "Scanner") and hasattr(module, "KINDS")):
         raise TypeError(f"expected a generated lexer module, not {clip(repr(module), 80)}")
     check_kinds(kinds, module.KINDS)
+
+
+def scan_options(errors: str, filename: StrPath | None) -> dict[str, object]:
+    """Modules of version 0.1 take no `filename`."""
+    return {"errors": errors} if filename is None else {"errors": errors, "filename": filename}

@@ -1,5 +1,6 @@
 """Texts of one kind, as a Hypothesis strategy."""
 
+import unicodedata
 from typing import Any
 
 from lexgen import files
@@ -44,4 +45,5 @@ def _spelt(draw: strategies.DrawFn, found: Texts) -> str | bytes:
             return None
         return draw(strategies.integers(0, ways - 1)), draw(_PICKS)
 
-    return found.spell(guide)
+    # lexgen's Unicode may be newer, with digits that this Python's `int` would refuse.
+    return found.spell(guide, lambda char: unicodedata.category(char) != "Cn")

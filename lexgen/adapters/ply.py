@@ -10,7 +10,7 @@ from itertools import islice
 from types import ModuleType
 from typing import Any, Literal
 
-from lexgen.adapters._checks import check_lexer
+from lexgen.adapters._checks import StrPath, check_lexer, scan_options
 from lexgen.extras import needing
 
 with needing("ply"):
@@ -78,8 +78,9 @@ class Lexer:
         errors: Literal["strict", "token"] = "strict",
         names: Mapping[str, str] | None = None,
         literals: Iterable[str] = (),
+        filename: StrPath | None = None,
     ) -> None:
-        self._module, self._errors = module, errors
+        self._module, self._options = module, scan_options(errors, filename)
         self._convert, self._names = dict(convert or {}), dict(names or {})
         check_lexer(module, [*self._convert, *self._names])
         self._literals = frozenset(literals)
@@ -95,7 +96,7 @@ class Lexer:
     def input(self, text: str | bytes) -> None:
         """Start on a new text, at line 1."""
         # Until someone steers, the scanner may run ahead, which is much faster.
-        self._source = enumerate(self._module.tokenize(text, errors=self._errors), 1)
+        self._source = enumerate(self._module.tokenize(text, **self._options), 1)
         self.lexdata, self._scanner, self._last = text, None, None
         self._count = self._line_shift = 0
 
@@ -185,7 +186,7 @@ class Lexer:
         if self.lexdata is None:
             _no_text()
         if self._scanner is None:
-            self._scanner = self._module.Scanner(self.lexdata, errors=self._errors)
+            self._scanner = self._module.Scanner(self.lexdata, **self._options)
             with suppress(self._module.LexError):
                 deque(islice(self._scanner, self._count), maxlen=0)
             self._source = enumerate(self._scanner)

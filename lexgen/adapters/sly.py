@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from types import ModuleType
 from typing import Any, Literal
 
-from lexgen.adapters._checks import check_lexer
+from lexgen.adapters._checks import StrPath, check_lexer, scan_options
 from lexgen.extras import needing
 
 with needing("sly"):
@@ -19,8 +19,9 @@ def tokens(
     *,
     convert: Mapping[str, Callable[[Any], object]] | None = None,
     errors: Literal["strict", "token"] = "strict",
+    filename: StrPath | None = None,
 ) -> Iterator[Any]:
-    """The iterator that `parser.parse` takes. `convert` and `errors` are as for `ply.Lexer`."""
+    """The iterator that `parser.parse` takes. The options are as for `ply.Lexer`."""
     functions = dict(convert or {})
     check_lexer(module, functions)
 
@@ -30,4 +31,4 @@ def tokens(
         token.lineno, token.index, token.end = found.line, found.start, found.end
         return token
 
-    return map(adapt, module.tokenize(text, errors=errors))
+    return map(adapt, module.tokenize(text, **scan_options(errors, filename)))

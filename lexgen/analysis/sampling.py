@@ -83,14 +83,15 @@ class Texts:
     def _goes_on(self, state: int) -> bool:
         return any(target in self._distances for target in self._dfa.moves[state])
 
-    def spell(self, guide: Guide) -> str | bytes:
+    def spell(self, guide: Guide, is_preferred: Callable[[str], bool] = bool) -> str | bytes:
         spec, state, text = self._automaton.spec, self._dfa.starts[0], ""
         while ways := self._ways(state):
             turn = guide(text, state in self._goals and bool(text or self._may_be_empty), len(ways))
             if turn is None:
                 break
             state, chars = ways[turn[0]]
-            text += _character(chars, turn[1])
+            nearby = (_character(chars, turn[1] + step) for step in range(EXOTIC))
+            text += next(filter(is_preferred, nearby), _character(chars, turn[1]))
         return spec.as_input(text + self._close(self._goals[state], text))
 
     def random(self, chance: random.Random, count: int) -> list[str | bytes]:

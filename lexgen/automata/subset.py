@@ -320,8 +320,8 @@ class _Construction:
             threads = self._close([thread for _, thread in survivors], answers)
             yield self._intern(threads, subset.before, answers)
 
-    def _culprit(self) -> int:
-        """The first state of the part that varies most among the latest subsets."""
+    def _culprit(self) -> int | None:
+        """The first state of the part, if any, that varies far most among the latest subsets."""
         variants: dict[int, set[Threads]] = defaultdict(set)
         room = 200_000
         for subset in reversed(self._subsets):
@@ -330,4 +330,6 @@ class _Construction:
             if (room := room - len(subset.threads)) < 0:
                 break
         weights = {index: sum(map(len, seen)) for index, seen in sorted(variants.items())}
-        return self._firsts[max(weights, key=weights.__getitem__, default=0)]
+        heaviest = max(weights, key=weights.__getitem__, default=0)
+        is_one_of_many = 20 * weights.get(heaviest, 0) < sum(weights.values())
+        return None if is_one_of_many or not weights else self._firsts[heaviest]

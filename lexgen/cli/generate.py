@@ -11,6 +11,7 @@ import typer
 from lexgen import files, limits
 from lexgen.builds import SpecBuild
 from lexgen.cli import arguments, terminal
+from lexgen.cli.changed import concerned
 from lexgen.cli.terminal import BAD_CALL, NEGATIVE, Failure
 from lexgen.diagnostics import SpecError
 from lexgen.emit.native import BuildFailure, build_extension, c_source, extension_name
@@ -38,6 +39,9 @@ def generate(
         bool, typer.Option("--force", help="Overwrite a file that lexgen did not write.")
     ] = False,
     max_states: arguments.MaxStates = limits.DFA_STATES,
+    changed: Annotated[
+        bool, typer.Option("--changed", help="Take any changed files, and find the specs to use.")
+    ] = False,
 ) -> None:
     """Write a standalone Python module for each spec or machine.
 
@@ -47,16 +51,18 @@ def generate(
       lexgen generate json_tokens -o src/ --native
       lexgen generate specs/*.lexgen -o lexers/ --check
     """
+    pairs = concerned(specs, lambda spec: _target(spec, output)) if changed else {}
+    specs = list(pairs.values()) if changed else specs
     modules = _build_all(specs, max_states)
     if output == "-" or (output is None and specs == ["-"]):
-        if len(specs) > 1 or check or native:
+        if len(specs) > 1 or check or native or changed:
             raise Failure("standard output takes one module and no other option; use -o FILE")
         sys.stdout.buffer.write(modules[0].source.encode())
         return
     contents: dict[Path, str] = {}
     compiled: list[Path] = []
-    for spec, (source, has_loop) in zip(specs, modules, strict=True):
-        target = _target(spec, output)
+    targets = list(pairs) or [_target(spec, output) for spec in specs]
+    for spec, target, (source, has_loop) in zip(specs, targets, modules, strict=True):
         if contents.setdefault(target, source) != source:
             raise Failure(f"two specs would both be written to {target}")
         if native and has_loop:

@@ -21,6 +21,8 @@ class _Buffer:
     yields None for as long as it needs more input.
     """
 
+    filename: str | None = None
+
     def __init__(self, text: _Text, limit: int | None) -> None:
         self.block = _Block(text, 0, 1, 1)
         self.chunks: list[_Text] = []
@@ -55,7 +57,7 @@ class _Buffer:
 
     def error(self, message: str) -> LexError:
         self.join_chunks()
-        return _lex_error(message, self.block, self.start)
+        return _lex_error(message, self.block, self.start, self.filename)
 
     def read(self, start: int, stop: int) -> _Text:
         """Text from `start`, up to `stop` or the end of a chunk. Empty only where none is left."""

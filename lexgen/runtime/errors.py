@@ -16,32 +16,34 @@ _NEEDED = _numbers(_PACKED["needed"])
 
 
 class LexError(ValueError):
-    """Bad input, at `offset`, `line` and `column`. `str()` shows the line with a caret."""
+    """Bad input, at `offset`, `line` and `column` of `filename`. `str()` shows the line."""
 
     def __init__(
-        self, message: str, offset: int, line: int, column: int, before: str = "", after: str = ""
-    ) -> None:
-        super().__init__(message, offset, line, column, before, after)
+        self, message: str, offset: int, line: int, column: int,
+        before: str = "", after: str = "", filename: str | None = None,
+    ) -> None:  # fmt: skip
+        super().__init__(message, offset, line, column, before, after, *filter(None, [filename]))
         self.message, self.offset, self.line, self.column = message, offset, line, column
+        self.filename = filename
 
     def __str__(self) -> str:
-        before, after = (
+        before, after, name = (
             "".join(c if c.isprintable() else repr(c)[1:-1] for c in part.replace("\t", " "))
-            for part in self.args[4:]
+            for part in (*self.args[4:6], f"{self.filename}: " if self.filename else "")
         )
         spacing = [char for char in before if not unicodedata.combining(char)]
         width = len(spacing) + sum(unicodedata.east_asian_width(char) in "WF" for char in spacing)
-        place = f"line {self.line}, column {self.column}"
+        place = f"{name}line {self.line}, column {self.column}"
         return f"{place}: {self.message}\n    {before}{after}\n    {' ' * width}^"
 
 
-def _lex_error(message: str, block: _Block, offset: int) -> LexError:
+def _lex_error(message: str, block: _Block, offset: int, filename: str | None) -> LexError:
     at, (line, column) = offset - block.base, block.locate(offset)
     before = _as_str(block.text[max(0, at - min(column - 1, _CONTEXT)) : at])
     after = _as_str(block.text[at : at + _CONTEXT + 1].partition(_LF)[0].partition(_CR)[0])
     before = "..." + before if len(before) < column - 1 else before
     after = after[:_CONTEXT] + "..." if len(after) > _CONTEXT else after
-    return LexError(message, offset, line, column, before, after)
+    return LexError(message, offset, line, column, before, after, filename)
 
 
 def _place(block: _Block, offset: int) -> str:
@@ -72,4 +74,4 @@ def _message(block: _Block, start: int, rule: int, at: int, stop: int, state: in
     else:
         message = f"unexpected {_show(found)}"
     inside = f", inside {_cite(block, start, at)}" if start < at else ""
-    return message + inside + _expecting(_NEEDED[state])
+    return message + inside + _expecting(_NEEDED[state], stop == at)

@@ -38,8 +38,9 @@ def _show(text: _Text) -> str:
     return repr(text[:20]).removeprefix("b") + ("..." if len(text) > 20 else "")
 
 
-def _expecting(phrase: int) -> str:
-    return f": expected {_PHRASES[phrase]}" if phrase else ""
+def _expecting(phrase: int, at_start: bool) -> str:
+    is_useless = at_start and len(_PHRASES[phrase]) > 60  # It lists how any token can begin.
+    return f": expected {_PHRASES[phrase]}" if phrase and not is_useless else ""
 
 
 def _whole_rule(text: _Text) -> int:
@@ -92,6 +93,6 @@ def explain(text: _Text) -> Rejection | None:
         offset += 1
     found = text[offset : offset + 1] or None
     what = _show(found) if found else "end of the text"
-    message = f"unexpected {what} at column {offset + 1}{_expecting(_EXPECTED[state])}"
+    message = f"unexpected {what} at column {offset + 1}" + _expecting(_EXPECTED[state], not offset)
     message = _ERRORS[_whole_rule(text)] or message
     return Rejection(offset, found, _PHRASES[_EXPECTED[state]], message)

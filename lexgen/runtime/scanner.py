@@ -8,7 +8,7 @@ from typing import Any
 from lexgen.runtime.actions import _Effect
 from lexgen.runtime.errors import LexError
 from lexgen.runtime.indentation import _Lexer
-from lexgen.runtime.scanning import _batches, _Errors, _flatten
+from lexgen.runtime.scanning import _batches, _Errors, _flatten, _Path
 from lexgen.runtime.tables import _MODES
 from lexgen.runtime.text_str import _checked, _Text
 from lexgen.runtime.tokens import Token
@@ -18,7 +18,7 @@ class Scanner:
     """An iterator of tokens that a parser or an editor can steer between tokens.
 
     With partial=True a mode that is open at the end is no error, so that a text can be scanned
-    line by line, each line starting with the `modes` of the one before.
+    in parts, each starting with the `modes` of the one before.
     """
 
     _position: int
@@ -33,8 +33,9 @@ class Scanner:
         partial: bool = False,
         errors: _Errors = "strict",
         skipped: bool = False,
+        filename: _Path | None = None,
     ) -> None:
-        self._lexer = _Lexer(_checked(text), errors, skipped)
+        self._lexer = _Lexer(_checked(text), errors, skipped, filename)
         self._lexer.partial, self._lexer.steered = partial, True
         self.seek(start)
         names = [modes] if isinstance(modes, str) else list(modes)
@@ -58,12 +59,17 @@ class Scanner:
 
     def __copy__(self) -> Scanner:
         """A scanner that goes on from here on its own. The two share their memos."""
-        self._lexer.sync()
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self), _lexer=object.__new__(_Lexer))
-        vars(twin._lexer).update(vars(self._lexer), cursor=None)
+        vars(twin).update(vars(self), _lexer=self._lexer.copy())
         twin.seek(self._position)
         return twin
+
+    def __deepcopy__(self, memo: object) -> Scanner:
+        return self.__copy__()
+
+    def peek(self) -> Token | None:
+        """The token that `next` would give, or None at the end. Nothing changes."""
+        return next(self.__copy__(), None)
 
     @property
     def position(self) -> int:

@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
+import io
+import os
 import sys
 from array import array
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import IO, Any, Literal, NamedTuple
+from typing import IO, Any, Literal, NamedTuple, Union
 
 from lexgen.runtime.block import _EMPTY
 from lexgen.runtime.errors import LexError
 from lexgen.runtime.extension import _LOOP
 from lexgen.runtime.fast_path import _WINDOW, _fast_path
 from lexgen.runtime.indentation import _Lexer
+from lexgen.runtime.matcher import _Memo
 from lexgen.runtime.slow_path import _HAS_END_RULES, _Batch
 from lexgen.runtime.tables import _MAX_PENDING, KINDS
 from lexgen.runtime.text_str import _checked, _Text
 from lexgen.runtime.tokens import Token
 
 _Errors = Literal["strict", "token"]
+_Path = Union[str, "os.PathLike[str]"]
 _INT_MAX = 2**31 - 1  # Offsets up to this fit in 32 bits.
 _KIND_NUMBERS = {kind: number for number, kind in enumerate(KINDS)}
 
@@ -49,14 +53,17 @@ def _flatten(batches: Any) -> Iterator[Token]:
     return chain.from_iterable(batches)  # Unlike a generator, this adds no frame to each token.
 
 
-def _stream(errors: _Errors, skipped: bool, max_pending: int) -> _Lexer:
+def _stream(errors: _Errors, skipped: bool, max_pending: int, filename: _Path | None) -> _Lexer:
     if max_pending < 1:
         raise ValueError(f"max_pending must be at least 1, not {max_pending}")
-    return _Lexer(_EMPTY, errors, skipped, int(min(max_pending, sys.maxsize)))
+    return _Lexer(_EMPTY, errors, skipped, filename, int(min(max_pending, sys.maxsize)))
 
 
 def _read_chunks(file: Any) -> Iterator[_Text]:
-    read = getattr(file, "read1", file.read)  # read1 does not wait for a pipe to fill.
+    # From a pipe or a terminal, `read` would wait for a whole window.
+    read = getattr(file, "read1", file.read)
+    if isinstance(file, io.TextIOWrapper) and not file.seekable():
+        read = file.readline
     while chunk := _checked(read(max(_WINDOW - 4096, 1))):
         yield chunk
 
@@ -79,19 +86,23 @@ def tokenize(
     errors: _Errors = "strict",
     skipped: bool = False,
     max_pending: int = _MAX_PENDING,
+    filename: _Path | None = None,
 ) -> Iterator[Token]:
     """Lazily yield the tokens of a text, an open file or an iterable of chunks.
 
     Bad input raises LexError, or under errors="token" becomes an ERROR token. With skipped=True
     the tokens of `skip` rules are kept. A file or an iterable is streamed: only the unfinished
-    token is held, and it may be at most `max_pending` long.
+    token is held, and it may be at most `max_pending` long. Errors name `filename`, which by
+    default is an open file's name.
     """
     if not isinstance(source, (str, bytes, bytearray, memoryview)):
         if hasattr(source, "read"):
-            source = _read_chunks(source)
+            name, source = getattr(source, "name", None), _read_chunks(source)
+            if filename is None and isinstance(name, (str, bytes, os.PathLike)):
+                filename = os.fsdecode(name)
         if isinstance(source, Iterable):
-            return _flatten(_pull(_stream(errors, skipped, max_pending), iter(source)))
-    return _flatten(_batches(_Lexer(_checked(source), errors, skipped)))
+            return _flatten(_pull(_stream(errors, skipped, max_pending, filename), iter(source)))
+    return _flatten(_batches(_Lexer(_checked(source), errors, skipped, filename)))
 
 
 class Columns(NamedTuple):
@@ -102,9 +113,11 @@ class Columns(NamedTuple):
     ends: array[int]
 
 
-def scan(text: _Text, *, errors: _Errors = "strict", skipped: bool = False) -> Columns:
+def scan(
+    text: _Text, *, errors: _Errors = "strict", skipped: bool = False, filename: _Path | None = None
+) -> Columns:
     """All the tokens of a text in bulk, with no object kept for any of them."""
-    lexer = _Lexer(_checked(text), errors, skipped)
+    lexer = _Lexer(_checked(text), errors, skipped, filename)
     offsets = "i" if lexer.size <= _INT_MAX else "q"
     columns = kinds, starts, ends = Columns(array("i"), array(offsets), array(offsets))
     for batch in _batches(lexer):
@@ -125,11 +138,29 @@ class StreamScanner:
     """
 
     def __init__(
-        self, *, errors: _Errors = "strict", skipped: bool = False, max_pending: int = _MAX_PENDING
+        self,
+        *,
+        errors: _Errors = "strict",
+        skipped: bool = False,
+        max_pending: int = _MAX_PENDING,
+        filename: _Path | None = None,
     ) -> None:
-        self._lexer = _stream(errors, skipped, max_pending)
+        self._lexer = _stream(errors, skipped, max_pending, filename)
         self._batches = _batches(self._lexer)
         self._error: tuple[Any, ...] = ()  # Its arguments. An exception would grow at each raise.
+
+    def __copy__(self) -> StreamScanner:
+        """A scanner that is fed on its own from here. It reads the unfinished token again."""
+        twin, old = object.__new__(type(self)), self._lexer
+        lexer = old.copy()
+        lexer.chunks, lexer.offsets, lexer.openers = old.chunks[:], old.offsets[:], {**old.openers}
+        lexer.memo, lexer.matcher, lexer.window = _Memo(), None, None
+        batches = iter(()) if self._error or old.final else _batches(lexer)
+        vars(twin).update(vars(self), _lexer=lexer, _batches=batches)
+        return twin
+
+    def __deepcopy__(self, memo: object) -> StreamScanner:
+        return self.__copy__()
 
     def feed(self, chunk: _Text) -> Iterator[Token]:
         """Add to the input."""

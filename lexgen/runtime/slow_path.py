@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Generator, Iterable, Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 from lexgen.runtime.actions import _ACTIONS, _Effect
 from lexgen.runtime.block import _CR, _Block
@@ -15,6 +16,7 @@ from lexgen.runtime.text_str import _Text
 from lexgen.runtime.tokens import Token, _token
 
 _Batch = Iterable[Token]
+_Self = TypeVar("_Self", bound="_SlowPath")
 _END_ENTRY = 2 * len(_MODES)
 _HAS_END_RULES = any(map(any, _STARTS[_END_ENTRY : _END_ENTRY + len(_MODES)]))
 
@@ -30,11 +32,20 @@ class _SlowPath(_Matcher):
     matcher: Any = None  # The compiled loop's, with its memo of the block.
     cursor: Any = None  # The compiled loop's, while that runs.
 
-    def __init__(self, text: _Text, errors: str, skipped: bool, limit: int | None = None) -> None:
+    def __init__(
+        self,
+        text: _Text,
+        errors: str,
+        skipped: bool,
+        filename: Any = None,
+        limit: int | None = None,
+    ) -> None:
         if errors not in ("strict", "token"):
             raise ValueError(f'errors must be "strict" or "token", not {errors!r}')
         super().__init__(text, limit)
         self.strict, self.skipped = errors == "strict", bool(skipped)
+        if filename is not None:
+            self.filename = os.fsdecode(filename)
         self.position = 0  # Of the next match. It is past `start` after a `more`.
         self.mode = 0
 
@@ -107,9 +118,8 @@ class _SlowPath(_Matcher):
         if failed and self.strict:
             if effect.rule:
                 raise self.error(effect.detail)
-            raise _lex_error(
-                str(_message(self.block, start, *effect.detail)), self.block, effect.at
-            )
+            message = str(_message(self.block, start, *effect.detail))
+            raise _lex_error(message, self.block, effect.at, self.filename)
         if not effect.cancelled:
             self.mode, self.stack = effect.mode, effect.stack
         self.start = self.position = end
@@ -141,7 +151,7 @@ class _SlowPath(_Matcher):
 
     def empty_error(self, message: str, block: _Block, offset: int) -> Token:
         if self.strict:
-            raise _lex_error(message, block, offset)
+            raise _lex_error(message, block, offset, self.filename)
         return _token("ERROR", self.block, self.start, self.start, message)
 
     def layout(self, effect: _Effect | None) -> Iterable[Token]:
@@ -151,6 +161,13 @@ class _SlowPath(_Matcher):
     def prepare(self) -> Iterable[None]:
         """Do what must be done before any path takes the next match."""
         return ()
+
+    def copy(self: _Self) -> _Self:
+        """A lexer in the same state, which shares the text and the memos."""
+        self.sync()
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), cursor=None)
+        return twin
 
     def sync(self) -> None:
         """Take over what the compiled loop has done so far."""

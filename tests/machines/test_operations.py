@@ -93,8 +93,8 @@ def test_the_functions_reproduce_the_table(table):
             if target is not None:
                 assert evaluate(logic.next_state, bits, code) == logic.states[target]
                 if all(given is None for _, given in table.moves.values()):  # A Moore machine.
-            output = table.states[state][2]
-        assert output is None or evaluate(logic.output, bits, code) == logic.outputs[output]
+                    output = table.states[state][2]
+                assert output is None or evaluate(logic.output, bits, code) == logic.outputs[output]
 
 
 def test_the_functions_use_the_free_rows():

@@ -27,6 +27,7 @@ PAIRS = '\nA,"A,0","B, 0"\nB,"(A,0)","B,1"'
         ("Present,Next state,Next state,Output,Output\nstate,0,1,0,1" + SPLIT, MEALY),
         (",x=0,,x=1,\nPS,NS,Z,NS,Z\nA,A,0,B,0\nB,A,0,B,1", MEALY),
         ("state,NS x=0,Z x=0,NS x=1,Z x=1\nA,A,0,B,0\nB,A,0,B,1", MEALY),
+        ("NS x=0,NS x=1,Present state,Z x=0,Z x=1\nA,B,A,0,0\nA,B,B,0,1", MEALY),
         ("state,0,1" + PAIRS, MEALY),
         ("PS,x=0,x=1" + PAIRS, MEALY),
         ('PS,"NS, z",\n,x=0,x=1' + PAIRS, MEALY),

@@ -95,6 +95,21 @@ def by_headings(rows: list[Row]) -> list[Row] | None:
     if not (found := _find_header(rows)):
         return None
     last, columns = found
+    first = next(
+        (
+            at
+            for at, c in enumerate(columns)
+            if c.input and not c.role and _PRESENT.fullmatch(c.input)
+        ),
+        0,
+    )
+    if first and columns[0].role:  # The states stand further to the right.
+        order = [first, *(at for at in range(len(columns)) if at != first)]
+        rows = [
+            Row([*(_cell(row, at) for at in order), *row.cells[len(order) :]], row.place)
+            for row in rows
+        ]
+        columns = [columns[at] for at in order]
     header, body, numbered = rows[last], rows[last + 1 :], list(enumerate(columns))[1:]
     for row in body:
         if len(row.cells) > len(columns):

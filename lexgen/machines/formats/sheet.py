@@ -35,7 +35,8 @@ def _states_first(rows: list[Row]) -> list[Row]:
 def _fit(rows: list[Row]) -> tuple[bool, int, int]:
     """How well a delimiter explains the file."""
     titled = any(row.cells[0].lower() in _CORNERS for row in rows[:5])
-    return titled, sum(len(row.cells) > 1 for row in rows), sum(len(row.cells) for row in rows)
+    wide = sum(len(row.cells) > 1 for row in rows)
+    return titled and (wide > 1 or len(rows) < 3), wide, sum(len(row.cells) for row in rows)
 
 
 def without_empty_columns(rows: list[Row]) -> list[Row]:
