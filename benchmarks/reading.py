@@ -23,12 +23,14 @@ def _kind_and_text(tokens: Iterable[Any]) -> None:
 
 def _line_and_column(tokens: Iterable[Any]) -> None:
     for token in tokens:
-        _kind, _text, _line, _column = token.kind, token.text, token.line, token.column
+        _kind, _text = token.kind, token.text
+        _line, _column = token.line, token.column
 
 
 def _start_and_end(tokens: Iterable[Any]) -> None:
     for token in tokens:
-        _kind, _text, _start, _end = token.kind, token.text, token.start, token.end
+        _kind, _text = token.kind, token.text
+        _start, _end = token.start, token.end
 
 
 _READERS = {

@@ -19,7 +19,9 @@ static PyObject *place_of(Token *token, int wanted)
     Py_ssize_t at = token->at;
     if (!token->block || !token->text)
         return PyErr_Format(PyExc_AttributeError, "this token has no text or no place");
-    if (wanted & OF_END) {
+    if (wanted & OF_END && PyUnicode_CheckExact(token->text) && PyUnicode_IS_COMPACT(token->text)) {
+        at += PyUnicode_GET_LENGTH(token->text);
+    } else if (wanted & OF_END) {
         PyObject *text = new_reference(token->text);
         Py_ssize_t length = PyObject_Length(text);
         Py_DECREF(text);
