@@ -12,6 +12,7 @@ WORK_PER_PROOF = 200  # Likewise, for all that `check` or `diff` proves about on
 WORK_FOR_WHOLE_TEXTS = 20  # Past this, `accepts` scans, and `explain` is less exact.
 WORK_FOR_ADAPTERS = 100  # Past this, `re` stands in for the rule that is most to blame.
 SEARCH_STATES = 400_000
+CELL_TEXT = 16_000_000  # A longer cell of a CSV file is taken for a quote that is never closed.
 ERRORS = 200
 DIAGRAM_STATES = 150
 DIAGRAM_EDGES = 500

@@ -66,8 +66,9 @@ class Sheet:
         self.delimiter, (self.header, place) = _find_header(readings, wanted)
         self.columns = list(dict.fromkeys(_column(self.header, name, place) for name in wanted))
         self._rows, self._count = _reader(chain(head, lines), self.delimiter), 0
-        for _ in self._rows:
+        for cells in self._rows:
             self._count += 1
+            self.width = len(cells)  # With the last columns, if they have no heading.
             if self._rows.line_num >= place.line:
                 break
 

@@ -135,6 +135,11 @@ def test_rows_are_numbered_across_batches(cli):
     assert faults(cli, "price\n" + "1\n" * 5998 + "1,5\n")[0] == [(6000, "price", "1,5")]
 
 
+def test_a_long_cell_and_a_column_with_no_heading_do_no_harm(cli):
+    text = f"price,\n2.5,{'x' * 200_000}\n"
+    assert faults(cli, text)[1].startswith("1 cell: 1 valid")
+
+
 def test_a_row_that_is_too_long_is_no_valid_cell(cli):
     assert "longer than the header" in faults(cli, "item,price\ntea,3,50\n")[1]
 

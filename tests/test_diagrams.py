@@ -116,3 +116,9 @@ def test_a_large_diagram_says_how_to_narrow_it(cli):
     assert (result.returncode, "--kind" in result.stderr) == (2, True)
     narrowed = cli("draw", "c_tokens", "--kind", "NUMBER").stdout
     assert [kind for kind in lexgen.load("c_tokens").KINDS if kind in narrowed] == ["NUMBER"]
+
+
+@pytest.mark.parametrize("stage", ["nfa", "minimal"])
+def test_a_rule_for_the_end_is_drawn(cli, stage):
+    result = cli("draw", "-", "--stage", stage, stdin='A = "a"\nEOF = /\\Z/')
+    assert ("EOF" in result.stdout, "at the end of the input" in result.stdout) == (True, True)

@@ -2,6 +2,7 @@
 
 import copy
 import io
+import pickle
 import re
 import sys
 import warnings
@@ -148,6 +149,15 @@ def test_ply_clones_for_another_object_and_builds_equal_rules_once():
     lexer.input("ab")
     assert (next(lexer).value, first.count, second.count) == ("ab", 0, 1)
     assert rule_sets.compile_rules.cache_info().misses == misses
+
+
+@pytest.mark.usefixtures("loop")
+def test_ply_pickles_in_the_middle_of_a_text():
+    lexer = fast.lex(SimpleNamespace(tokens=["A"], t_A="[ab]", __file__=""), errorlog=QUIET)
+    lexer.input("ab")
+    next(lexer)
+    twins = pickle.loads(pickle.dumps(lexer)), copy.deepcopy(lexer)
+    assert [next(twin).value for twin in twins] == ["b", "b"]
 
 
 def test_ply_refuses_what_ply_refuses():
@@ -319,7 +329,7 @@ def test_a_regex_means_the_same_in_a_spec(pieces, flags):
 @given(grammars(), TEXTS)
 def test_an_imported_grammar_gives_the_tokens_of_larks_basic_lexer(grammar, texts):
     spec = from_lark(grammar, "g.lark", "g.lark")
-    if not any("comes close" in note for note in spec.notes):
+    if not any("comes close" in note or "letter cases" in note for note in spec.notes):
         module, parser = lexgen.compile(str(spec)), lark.Lark(grammar, parser="lalr", lexer="basic")
         for text in texts:
             wanted = []
@@ -375,6 +385,17 @@ def test_import_a_ply_module(cli, tmp_path):
     assert "importing calc.py" in result.stderr
     assert cli("import", "calc.py", "-o", "calc.py").returncode == 2
     assert (tmp_path / "calc.py").read_text() == CALCULATOR
+
+
+def test_import_keeps_flags_to_the_rules_that_have_them(cli, tmp_path):
+    source = CALCULATOR.replace(r"(.)\2", "@") + "import re; ply.lex.lex(reflags=re.I | re.X)"
+    (tmp_path / "calc.py").write_text(source)
+    tokens = lexgen.compile(cli("import", "calc.py").stdout).tokenize("IF if")
+    assert [token.kind for token in tokens] == ["NAME", "IF"]
+
+
+def test_import_keeps_terminals_of_other_scripts_apart():
+    assert len(lexgen.compile(str(from_lark('start: "é" | "ü"', "", ""))).KINDS) == 3
 
 
 def test_import_notes_where_larks_context_matters():

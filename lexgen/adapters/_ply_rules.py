@@ -59,11 +59,26 @@ class RuleLexer(lex.Lexer):  # type: ignore[misc]
             self._states[state] = len(modes), ignore, actions
             own = tuple(rule - 1 for rule in actions)
             modes += [(*first, *own), own]
-        self._matcher = compile_rules(tuple(numbers), tuple(modes), Dialect(self.lexreflags))
+        self._rules = tuple(numbers), tuple(modes), Dialect(self.lexreflags)
+        self._matcher = compile_rules(*self._rules)
         self._state = self._states[self.lexstate]
         self._text: Any = None
         self._match: Any = None
         self._last: Any = None
+
+    def __copy__(self) -> "RuleLexer":
+        twin = object.__new__(type(self))
+        twin.__dict__.update(vars(self))
+        return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle or a deep copy has the rules, and builds its own automaton."""
+        dropped = dict.fromkeys(["_matcher", "_match", "_text", "_last"])
+        return vars(self) | dropped | {"_rules": self._rules[:2]}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state, _rules=(*state["_rules"], Dialect(state["lexreflags"])))
+        self._matcher = compile_rules(*self._rules)
 
     def begin(self, state: str) -> None:
         super().begin(state)

@@ -15,9 +15,9 @@ from lexgen.extras import needing
 
 with needing("ply"):
     import ply.lex as _ply
-    from ply.lex import LexToken
+    from ply.lex import TOKEN, LexToken
 
-__all__ = ["Lexer", "lex"]
+__all__ = ["TOKEN", "Lexer", "lex"]
 
 
 def lex(
@@ -56,10 +56,14 @@ def lex(
 
 
 def __getattr__(name: str) -> Any:
-    """The rest of `ply.lex`, such as TOKEN, so that this module can be imported in its place."""
+    """The rest of `ply.lex`, such as LexError, so that this module can be imported in its place."""
     if name.startswith("_"):
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(_ply, name)
+
+
+class _Token(LexToken):  # type: ignore[misc]
+    """It also has `column`. Python is slower for a class whose instances differ in attributes."""
 
 
 class Lexer:
@@ -105,7 +109,7 @@ class Lexer:
         try:
             for count, found in self._source:
                 self._count, self._last = count, found
-                token = LexToken()
+                token = _Token()
                 token.type = found.kind
                 token.value = found.text
                 token.lineno = found.line

@@ -52,7 +52,10 @@ def first_difference(old: Automaton, new: Automaton, budget: Budget) -> Differen
     if not found:
         return None
     witness, name, sides = min(found, key=lambda item: (len(item[0].before), len(item[0].text)))
-    return Difference(sides[0].describe(witness), sides[1].describe(witness), name, witness)
+    one, other = (side.describe(witness) for side in sides)
+    if one == other:  # Only the closers differ, and the example shows no more than the opener.
+        other += " (its labels or regexes are built differently, so it may close elsewhere)"
+    return Difference(one, other, name, witness)
 
 
 class _Side:

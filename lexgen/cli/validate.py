@@ -1,5 +1,6 @@
 """`lexgen validate`."""
 
+import csv
 import io
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -125,6 +126,7 @@ class _Run:
     def columns(
         self, name: str, chunks: Iterable[str], headings: Sequence[str], encoding: str
     ) -> None:
+        csv.field_size_limit(limits.CELL_TEXT)
         lines = chain.from_iterable(map(io.StringIO, reading.line_blocks(chunks)))
         try:
             with terminal.progress(f"validating {name}") as activity:
@@ -144,7 +146,7 @@ class _Run:
     def _faults(
         self, sheet: Sheet, rows: list[list[str]], encoding: str
     ) -> Iterator[tuple[int, int, str, Fault]]:
-        width, misaligned = len(sheet.header), {}
+        width, misaligned = sheet.width, {}
         if set(map(len, rows)) - {width}:
             for at, row in enumerate(rows):
                 if len(row) > width and len(cells := trimmed(row)) > width:

@@ -9,12 +9,15 @@ from lexgen.automata.nfa import Accept, Guard, Node, Probe, Step, successors
 from lexgen.draw.diagrams import Diagram, Edge, Shape
 from lexgen.patterns.spelling import spell_boundary, spell_set
 
+_AT_END = "at the end of the input"
+
 
 class Stages:
     """The lookarounds that a mode uses are drawn beside it, each with an entry of its own."""
 
     def __init__(self, automaton: Automaton, mode: int) -> None:
         self._automaton, self._mode, self._spec = automaton, mode, automaton.spec
+        self._end = automaton.spec.end_entry(mode)
 
     def _set(self, symbols: list[int] | tuple[int, ...]) -> str:
         return spell_set(self._automaton.alphabet.chars(symbols), self._spec.universe)
@@ -37,7 +40,7 @@ class Stages:
             asked = [nfa.lookarounds[node.lookaround].entry] if isinstance(node, Probe) else []
             return [*asked, *successors(node)]
 
-        return sorted(flood(nfa.entries[self._mode], neighbours))
+        return sorted(flood(nfa.entries[self._mode] + nfa.entries[self._end], neighbours))
 
     def nfa(self) -> Diagram:
         nfa, diagram = self._automaton.nfa, Diagram()
@@ -56,6 +59,8 @@ class Stages:
             )
         for state in nfa.entries[self._mode]:
             diagram.enter(numbers[state])
+        for state in nfa.entries[self._end]:
+            diagram.enter(numbers[state], _AT_END)
         for number, body in enumerate(nfa.lookarounds, 1):
             if body.entry in numbers:
                 diagram.enter(numbers[body.entry], f"lookaround {number}", *_back(body.behind))
@@ -81,11 +86,12 @@ class Stages:
             asked = self._starts(dfa, label.entry) if isinstance(label, Lookaround) else ()
             return [*asked, *(dfa.moves[state] if state != DEAD else ())]
 
-        return sorted(flood(self._starts(dfa, self._mode), neighbours) - {DEAD})
+        starts = self._starts(dfa, self._mode) + self._starts(dfa, self._end)
+        return sorted(flood(starts, neighbours) - {DEAD})
 
     def dfa(self, dfa: Dfa[StateLabel]) -> Diagram:
         diagram = Diagram()
-        entries: dict[int, list[str]] = {self._mode: []}
+        entries: dict[int, list[str]] = {self._mode: [], self._end: [_AT_END]}
         numbers = {state: number for number, state in enumerate(self.dfa_states(dfa))}
         for state, number in numbers.items():
             label, row = dfa.labels[state], dfa.moves[state]

@@ -81,7 +81,11 @@ def from_lark(grammar: str, path: str, source: str) -> SpecText:
         for keyword in [] if is_ignored else own:
             literal = keyword.pattern
             text.keyword(
-                _kind(keyword), literal.value, literal.to_regexp(), terminal.pattern.to_regexp()
+                _kind(keyword),
+                literal.value,
+                literal.to_regexp(),
+                terminal.pattern.to_regexp(),
+                covers_all=is_embedded(keyword, terminal),
             )
         earlier = (terminals[other] for other in rivals if placed[terminals[other].name] <= index)
         taken = [

@@ -97,14 +97,14 @@ class _Importer:
         inherits = state != "INITIAL" and rules.stateinfo[state] == "inclusive"
         usual = rules.ignore.get("INITIAL", "")
         if ignore := rules.ignore.get(state, usual if inherits else ""):
-            text.rule("IGNORED", any_of(ignore), skip=True)
+            text.rule("IGNORED", text.exactly(any_of(ignore)), skip=True)
         self._own_rules(state)
         if inherits and set(usual) <= set(ignore):
             text.add(f"include {MAIN}")
         else:  # Including main would also skip what only main ignores.
             self._own_rules("INITIAL" if inherits else None)
             for literal in rules.literals:
-                text.rule(name_of(literal), re.escape(literal))
+                text.rule(name_of(literal), text.exactly(re.escape(literal)))
         if function := rules.errorf.get(state):
             text.note(function.__name__, 'bad input raises LexError instead; see errors="token"')
         if function := rules.eoff.get(state):
@@ -126,7 +126,9 @@ class _Importer:
             regex = getattr(function, "regex", function.__doc__)
             if isinstance(regex, str):
                 for word, kind in does.keywords.items():
-                    text.keyword(kind, word, re.escape(word), regex, does.skip, actions)
+                    text.keyword(
+                        kind, word, text.exactly(re.escape(word)), regex, does.skip, actions
+                    )
                 text.rule(does.kind, regex, does.skip, actions)
             else:
                 text.note(name, "left out, as it has no regular expression")
@@ -135,16 +137,21 @@ class _Importer:
 
 
 def from_ply(names: Mapping[str, Any], source: str) -> SpecText:
-    """`names` are those of a module or a class. The flags are those of a lexer among them."""
+    """`names` are those of a module or a class. The flags are those of a lexer that it built."""
     with needing("ply"):
         from ply import lex
 
-    lexers = (value for value in names.values() if hasattr(value, "lexreflags"))
-    flags = next((lexer.lexreflags for lexer in lexers), int(re.VERBOSE))
+    lexers: list[Any] = [
+        v for v in (*names.values(), getattr(lex, "lexer", None)) if hasattr(v, "lexreflags")
+    ]
+    flags = lexers[0].lexreflags if lexers else int(re.VERBOSE)
     rules = lex.LexerReflect(dict(names), lex.NullLogger(), flags)
     rules.get_all()
     if not any([*rules.funcsym.values(), *rules.strsym.values()]):
         raise CannotImport(f"{source} has no rules named t_...; if they are in a class, add :CLASS")
     text = SpecText(source, flags)
+    constants = (getattr(getattr(v, "__code__", None), "co_consts", ()) for v in names.values())
+    if not lexers and any("'reflags'" in repr(found) for found in constants):
+        text.note("reflags", "no lexer has been built, so PLY's default is used; check the flags")
     _Importer(rules, text).write()
     return text

@@ -62,8 +62,9 @@ def spell_regex(text: str, flags: int) -> str:
         (t, text[t.offset : reader.index])
         for t in RegexScanner(reader, frozenset([*letters, EXACTLY_RE]))
     ]
-    sets = [t.value.chars for t, _ in tokens if isinstance(t.value, tree.Chars)]
-    if len(sets) == len(tokens) and all(len(chars) == 1 for chars in sets):
+    atoms = [t for t, _ in tokens if t.terminal not in ("_OPEN", "_CLOSE")]
+    sets = [t.value.chars for t in atoms if isinstance(t.value, tree.Chars)]
+    if len(sets) == len(atoms) and all(len(chars) == 1 for chars in sets):
         return quote("".join(chr(chars.ranges[0][0]) for chars in sets), '"')
     # The tokens leave out flags for the whole regex, and those must come first.
     start = text[: tokens[0][0].offset]
@@ -109,7 +110,10 @@ class SpecText:
 
     def identifier(self, name: str, taken: tuple[str, ...] = ("ERROR",)) -> str:
         """The name, or one like it that a spec can have."""
-        fit = "".join(char if char.isascii() and char.isalnum() else "_" for char in name)
+        fit = "".join(
+            char if char.isascii() and (char.isalnum() or char == "_") else name_of(char)
+            for char in name
+        )
         fit = fit if fit.isidentifier() else f"_{fit}"
         fit = f"{fit}_" if fit in (*WORDS, *taken) else fit
         if fit != name:
@@ -130,7 +134,13 @@ class SpecText:
         parts += ["->", actions] if actions else []
         self.add(" ".join(filter(None, ["skip" if skip else "", *parts])))
 
-    def keyword(self, kind: str, word: str, spelling: str, regex: str, *rest: Any) -> None:
+    def exactly(self, regex: str) -> str:
+        """A regex that keeps its letter case under any flags."""
+        return f"(?-i:{regex})" if self._flags & re.IGNORECASE else regex
+
+    def keyword(
+        self, kind: str, word: str, spelling: str, regex: str, *rest: Any, covers_all: bool = True
+    ) -> None:
         """A rule that takes a word wherever a later regex would take just that word."""
         automaton, left_out = build_automaton([Regex(kind, regex)], [[0]], Dialect(self._flags))
         dfa, alphabet = automaton.dfa, automaton.alphabet
@@ -146,6 +156,8 @@ class SpecText:
             self.note(kind, r"\b only comes close to where the rule for names would end")
             self.rule(kind, spelling, *rest, after=r"/\b/")
         elif dfa.label(state):
+            if not covers_all:  # In other letter cases, the regex takes less than the word.
+                self.note(kind, "in some letter cases, lark takes only a part of it as a name")
             after = f"/(?!{spell_class(alphabet.chars(onward))})/" if onward else ""
             self.rule(kind, spelling, *rest, after=after)
 

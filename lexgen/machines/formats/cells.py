@@ -96,6 +96,33 @@ def _name_output_column(
             draft.note("ambiguous-table", message, header.place, hint)
 
 
+def with_outputs_joined(table: list[Row]) -> list[Row]:
+    """A Moore machine's outputs in one column, from `A/0` as a state or from columns z1, z2."""
+    header, *rows = table
+    width = len(header.cells)
+    padded = [Row(row.cells + [""] * (width - len(row.cells)), row.place) for row in rows]
+    if not rows or any(len(row.cells) > width for row in rows) or "output" in header.cells:
+        return table
+    if all("/" in row.cells[0] and "/" not in "".join(row.cells[1:]) for row in padded):
+        halves = ((row, *row.cells[0].partition("/")[::2]) for row in padded)
+        body = [
+            Row([name.strip(), *row.cells[1:], output.strip()], row.place)
+            for row, name, output in halves
+        ]
+        return [Row([*header.cells, "output"], header.place), *body]
+    first = width
+    while (
+        first > 2
+        and names_output(header.cells[first - 1])
+        and all(row.cells[first - 1] in ("0", "1") for row in padded)
+    ):
+        first -= 1
+    if width - first < 2:
+        return table
+    body = [Row([*row.cells[:first], "".join(row.cells[first:])], row.place) for row in padded]
+    return [Row([*header.cells[:first], "output"], header.place), *body]
+
+
 def in_plain_form(table: list[Row], states: Collection[str], draft: Draft) -> list[Row]:
     """The table with its outputs after `/` or under `output`, and its sets in braces."""
     header, rows = Row(table[0].cells[:], table[0].place), list(map(_rejoined, table[1:]))

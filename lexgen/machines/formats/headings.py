@@ -1,10 +1,12 @@
 """Tables whose headings say `Next state` and `Output`, rewritten with one column for each input."""
 
 import re
+from itertools import product
 from typing import NamedTuple
 
 from lexgen.diagnostics import Problem
 from lexgen.machines.draft import named
+from lexgen.machines.model import check_size
 from lexgen.sheets import Row
 
 _OUTPUT = r"(?:present )?(?:outputs?|out|o/p|z|y|λ)"
@@ -86,8 +88,25 @@ def _find_header(rows: list[Row]) -> tuple[int, list[_Column]] | None:
     return None
 
 
+def _bits(text: str) -> str | None:
+    """A string of bits, with `-` for each that does not matter, if the text is one."""
+    return None if text.strip("01xXdD-–—") else "".join(c if c in "01" else "-" for c in text)
+
+
+def _with_free_bits(rows: list[Row], columns: list[int]) -> list[Row]:
+    """Where some columns hold only bits, `X` and its like become `-`."""
+    values = {_cell(row, at) for row in rows for at in columns}
+    if None in map(_bits, values) or not set("".join(values)) & set("01"):
+        return rows
+    return [
+        Row([_bits(c) or "" if at in columns else c for at, c in enumerate(r.cells)], r.place)
+        for r in rows
+    ]
+
+
 def _with_output(target: str, output: str) -> str:
-    return f"{target}/{output}" if output and target else target
+    """With no target there is no transition, and so no output."""
+    return f"{target}/{output}" if output and target.strip("-–—") else target
 
 
 def by_headings(rows: list[Row]) -> list[Row] | None:
@@ -118,6 +137,7 @@ def by_headings(rows: list[Row]) -> list[Row] | None:
     targets = [(at, column.input) for at, column in numbered if column.role == "next"]
     outputs = [(at, column.input) for at, column in numbered if column.role == "output"]
     others = [(at, column.input) for at, column in numbered if not column.role]
+    body = _with_free_bits(body, [at for at, _ in outputs])
     if len(targets) == len(others) == 1 and _INPUT.fullmatch(others[0][1]):
         return _pivoted(header, body, others[0][0], targets[0][0], [at for at, _ in outputs])
     inputs = [symbol for _, symbol in targets]
@@ -154,15 +174,27 @@ def _pivoted(
     header: Row, body: list[Row], symbol: int, target: int, outputs: list[int]
 ) -> list[Row]:
     """From a row for each transition. An empty first cell repeats the state above."""
-    inputs = list(dict.fromkeys(_cell(row, symbol) for row in body))
+    with_bits = _with_free_bits(body, [symbol])
+
+    def meanings(row: Row) -> list[str]:
+        text = _cell(row, symbol)
+        if with_bits is body:
+            return [text]
+        check_size(len(body), 2 ** text.count("-"), row.place)
+        return list(map("".join, product(*("01" if bit == "-" else bit for bit in text))))
+
+    inputs = {name: 0 for row in with_bits for name in meanings(row)}
+    inputs = {name: at for at, name in enumerate(inputs, 1)}
+    check_size(len({row.cells[0] for row in body}), len(inputs), header.place)
     states: dict[str, Row] = {}
     state = ""
-    for row in body:
-        state = row.cells[0] or state
-        cells = states.setdefault(state, Row([state, *[""] * len(inputs)], row.place)).cells
-        at = inputs.index(_cell(row, symbol)) + 1
-        if cells[at]:
-            message = f"the state {named(state)} has two rows for {named(inputs[at - 1])}"
-            raise Problem("duplicate-name", message, row.place, "remove one")
-        cells[at] = _with_output(_cell(row, target), "".join(_cell(row, n) for n in outputs))
+    for row in with_bits:
+        if (state := row.cells[0] or state) not in states:
+            states[state] = Row([state, *[""] * len(inputs)], row.place)
+        cells, output = states[state].cells, "".join(_cell(row, at) for at in outputs)
+        for name in meanings(row):
+            if cells[inputs[name]]:
+                message = f"the state {named(state)} has two rows for {named(name)}"
+                raise Problem("duplicate-name", message, row.place, "remove one")
+            cells[inputs[name]] = _with_output(_cell(row, target), output)
     return [Row(["state", *inputs], header.place), *states.values()]

@@ -10,7 +10,13 @@ from contextlib import suppress
 
 from lexgen.diagnostics import Problem, Report, Source, Span, SpecError
 from lexgen.machines.draft import Draft, named
-from lexgen.machines.formats.cells import NO_MOVE, OWN_COLUMNS, in_plain_form, members
+from lexgen.machines.formats.cells import (
+    NO_MOVE,
+    OWN_COLUMNS,
+    in_plain_form,
+    members,
+    with_outputs_joined,
+)
 from lexgen.machines.formats.headings import by_headings, names_output
 from lexgen.machines.formats.sheet import find_table, read_sheet
 from lexgen.machines.generation import describe_move
@@ -42,7 +48,7 @@ def read(source: Source, report: Report) -> Draft:
         if draft.is_complete:
             _note_other_reading(table[0], draft)
             return draft
-    table, draft = by_headings(rows) or find_table(rows), Draft(report)
+    table, draft = by_headings(rows) or with_outputs_joined(find_table(rows)), Draft(report)
     states = {_state_in(row.cells[0])[1] for row in table[1:]}
     _read_plain(in_plain_form(table, states, draft), draft, sets=True)
     return draft
