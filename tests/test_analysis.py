@@ -222,7 +222,7 @@ def test_the_diff_command(cli):
     )
     assert rows(cli("diff", "equality", "serial_adder", "--json"))[0]["example"] == ["01", "00"]
     assert "is a lexer" in cli("diff", "number", "json_tokens").stdout
-    assert cli("diff", "number", "parity").returncode == 2
+    assert cli("diff", "number", "serial_adder").returncode == 2
 
 
 def test_the_sample_command(cli):
