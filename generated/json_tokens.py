@@ -13,15 +13,15 @@
 # | COMMA = ","
 # | keywords "true" "false" "null"
 # | let ESCAPE = /\\(["\\\/bfnrt]|u[0-9a-fA-F]{4})/
-# | let SOUND = '"' (/[^"\\\x00-\x1f]/ | ESCAPE)*
-# | STRING = SOUND '"'
+# | STRING = '"' (/[^"\\\x00-\x1f]/ | ESCAPE)* '"'
 # | NUMBER = "-"? ("0" | /[1-9][0-9]*/) /\.[0-9]+/? /[eE][+-]?[0-9]+/?
+# | let SOUND = '"' (/[^"\\\x00-\x1f]/ | ESCAPE)*
 # | let REST = /([^"\\\r\n]|\\[^\r\n])*"/
 # | STRING = SOUND /[\x00-\x09\x0b\x0c\x0e-\x1f]/ REST
 # |     -> error "a control character in a string must be escaped, as in \\t"
 # | STRING = SOUND /\\[^"\\\/bfnrtu\r\n]/ REST
 # |     -> error "this string has a bad escape: after \\ comes one of \" \\ / b f n r t u"
-# | STRING = SOUND "\\u" REST
+# | STRING = SOUND "\\u" (REST - /[0-9a-fA-F]{4}.*/s)
 # |     -> error "this string has a bad escape: \\u needs four hexadecimal digits"
 """A table-driven lexer that needs only the standard library.
 

@@ -85,6 +85,7 @@ def rich_specs(draw):
     names = ["main", "m1", "m2"][: draw(st.integers(1, 3))]
     change = st.sampled_from(["pop", *(f"{w} {name}" for w in ("push", "goto") for name in names)])
     changes = st.one_of(st.just(()), st.tuples(change), st.lists(change, max_size=2).map(tuple))
+    changes = changes.filter(lambda found: [word[:3] for word in found] != ["pus", "pop"])
     indent = draw(st.booleans())
     one_in = {n: st.sampled_from([False] * (n - 1) + [True]) for n in (4, 8)}
 

@@ -124,7 +124,7 @@ def test_samples(spec, kind):
         (HEREDOC, HEREDOC.replace("tag", "word"), True),
         (HEREDOC, HEREDOC.replace('"-"? tag:', 'tag:"-"? '), False),
         (HEREDOC, HEREDOC.replace("/$/", "/\\b/"), False),
-        ('A = "a" -> push main, pop', 'A = "a" -> pop, push main', False),
+        ('A = "a" -> push main, goto main', 'A = "a" -> goto main, push main', False),
         ("A = /(?<=ab)c/", "A = /(?<=.b)c/", False),
     ],
 )

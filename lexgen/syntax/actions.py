@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import pairwise
 
 from lark import Token
 
@@ -54,6 +55,10 @@ def lower_actions(
 
 
 def _check_clauses(clauses: list[list[Token]]) -> None:
+    for (one, *_), (other, *_) in pairwise(clauses):
+        if (one, other) == ("push", "pop"):
+            hint = "actions run from left to right; to replace the current mode, write goto"
+            raise Problem("bad-action", "this pop only undoes the push", offset_of(other), hint)
     seen: set[str] = set()
     for word, *arguments in clauses:
         offset = offset_of(word)
