@@ -754,12 +754,12 @@ if _LOOP is not None:
 
 
 def _token(kind: Kind, block: _Block, start: int, end: int, detail: object = None) -> Token:
-    token = Token.__new__(Token)
+    token: Token = object.__new__(Token if detail is None else _DetailedToken)
     if detail is not None:
-        token = Token.__new__(_DetailedToken)
         token._detail = detail
-    token.kind, token._block, token._at = kind, block, start - block.base
-    token.text = block.text[start - block.base : end - block.base]
+    at = start - block.base
+    token.kind, token._block, token._at = kind, block, at
+    token.text = block.text[at : at + end - start]
     return token
 
 
@@ -1143,9 +1143,11 @@ def _fast_path(lexer: Any) -> Iterator[Token]:
                 break
             skip, column = skip or column != in_line, line_start
         elif column != in_line and not skip:
-            if (layout := lexer.begin_line_fast(base + start)) is None:
+            if lexer.margin == lexer.levels[-1][0]:
+                lexer.in_line = True
+            elif (layout := lexer.begin_line_fast(base + start)) is None:
                 break
-            if layout:
+            else:
                 yield from layout
             column = in_line
         if change:
@@ -1160,8 +1162,10 @@ def _fast_path(lexer: Any) -> Iterator[Token]:
                 token._detail = (noted, base + start, base + end, 0)
             else:
                 token = next(unfilled)
-            token.kind, token.text = kind, text[start:end]
-            token._at, token._block = start, block
+            token.kind = kind
+            token.text = text[start] if single is indexable else text[start:end]
+            token._at = start
+            token._block = block
             yield token
         start = end
         row = (firsts[lexer.mode][codes[end - origin - 1]] if looks_behind else first)[code]

@@ -1276,12 +1276,12 @@ if _LOOP is not None:
 
 
 def _token(kind: Kind, block: _Block, start: int, end: int, detail: object = None) -> Token:
-    token = Token.__new__(Token)
+    token: Token = object.__new__(Token if detail is None else _DetailedToken)
     if detail is not None:
-        token = Token.__new__(_DetailedToken)
         token._detail = detail
-    token.kind, token._block, token._at = kind, block, start - block.base
-    token.text = block.text[start - block.base : end - block.base]
+    at = start - block.base
+    token.kind, token._block, token._at = kind, block, at
+    token.text = block.text[at : at + end - start]
     return token
 
 
@@ -1665,9 +1665,11 @@ def _fast_path(lexer: Any) -> Iterator[Token]:
                 break
             skip, column = skip or column != in_line, line_start
         elif column != in_line and not skip:
-            if (layout := lexer.begin_line_fast(base + start)) is None:
+            if lexer.margin == lexer.levels[-1][0]:
+                lexer.in_line = True
+            elif (layout := lexer.begin_line_fast(base + start)) is None:
                 break
-            if layout:
+            else:
                 yield from layout
             column = in_line
         if change:
@@ -1682,8 +1684,10 @@ def _fast_path(lexer: Any) -> Iterator[Token]:
                 token._detail = (noted, base + start, base + end, 0)
             else:
                 token = next(unfilled)
-            token.kind, token.text = kind, text[start:end]
-            token._at, token._block = start, block
+            token.kind = kind
+            token.text = text[start] if single is indexable else text[start:end]
+            token._at = start
+            token._block = block
             yield token
         start = end
         row = (firsts[lexer.mode][codes[end - origin - 1]] if looks_behind else first)[code]
@@ -1793,7 +1797,7 @@ class _Lexer(_SlowPath):
 
     def end_line_fast(self, text: _Text, start: int, end: int, last: int) -> bool:
         """For the fast path: end a line, if the next has only a few spaces, all before `last`."""
-        if text[end - 1 : end] in _BLANKS:
+        if end - start > 1 and text[end - 1] in _BLANKS:
             end = start + (len(text[start:end].rstrip(_BLANKS)) or end - start)
         blanks = text[end : end + _STRIDE]
         rest = blanks.lstrip(_SPACE)
@@ -1806,9 +1810,6 @@ class _Lexer(_SlowPath):
     def begin_line_fast(self, start: int) -> Iterable[Token] | None:
         """For the fast path: `begin_line`, or None if that might be an error."""
         width, top = self.margin, self.levels[-1][0]
-        if width == top:
-            self.in_line = True
-            return ()
         self.start = self.position = start
         is_sound = width > top or not width or (width, "DEDENT") in self.levels
         return self.begin_line() if is_sound else None

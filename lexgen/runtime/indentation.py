@@ -113,7 +113,7 @@ class _Lexer(_SlowPath):
 
     def end_line_fast(self, text: _Text, start: int, end: int, last: int) -> bool:
         """For the fast path: end a line, if the next has only a few spaces, all before `last`."""
-        if text[end - 1 : end] in _BLANKS:
+        if end - start > 1 and text[end - 1] in _BLANKS:
             end = start + (len(text[start:end].rstrip(_BLANKS)) or end - start)
         blanks = text[end : end + _STRIDE]
         rest = blanks.lstrip(_SPACE)
@@ -126,9 +126,6 @@ class _Lexer(_SlowPath):
     def begin_line_fast(self, start: int) -> Iterable[Token] | None:
         """For the fast path: `begin_line`, or None if that might be an error."""
         width, top = self.margin, self.levels[-1][0]
-        if width == top:
-            self.in_line = True
-            return ()
         self.start = self.position = start
         is_sound = width > top or not width or (width, "DEDENT") in self.levels
         return self.begin_line() if is_sound else None

@@ -136,12 +136,12 @@ if _LOOP is not None:
 
 
 def _token(kind: Kind, block: _Block, start: int, end: int, detail: object = None) -> Token:
-    token = Token.__new__(Token)
+    token: Token = object.__new__(Token if detail is None else _DetailedToken)
     if detail is not None:
-        token = Token.__new__(_DetailedToken)
         token._detail = detail
-    token.kind, token._block, token._at = kind, block, start - block.base
-    token.text = block.text[start - block.base : end - block.base]
+    at = start - block.base
+    token.kind, token._block, token._at = kind, block, at
+    token.text = block.text[at : at + end - start]
     return token
 
 
