@@ -222,11 +222,13 @@ def test_native_list_can_be_interrupted(with_loop):
     found, tokens = [], with_loop(c_tokens).tokenize("a," * 5_000_000)
     found.append(next(tokens))
     previous = signal.signal(signal.SIGALRM, interrupt)
+    gc.disable()  # Hypothesis has a collector callback, and Python drops what is raised in one.
     try:
         with pytest.raises(InterruptedError):
             signal.setitimer(signal.ITIMER_REAL, 0.005)
             found += tokens
     finally:
+        gc.enable()
         signal.signal(signal.SIGALRM, previous)
     assert len(found) < 9_000_000
 
