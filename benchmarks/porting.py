@@ -84,7 +84,7 @@ def _added_seconds(name: str, pure: str) -> str:
     environment = os.environ | {"LEXGEN_PURE": pure}
     runs = (subprocess.check_output(command, env=environment) for _ in range(5))
     ours, theirs = zip(*(map(float, output.split()) for output in runs), strict=True)
-    return f"{median(ours):.2f} s to {median(theirs):.2f} s"
+    return f"{median(ours):.2f} s on top of {median(theirs):.2f} s"
 
 
 def _time_building(name: str) -> None:
