@@ -31,16 +31,23 @@ def _counted(names: Sequence[Name]) -> dict[Name, str]:
     return {name: f"{number:0{bits}b}" for number, name in enumerate(names)}
 
 
-def _own_or_counted(names: Sequence[Name], digits: str) -> dict[Name, str]:
-    if common_width(names, digits):
-        return {name: str(name) for name in sorted(names, key=str)}
+def _output_codes(outputs: Sequence[Output]) -> dict[Output, str]:
+    if common_width(outputs, "01-"):
+        return {output: str(output) for output in sorted(outputs, key=str)}
+    return _counted(outputs)
+
+
+def _input_codes(names: Sequence[str]) -> dict[str, str]:
+    values = {name.rpartition("=")[2].strip(): name for name in names}
+    if len(values) == len(names) and common_width(values, "01"):
+        return {values[code]: code for code in sorted(values)}
     return _counted(names)
 
 
 def assign_codes(view: View) -> Codes:
-    """Bit strings keep their own codes. States and other names count up from 0."""
+    """Bit strings, and inputs such as `xy=01`, keep their codes. Other names count up from 0."""
     given = [view.gives(step) for step in view.steps()]
     given += (state.output for state in view.states.values() if view.is_moore)
     outputs = [output for output in dict.fromkeys(given) if output is not None]
-    inputs, states = _own_or_counted(view.inputs, "01"), _counted(list(view.states))
-    return Codes(inputs, states, _own_or_counted(outputs, "01-"))
+    inputs, states = _input_codes(view.inputs), _counted(list(view.states))
+    return Codes(inputs, states, _output_codes(outputs))

@@ -37,17 +37,78 @@ PAIRS = '\nA,"A,0","B, 0"\nB,"(A,0)","B,1"'
         ("state,0,1\nA/0,A,B\nB / 1,A,B", MOORE),
         ("state,a,z1,z2\nA,B,0,1\nB,A,1,0", "state,a,output\nA,B,01\nB,A,10"),
         ("state,0,1,z" + OWN, MOORE),
+        ("state,x=0,x = 1,Z" + OWN, MOORE),
+        ("State,Z,0,1\nA,0,A,B\nB,1,A,B", MOORE),
+        ("State,Input,,Output\n,0,1," + OWN, MOORE),
+        ("State,Input,\n,0,1\nA,A/0,B/0\nB,A/0,B/1", MEALY),
+        ("State,f,,g,\n,0,1,0,1" + SPLIT, MEALY),
+        ("Input,Present state,Next state,Output\n0,A,A,0\n1,A,B,0\n0,B,A,0\n1,B,B,1", MEALY),
+        ("State,Event,Next State,Action\nA,0,A,0\nA,1,B,0\nB,0,A,0\nB,1,B,1", MEALY),
+        ("PS,x1,x2,NS,Z\nA,0,X,A,0\nA,1,0,A,1", "state,00,01,10\nA,A/0,A/0,A/1"),
+        ("state,input,next state\nq,a,p\n>p,a,q\n*p,b,p\n>p,c,p", "state,a,b,c\nq,p\n>*p,q,p,p"),
+        ("state,input,next state\np,'-',q\n*q,0,q", "state,'-',0\np,q,\n*q,,q"),
+        ("PS,NS x=0 y=1,NS (x=1 and y=0),Z" + OWN, MOORE.replace("0,1", "01,10")),
+        ("PS,NS x=0,NS x=1,Z1,Z0\nA,A,B,,1\nB,A,B,0,", "state,0,1,output\nA,A,B,-1\nB,A,B,0-"),
+        ("PS,NS x=0,Out red,Out green\nA,A,on,off", "state,0,output\nA,A,on off"),
         ("state,0,1,Lamp" + OWN, MOORE),
         ("PS,NS x=0,NS x=1,Output (Z)" + OWN, MOORE),
         ("Present state,Next state,,Output\n,x=0,x=1," + OWN, MOORE),
         ("Present state,Next state,,Output\n,x=0,x=1,z" + OWN, MOORE),
-        ("state,t,light\nr,g,stop\ng,r,go", "state,t,output\nr,g,stop\ng,r,go"),
     ],
 )
 @pytest.mark.parametrize("saved", [str, lambda t: "\ufeff" + t.replace("\n", ",,\r\n,\r\n")])
 def test_a_textbooks_table(table, plain, saved):
     assert from_text(saved(table), ".csv") == from_text(plain, ".csv")
     assert lexgen.check(saved(table), name="m.csv") == []
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "state,t,light\nr,g,stop\ng,r,go",
+        "state,coin,push\nlocked,open,Locked\nopen,open,lockd",
+        "state,0,1,Final" + OWN,
+    ],
+)
+def test_a_doubtful_column_of_outputs_gets_a_note(cli, tmp_path, table):
+    plain = table.replace(table.split("\n")[0].split(",")[-1], "output")
+    assert from_text(table, ".csv") == from_text(plain, ".csv")
+    (tmp_path / "m.csv").write_text(table)
+    result = cli("check", "--strict", "m.csv")
+    assert result.returncode == 0 and "read as the outputs" in result.stdout + result.stderr
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "PS,NS0,NS1,Z0,Z1" + SPLIT,
+        "state,0,1,Z0,Z1" + SPLIT,
+        "state,next 0,next 1,output0,output1" + SPLIT,
+        "PS,Next state 0,Next state 1,Output x 0,Output x 1" + SPLIT,
+        *(f"state,input,next state\np,{sign},q\n*q,0,q\n*q,1,q" for sign in "-xd"),
+    ],
+)
+def test_an_ambiguous_table_is_refused(table):
+    assert [(d.severity, d.code) for d in lexgen.check(table, name="m.csv")] == [
+        ("error", "ambiguous-table")
+    ]
+
+
+@pytest.mark.parametrize("table", ["state, ,a\nA,A,A", "state,a, \nA,A,A"])
+def test_a_blank_heading_gets_a_hint(table):
+    assert "written ' '" in lexgen.check(table, name="m.csv")[0].hint
+
+
+@pytest.mark.parametrize("heading", ["Z", "output"])
+def test_headings_in_gray_order_keep_their_codes(heading):
+    table = f"PS,xy=00,xy=01,xy=11,xy=10,{heading}\nA,A,A,B,A,0\nB,A,A,B,A,1"
+    assert synthesize(from_text(table, ".csv")).next_state == ["x1 & x2"]
+
+
+@pytest.mark.parametrize(("empty", "nothing"), ["ɛφ", "∈Φ", "Λ∅"])
+def test_other_signs_for_empty_moves_and_sets(empty, nothing):
+    machine = from_text(f"state,a,{empty}\n>p,{nothing},{{q}}\n*q,q,{nothing}", ".csv")
+    assert machine.inputs == ("a",) and machine.compile().accepts("aa")
 
 
 @pytest.mark.parametrize("cell", ['"{p,q}"', "{p,q}", '"{ p, q }"', '"p,q"'])

@@ -6,10 +6,12 @@ from itertools import accumulate
 from lexgen.diagnostics import Problem
 from lexgen.machines.draft import Draft, named
 from lexgen.machines.formats.headings import input_in, names_output
+from lexgen.machines.formats.textbook import check_own_outputs
 from lexgen.sheets import Row
 
 OWN_COLUMNS = ("output", "label")
-NO_MOVE = ("-", "–", "—", "∅", "Ø", "ø", "{}")
+_FINAL = ("accept", "final")
+NO_MOVE = ("-", "–", "—", "∅", "Ø", "ø", "⌀", "φ", "ϕ", "Φ", "{}")
 
 
 def members(cell: str, states: Collection[str]) -> list[str] | None:
@@ -56,10 +58,6 @@ def _without_commas(header: Row, rows: list[Row], states: Collection[str]) -> li
         message = f"{named(cell)} could be two targets, or a target and an output"
         hint = f"write {{{target},{other}}} for two targets, or {target}/{other} for an output"
         raise Problem("ambiguous-table", message, cells[cell].place, hint)
-    header.cells[1:] = [
-        input_in(cell) if "=" in cell[1:-1] and cell[0] != "'" else cell
-        for cell in header.cells[1:]
-    ]
     return [
         Row([new.get(c, c) if at in moves else c for at, c in enumerate(r.cells)], r.place)
         for r in rows
@@ -69,18 +67,18 @@ def _without_commas(header: Row, rows: list[Row], states: Collection[str]) -> li
 def _name_output_column(
     header: Row, rows: list[Row], states: Collection[str], draft: Draft
 ) -> None:
-    """Head a Moore machine's last column `output`, if its cells show it to be that."""
-    at, heading = len(header.cells) - 1, header.cells[-1]
+    """Head a Moore machine's first or last column `output`, if its cells show it to be that."""
+    if len(header.cells) < 3:
+        return
+    is_first = names_output(header.cells[1]) and not names_output(header.cells[-1])
+    is_first = is_first and not any(row.cells[1] in states for row in rows if row.cells[1:])
+    at = 1 if is_first else len(header.cells) - 1
+    heading = header.cells[at]
     values = {row.cells[at] for row in rows if row.cells[at:]} - {"", *NO_MOVE}
     has_outputs = "output" in map(str.lower, header.cells) or any(
         "/" in c for r in rows for c in r.cells[1:]
     )
-    if (
-        at < 2
-        or has_outputs
-        or heading.lower() in OWN_COLUMNS
-        or any(members(v, states) for v in values)
-    ):
+    if has_outputs or heading.lower() in OWN_COLUMNS or any(members(v, states) for v in values):
         return
     strangers = {value for value in values if value not in states and value[0] != "'"}
     accepts = any("*" in row.cells[0] for row in rows)
@@ -94,6 +92,11 @@ def _name_output_column(
             message = f"the column {named(heading)} is read as an input, but names no state"
             hint = "if it holds the states' outputs, head it `output`"
             draft.note("ambiguous-table", message, header.place, hint)
+    is_plain = names_output(heading) or (are_numbers and not heading.lower().startswith(_FINAL))
+    if header.cells[at] != heading and not is_plain:
+        message = f"the column {named(heading)} names no state, so it is read as the outputs"
+        hint = "if that is meant, head it `output`; a * before its name marks an accepting state"
+        draft.note("ambiguous-table", message, header.place, hint)
 
 
 def with_outputs_joined(table: list[Row]) -> list[Row]:
@@ -119,8 +122,16 @@ def with_outputs_joined(table: list[Row]) -> list[Row]:
         first -= 1
     if width - first < 2:
         return table
+    check_own_outputs(header, range(first, width), header.cells[1:first])
     body = [Row([*row.cells[:first], "".join(row.cells[first:])], row.place) for row in padded]
     return [Row([*header.cells[:first], "output"], header.place), *body]
+
+
+def without_variables(table: list[Row]) -> list[Row]:
+    """The table with `0` for a heading such as `x=0`."""
+    (corner, *headings), place = table[0]
+    inputs = (input_in(h) if "=" in h[1:-1] and h[0].isalpha() else h for h in headings)
+    return [Row([corner, *inputs], place), *table[1:]]
 
 
 def in_plain_form(table: list[Row], states: Collection[str], draft: Draft) -> list[Row]:

@@ -1,11 +1,19 @@
 """Finds a machine's table among the rows of a CSV file."""
 
+import re
 from itertools import pairwise
 
 from lexgen.diagnostics import Problem, Source, Span
 from lexgen.sheets import DELIMITERS, Row, read_rows, unclosed_quote
 
 _CORNERS = ("state", "states")
+_MARKS = re.compile(r"(?:(?:->|>|→|\*)\s*)*")
+
+
+def split_marks(cell: str) -> tuple[str, str]:
+    """The marks of an initial or accepting state, and the rest of its cell."""
+    marks = (_MARKS.match(cell) or [""])[0]
+    return marks, cell[len(marks) :]
 
 
 def read_sheet(source: Source) -> list[Row]:

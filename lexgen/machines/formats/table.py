@@ -16,17 +16,18 @@ from lexgen.machines.formats.cells import (
     in_plain_form,
     members,
     with_outputs_joined,
+    without_variables,
 )
-from lexgen.machines.formats.headings import by_headings, names_output
-from lexgen.machines.formats.sheet import find_table, read_sheet
+from lexgen.machines.formats.headings import names_output
+from lexgen.machines.formats.sheet import find_table, read_sheet, split_marks
+from lexgen.machines.formats.textbook import by_headings
 from lexgen.machines.generation import describe_move
 from lexgen.machines.model import Record, State, Transition, View, check_size
 from lexgen.patterns.quoting import visible
 from lexgen.sheets import Row
 
-_EMPTY_MOVE = ("ε", "ϵ", "λ", "eps", "epsilon", "lambda")
+_EMPTY_MOVE = ("ε", "ϵ", "ɛ", "є", "∈", "λ", "eps", "epsilon", "lambda")
 _QUOTED = r"'(?:[^'\\\n]|\\.)*'"
-_MARKS = re.compile(r"(?:(?:->|>|→|\*)\s*)*")
 _CELL = re.compile(rf"({_QUOTED}(?=\s*(?:/|$))|[^/]*)\s*(?:/(.*))?", re.DOTALL)
 
 
@@ -42,15 +43,17 @@ def _name(cell: str) -> str:
 def read(source: Source, report: Report) -> Draft:
     """A table that makes full sense in the plain form is that, whatever else it might be."""
     rows, draft = read_sheet(source), Draft(Report(source))
+    as_written = find_table(rows)
     with suppress(Problem, SpecError):
-        _read_plain(table := find_table(rows), draft, sets=False)
+        _read_plain(as_written, draft, sets=False)
         draft.report.raise_errors()
         if draft.is_complete:
-            _note_other_reading(table[0], draft)
+            _note_other_reading(as_written[0], draft)
             return draft
-    table, draft = by_headings(rows) or with_outputs_joined(find_table(rows)), Draft(report)
+    table, draft = by_headings(rows) or with_outputs_joined(as_written), Draft(report)
     states = {_state_in(row.cells[0])[1] for row in table[1:]}
-    _read_plain(in_plain_form(table, states, draft), draft, sets=True)
+    table = in_plain_form(table, states, draft)
+    _read_plain(table if table == as_written else without_variables(table), draft, sets=True)
     return draft
 
 
@@ -117,14 +120,15 @@ def _columns(header: Row, draft: Draft) -> dict[int, str]:
 
 def _state_in(cell: str) -> tuple[str, str]:
     """The marks and the name."""
-    marks = (_MARKS.match(cell) or [""])[0]
-    return marks, _name(cell[len(marks) :])
+    marks, rest = split_marks(cell)
+    return marks, _name(rest)
 
 
 def _read_state(row: Row, header: Row, draft: Draft) -> str:
     if len(row.cells) > len(header.cells):
         message = f"this row has {len(row.cells)} cells, and the header {len(header.cells)}"
         hint = f"the header is line {header.place.line}; a cell with a separator in it needs quotes"
+        hint += ", and a space as a heading is written ' '"
         raise Problem("bad-row", message, row.place, hint)
     marks, name = _state_in(row.cells[0])
     if not name:
