@@ -1,8 +1,9 @@
 """The rows of a CSV file, as spreadsheets save it and people type it."""
 
 import csv
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from statistics import mode
 from typing import Any, NamedTuple
 
@@ -32,8 +33,9 @@ def unclosed_quote(place: Span) -> Problem:
     return Problem("unclosed", "a quote in this row is never closed", place, hint)
 
 
-def _reader(lines: Iterable[str], delimiter: str) -> Any:
-    return csv.reader(chain(lines, [_END]), delimiter=delimiter, skipinitialspace=True)
+def _reader(lines: Iterable[str], delimiter: str, strict: bool = False) -> Any:
+    lines = chain(lines, [_END])
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
 def read_rows(lines: Iterable[str], delimiter: str) -> tuple[list[Row], bool]:
@@ -51,7 +53,7 @@ def read_rows(lines: Iterable[str], delimiter: str) -> tuple[list[Row], bool]:
 
 
 def _key(heading: str) -> str:
-    return " ".join(heading.casefold().split())
+    return " ".join(unicodedata.normalize("NFC", heading).casefold().split())
 
 
 class Sheet:
@@ -65,30 +67,47 @@ class Sheet:
         readings = {mark: read_rows(head, mark)[0] for mark in DELIMITERS + "|"}
         self.delimiter, (self.header, place) = _find_header(readings, wanted)
         self.columns = list(dict.fromkeys(_column(self.header, name, place) for name in wanted))
-        self._rows, self._count = _reader(chain(head, lines), self.delimiter), 0
+        lines, self._lines = tee(chain(head, lines))
+        self._rows, self._count = _reader(lines, self.delimiter), 0
         for cells in self._rows:
             self._count += 1
             self.width = len(cells)  # With the last columns, if they have no heading.
             if self._rows.line_num >= place.line:
                 break
+        self._lines = islice(self._lines, self._rows.line_num, None)
 
     def batches(self) -> Iterator[tuple[int, list[list[str]]]]:
         """The rows below the header, some at a time, with the number of the first."""
         while True:
             rows: list[list[str]] = []
+            line, is_unclosed = self._rows.line_num, False
             try:
                 rows += islice(self._rows, _BATCH)
             except csv.Error:
-                yield self._count + 1, rows
-                raise unclosed_quote(Span(self._count + len(rows) + 1)) from None
-            is_last = bool(rows[-1]) and rows[-1][-1].endswith(_END) if rows else True
-            last = rows.pop() if is_last and rows else [_END]
-            yield self._count + 1, rows
-            self._count += len(rows)
-            if last != [_END]:
+                is_unclosed = True
+            is_last = not rows or "".join(rows[-1][-1:]).endswith(_END)
+            if is_last and rows:
+                is_unclosed = rows.pop() != [_END]
+            sound = self._before_stray_quote(rows, self._rows.line_num - line)
+            yield self._count + 1, rows[:sound]
+            self._count += sound
+            if is_unclosed or sound < len(rows):
                 raise unclosed_quote(Span(self._count + 1))
             if is_last:
                 return
+
+    def _before_stray_quote(self, rows: list[list[str]], line_count: int) -> int:
+        """How many rows come before one whose open quote ran on to that of a later cell."""
+        lines, start = list(islice(self._lines, line_count)), 0
+        for index, row in enumerate(rows if line_count > len(rows) else ()):
+            end = start + 1 + "".join(row).count("\n")
+            if end > start + 1:
+                try:
+                    next(_reader(lines[start:end], self.delimiter, strict=True))
+                except csv.Error:
+                    return index
+            start = end
+        return len(rows)
 
 
 def _find_header(readings: dict[str, list[Row]], wanted: Sequence[str]) -> tuple[str, Row]:

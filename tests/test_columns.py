@@ -68,6 +68,9 @@ def test_other_modules_and_empty_columns():
         (["1", 2], "column of str"),
         (pd.Series(["1", 2.5]), "column of str"),
         ([b"1"], "not of binary"),
+        ([10**30], "column of str"),
+        (pd.Series([1j]), "column of str"),
+        ({"price": ["1"]}, "not a dict"),
         ("12", "for one text"),
     ],
 )
@@ -140,6 +143,12 @@ def test_a_long_cell_and_a_column_with_no_heading_do_no_harm(cli):
     assert faults(cli, text)[1].startswith("1 cell: 1 valid")
 
 
+@pytest.mark.parametrize(("saved", "typed"), [("Pre\u0301", "pr\xe9"), ("--x", "--x")])
+def test_an_unusual_heading(cli, saved, typed):
+    result = cli("validate", "number", "--column", typed, stdin=f'a,{saved}\n"5" disk,1\n')
+    assert result.stderr.startswith("1 cell: 1 valid")
+
+
 def test_a_row_that_is_too_long_is_no_valid_cell(cli):
     assert "longer than the header" in faults(cli, "item,price\ntea,3,50\n")[1]
 
@@ -151,10 +160,12 @@ def test_a_row_that_is_too_long_is_no_valid_cell(cli):
         ("Price,PRICE\n", "two columns are headed"),
         ('price\n1\n"2\n3\n', "row 3: a quote in this row is never closed"),
         ('price\n"' + "1\n" * 70_000, "row 2: a quote"),
+        ('price\n1\n"2\nbad\n"3"\n', "row 3: a quote"),
+        ("price\n" + '"1\n"\n' * 900 + '"2\nbad\n"3"\n4\n', "row 902: a quote"),
         (b"price\n\xe9", "not utf-8 text at byte 6"),
         ("", "empty"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_bad_file_names_its_fault(cli, text, cause):
     assert cause in faults(cli, text)[1]

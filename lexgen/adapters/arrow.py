@@ -47,12 +47,19 @@ def _chunks(module: Any, column: Any) -> list[Any]:
     wanted = "str" if (widths := _widths(module)) is _TEXT else "bytes"
     if isinstance(column, str | bytes):
         raise TypeError("expected a column of texts; for one text, call the module itself")
+    if isinstance(column, dict):
+        raise TypeError("expected a column of texts, not a dict")
     try:
         if hasattr(column, "__arrow_c_stream__"):
             column = pa.chunked_array(column)
         elif not isinstance(column, pa.Array):
             column = pa.array(column)
-    except (pa.ArrowTypeError, pa.ArrowInvalid) as error:
+    except (
+        pa.ArrowTypeError,
+        pa.ArrowInvalid,
+        pa.ArrowNotImplementedError,
+        OverflowError,
+    ) as error:
         raise TypeError(f"expected a column of {wanted} and None: {error}") from None
     found = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
     if found not in widths and found != pa.null():

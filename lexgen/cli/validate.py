@@ -4,7 +4,7 @@ import csv
 import io
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, compress, count, repeat
+from itertools import chain, compress, count, pairwise, repeat, takewhile
 from operator import is_, itemgetter, not_
 from typing import Annotated, Any
 
@@ -29,8 +29,8 @@ class Command(TyperCommand):
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         options = [name for parameter in self.get_params(ctx) for name in parameter.opts]
-        for argument in args[: args.index("--")] if "--" in args else args:
-            name = argument.partition("=")[0]
+        for before, argument in pairwise(["", *takewhile("--".__ne__, args)]):
+            name = "" if before in ("--column", "--file") else argument.partition("=")[0]
             if name[:2] == "--" and name[2:3].isalpha() and name not in options:
                 hint = suggest(name, options) or "to judge it as a text, put -- before it"
                 ctx.fail(visible(f"No such option: {name}; {hint}"))
