@@ -228,6 +228,18 @@ def test_ply_renames_and_steers_a_generated_lexer():
     )
 
 
+def test_a_ply_lexer_takes_its_line_and_state_before_its_input():
+    lexer = ply.Lexer(lexgen.compile('A = "a" -> push raw\nmode raw {\nR = "a"\n}\nB = "b"'))
+    assert lexer.current_state() == "INITIAL"
+    for _ in range(2):
+        lexer.lineno = 10
+        lexer.begin("raw")
+        lexer.input("a")
+        assert [(token.type, token.lineno) for token in lexer] == [("R", 10)]
+        lexer.input("b")
+        assert [(token.type, token.lineno) for token in lexer] == [("B", 1)]
+
+
 def test_hypothesis_keeps_to_digits_that_this_python_knows(tmp_path):
     (tmp_path / "digits.lexgen").write_text("DIGITS = /[^\\D0-9]{9}/")
 

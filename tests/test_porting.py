@@ -178,6 +178,14 @@ def test_re_stands_in_with_one_warning():
     )
 
 
+def test_ply_leaves_private_names_to_the_rules():
+    lexer = fast.lex(SimpleNamespace(tokens=["A"], t_A="a", __file__=""), errorlog=QUIET)
+    own = dict.fromkeys(["_state", "_states", "_match", "_matcher", "_last", "_text"], 5)
+    vars(lexer).update(own)
+    lexer.input("aa")
+    assert len(list(lexer)) == 2 and own.items() <= vars(lexer).items()
+
+
 def test_ply_backs_up_in_linear_steps(extension, monkeypatch):
     monkeypatch.setitem(sys.modules, "lexgen._native", extension)
     lexer = fast.lex(
@@ -187,7 +195,7 @@ def test_ply_backs_up_in_linear_steps(extension, monkeypatch):
     def steps(size):
         lexer.input("a" * size)
         assert len(list(lexer)) == size
-        return lexer._match.__self__.steps
+        return lexer._lex_match.__self__.steps
 
     assert steps(10_000) < 11 * steps(1000)
 
@@ -383,7 +391,7 @@ def test_import_a_ply_module(cli, tmp_path):
         assert f"# {note}" in result.stdout
         assert f"warning: {note}" in result.stderr
     assert "importing calc.py" in result.stderr
-    assert cli("import", "calc.py", "-o", "calc.py").returncode == 2
+    assert cli("import", "calc.py", "-o", "calc.py", "--force").returncode == 2
     assert (tmp_path / "calc.py").read_text() == CALCULATOR
 
 
@@ -396,6 +404,22 @@ def test_import_keeps_flags_to_the_rules_that_have_them(cli, tmp_path):
 
 def test_import_keeps_terminals_of_other_scripts_apart():
     assert len(lexgen.compile(str(from_lark('start: "é" | "ü"', "", ""))).KINDS) == 3
+
+
+def test_import_gives_each_literal_a_kind_of_its_own(cli, tmp_path):
+    spec = from_lark('start: "if" "IF" "If" "<=" LESS_EQUAL\nLESS_EQUAL: "le"', "", "")
+    assert len({token.kind for token in lexgen.compile(str(spec)).tokenize("ifIFIf<=le")}) == 5
+    (tmp_path / "a.py").write_text("tokens, literals, t_PLUS = ['PLUS'], '+', r'\\+\\+'")
+    tokens = lexgen.compile(cli("import", "a.py").stdout).tokenize("+++")
+    assert [token.kind for token in tokens] == ["PLUS", "PLUS_"]
+
+
+def test_import_notes_a_decorator(cli, tmp_path):
+    rule = "def t_A(t):\n    'a'\n    return t"
+    wrapper = "t_A = functools.wraps(t_A)(lambda t: t)"
+    source = f"import functools\ntokens = ['A']\n{rule}\n{wrapper}"
+    (tmp_path / "a.py").write_text(source)
+    assert "not carried over: (its decorator)" in cli("import", "a.py").stdout
 
 
 def test_import_notes_where_larks_context_matters():

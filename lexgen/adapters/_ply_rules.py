@@ -41,6 +41,8 @@ def _rules(masters: Any) -> Iterator[tuple[Regex, _Action]]:
 
 
 class RuleLexer(lex.Lexer):  # type: ignore[misc]
+    """Rules store attributes of their own here, so ours start with `_lex_`."""
+
     lexpos: int
 
     def __init__(self, original: Any) -> None:
@@ -48,7 +50,7 @@ class RuleLexer(lex.Lexer):  # type: ignore[misc]
             setattr(self, name, value)
         numbers: dict[Regex, int] = {}
         modes: list[tuple[int, ...]] = []
-        self._states = {}
+        self._lex_states = {}
         for state, masters in self.lexstatere.items():
             ignore = self.lexstateignore.get(state, "")
             blanks = Regex("t_ignore", f"(?-i:[{re.escape(ignore)}]+)", skip=True)
@@ -56,15 +58,15 @@ class RuleLexer(lex.Lexer):  # type: ignore[misc]
             actions: dict[int, _Action] = {}
             for regex, action in _rules(masters):
                 actions.setdefault(numbers.setdefault(regex, len(numbers)) + 1, action)
-            self._states[state] = len(modes), ignore, actions
+            self._lex_states[state] = len(modes), ignore, actions
             own = tuple(rule - 1 for rule in actions)
             modes += [(*first, *own), own]
-        self._rules = tuple(numbers), tuple(modes), Dialect(self.lexreflags)
-        self._matcher = compile_rules(*self._rules)
-        self._state = self._states[self.lexstate]
-        self._text: Any = None
-        self._match: Any = None
-        self._last: Any = None
+        self._lex_rules = tuple(numbers), tuple(modes), Dialect(self.lexreflags)
+        self._lex_matcher = compile_rules(*self._lex_rules)
+        self._lex_state = self._lex_states[self.lexstate]
+        self._lex_text: Any = None
+        self._lex_match: Any = None
+        self._lex_last: Any = None
 
     def __copy__(self) -> "RuleLexer":
         twin = object.__new__(type(self))
@@ -73,46 +75,49 @@ class RuleLexer(lex.Lexer):  # type: ignore[misc]
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle or a deep copy has the rules, and builds its own automaton."""
-        dropped = dict.fromkeys(["_matcher", "_match", "_text", "_last"])
-        return vars(self) | dropped | {"_rules": self._rules[:2]}
+        dropped = dict.fromkeys(["_lex_matcher", "_lex_match", "_lex_text", "_lex_last"])
+        return vars(self) | dropped | {"_lex_rules": self._lex_rules[:2]}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state, _rules=(*state["_rules"], Dialect(state["lexreflags"])))
-        self._matcher = compile_rules(*self._rules)
+        self.__dict__.update(state, _lex_rules=(*state["_lex_rules"], Dialect(state["lexreflags"])))
+        self._lex_matcher = compile_rules(*self._lex_rules)
 
     def begin(self, state: str) -> None:
         super().begin(state)
-        self._state = self._states[state]
+        self._lex_state = self._lex_states[state]
 
     def clone(self, object: Any = None) -> Any:
         twin = super().clone(object)
         if object:  # As in PLY, this takes effect with the next `begin`.
-            twin._states = {
+            twin._lex_states = {
                 state: (mode, ignore, {rule: _bound(a, object) for rule, a in actions.items()})
-                for state, (mode, ignore, actions) in self._states.items()
+                for state, (mode, ignore, actions) in self._lex_states.items()
             }
         return twin
 
     @property
     def lexmatch(self) -> Any:
         """What `re` makes of the last match that went to a function."""
-        if not isinstance(self._last, tuple):
-            return self._last
-        master, text, start = self._last
-        self._last = master.match(text, start)
-        return self._last
+        if not isinstance(self._lex_last, tuple):
+            return self._lex_last
+        master, text, start = self._lex_last
+        self._lex_last = master.match(text, start)
+        return self._lex_last
 
     @lexmatch.setter
     def lexmatch(self, match: Any) -> None:
-        self._last = match
+        self._lex_last = match
 
     def token(self) -> Any:
         at, length, text, ignore = self.lexpos, self.lexlen, self.lexdata, self.lexignore
-        if text is not self._text:
-            self._match, self._text = None if text is None else self._matcher(text), text
-        match = self._match
+        if text is not self._lex_text:
+            self._lex_match, self._lex_text = (
+                None if text is None else self._lex_matcher(text),
+                text,
+            )
+        match = self._lex_match
         while at < length:
-            mode, usual, actions = self._state
+            mode, usual, actions = self._lex_state
             if ignore is not usual:
                 if text[at] in ignore:
                     at += 1
@@ -139,7 +144,7 @@ class RuleLexer(lex.Lexer):  # type: ignore[misc]
                     return token
                 continue
             token.lexer = self
-            self._last = master, text, at
+            self._lex_last = master, text, at
             self.lexpos = at = at + len(value)
             if not (token := function(token)):
                 at, ignore = self.lexpos, self.lexignore

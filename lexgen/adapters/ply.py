@@ -96,13 +96,25 @@ class Lexer:
         self._scanner: Any = None
         self._count, self._line_shift = 0, 0
         self._last: Any = None
+        # What `lineno` and `begin` were last given, each after the token that was then the last.
+        self._line_set: tuple[Any, ...] = ()
+        self._begun: tuple[Any, ...] = ()
 
     def input(self, text: str | bytes) -> None:
-        """Start on a new text, at line 1."""
+        """Start on a new text. The line and state are reset, unless set since the last token."""
+        line, state = self._fresh(self._line_set), self._fresh(self._begun)
         # Until someone steers, the scanner may run ahead, which is much faster.
         self._source = enumerate(self._module.tokenize(text, **self._options), 1)
         self.lexdata, self._scanner, self._last = text, None, None
         self._count = self._line_shift = 0
+        if line is not None:
+            self.lineno = line
+        if state not in (None, "INITIAL"):
+            self.begin(state)
+        self._line_set = self._begun = ()
+
+    def _fresh(self, setting: tuple[Any, ...]) -> Any:
+        return setting[1] if setting and setting[0] is self._last else None
 
     def token(self) -> Any:
         """The next LexToken, or None at the end."""
@@ -146,6 +158,7 @@ class Lexer:
     @lineno.setter
     def lineno(self, line: int) -> None:
         self._line_shift, self._adjusts = line - self.lineno + self._line_shift, True
+        self._line_set = self._last, line
 
     @property
     def lexpos(self) -> int:
@@ -162,12 +175,16 @@ class Lexer:
 
     def current_state(self) -> str:
         """The current mode. As in PLY, `main` is called INITIAL."""
+        if self.lexdata is None:
+            return self._fresh(self._begun) or "INITIAL"
         mode: str = self._steered().modes[-1]
         return "INITIAL" if mode == "main" else mode
 
     def begin(self, state: str) -> None:
         """Replace the current mode."""
-        self._steered().set_mode("main" if state == "INITIAL" else state)
+        if self.lexdata is not None:
+            self._steered().set_mode("main" if state == "INITIAL" else state)
+        self._begun = self._last, state
 
     def push_state(self, state: str) -> None:
         """Enter a mode above the current one."""

@@ -37,6 +37,8 @@ def import_rules(
       lexgen import pycparser.c_lexer:CLexer -o c.lexgen
     """
     output = None if str(output) == "-" else output
+    if output and output.suffix.lower() in (".py", ".lark"):
+        raise Failure(f"{output} would get a spec; give it the ending .lexgen")
     if output and output.is_file() and not force:
         raise Failure(f"{output} exists, and may hold your own changes; --force overwrites it")
     if source.lower().endswith(".lark"):

@@ -14,7 +14,7 @@ from lexgen.automata.lexer import Automaton
 from lexgen.patterns.quoting import listing
 from lexgen.porting.lark_terminals import as_regex, is_embedded, keywords_of
 from lexgen.porting.rule_sets import Dialect, build_automaton
-from lexgen.porting.spec_text import CannotImport, SpecText, name_of
+from lexgen.porting.spec_text import CannotImport, SpecText, unnamed_kinds
 
 _DIALECT = Dialect(0)
 _MOST_NAMED = 5
@@ -36,9 +36,15 @@ def _read(text: str, path: str) -> tuple[Any, list[set[str]] | None]:
     return basic, [{terminal.name for terminal in lexer.terminals} for lexer in lexers.values()]
 
 
-def _kind(terminal: TerminalDef) -> str:
-    is_anonymous = terminal.name.startswith("__ANON") and terminal.pattern.type == "str"
-    return name_of(terminal.pattern.value) if is_anonymous else terminal.name
+def _kinds(terminals: Sequence[TerminalDef]) -> dict[str, str]:
+    """By lark's name, which for an anonymous literal says nothing."""
+    texts = {
+        terminal.name: terminal.pattern.value
+        for terminal in terminals
+        if terminal.name.startswith("__ANON") and terminal.pattern.type == "str"
+    }
+    kinds = unnamed_kinds(texts.values(), (terminal.name for terminal in terminals))
+    return {t.name: kinds[texts[t.name]] if t.name in texts else t.name for t in terminals}
 
 
 def _rivals(terminals: Sequence[TerminalDef], automaton: Automaton) -> list[list[int]]:
@@ -61,6 +67,7 @@ def from_lark(grammar: str, path: str, source: str) -> SpecText:
     if not terminals:
         raise CannotImport(f"{source} uses no terminals")
     text, keywords = SpecText(source, 0), keywords_of(terminals, _DIALECT)
+    kinds = _kinds(terminals)
     automaton, _ = build_automaton(
         list(map(as_regex, terminals)), [range(len(terminals))], _DIALECT, False
     )
@@ -81,7 +88,7 @@ def from_lark(grammar: str, path: str, source: str) -> SpecText:
         for keyword in [] if is_ignored else own:
             literal = keyword.pattern
             text.keyword(
-                _kind(keyword),
+                kinds[keyword.name],
                 literal.value,
                 literal.to_regexp(),
                 terminal.pattern.to_regexp(),
@@ -89,7 +96,7 @@ def from_lark(grammar: str, path: str, source: str) -> SpecText:
             )
         earlier = (terminals[other] for other in rivals if placed[terminals[other].name] <= index)
         taken = [
-            _kind(other)
+            kinds[other.name]
             for other in earlier
             if contexts is None or any(terminal.name in c and other.name not in c for c in contexts)
         ]
@@ -98,8 +105,8 @@ def from_lark(grammar: str, path: str, source: str) -> SpecText:
         if taken:
             names = listing([*taken[:_MOST_NAMED], *(["others"] if taken[_MOST_NAMED:] else [])])
             message = f"{names} may take its text here; lark tells them apart by the parser's state"
-            text.note(_kind(terminal), message)
-        text.rule(_kind(terminal), terminal.pattern.to_regexp(), is_ignored)
+            text.note(kinds[terminal.name], message)
+        text.rule(kinds[terminal.name], terminal.pattern.to_regexp(), is_ignored)
     defined = {terminal.name for terminal in terminals}
     used = {symbol.name for rule in parser.rules for symbol in rule.expansion if symbol.is_term}
     for name in sorted(used - defined):

@@ -11,7 +11,7 @@ from typing import Any
 from lexgen.extras import needing
 from lexgen.patterns.quoting import clip
 from lexgen.patterns.rules import MAIN
-from lexgen.porting.spec_text import CannotImport, SpecText, any_of, name_of
+from lexgen.porting.spec_text import CannotImport, SpecText, any_of, name_of, unnamed_kinds
 
 _CHANGES = {"begin": "goto", "push_state": "push", "pop_state": "pop"}
 
@@ -55,6 +55,8 @@ def _behaviour(function: Any, kind: str, names: Mapping[str, Any]) -> _Behaviour
     found = _Behaviour(
         kind, all(value is None or ast.unparse(value) == "None" for value in returns)
     )
+    if hasattr(function, "__wrapped__"):
+        found.rest.append("(its decorator)")
     for statement in definition.body:
         match statement:
             case ast.Pass() | ast.Expr(ast.Constant()) | ast.Return(None | ast.Constant(None)):
@@ -66,7 +68,7 @@ def _behaviour(function: Any, kind: str, names: Mapping[str, Any]) -> _Behaviour
             case ast.Assign([ast.Attribute(ast.Name(name), "type")], ast.Constant(str(new))) if (
                 name == token
             ):
-                found.kind = new if new.isidentifier() else name_of(new)
+                found.kind = new
             case ast.Assign([ast.Attribute(attr="type")], value) if reserved := _reserved(
                 value, function, names
             ):
@@ -85,6 +87,12 @@ class _Importer:
         self._rules, self._text = rules, text
         others = [state for state in rules.stateinfo if state != "INITIAL"]
         self._modes = {"INITIAL": MAIN} | {s: text.identifier(s, (MAIN,)) for s in others}
+        named = [*(getattr(rules, "tokens", None) or ()), *rules.toknames.values()]
+        self._literals = unnamed_kinds(rules.literals, named)
+
+    def _kind(self, kind: str) -> str:
+        """A function may give its token the type of a literal."""
+        return self._literals.get(kind) or (kind if kind.isidentifier() else name_of(kind))
 
     def write(self) -> None:
         self._state("INITIAL")
@@ -104,7 +112,7 @@ class _Importer:
         else:  # Including main would also skip what only main ignores.
             self._own_rules("INITIAL" if inherits else None)
             for literal in rules.literals:
-                text.rule(name_of(literal), text.exactly(re.escape(literal)))
+                text.rule(self._kind(literal), text.exactly(re.escape(literal)))
         if function := rules.errorf.get(state):
             text.note(function.__name__, 'bad input raises LexError instead; see errors="token"')
         if function := rules.eoff.get(state):
@@ -129,7 +137,7 @@ class _Importer:
                     text.keyword(
                         kind, word, text.exactly(re.escape(word)), regex, does.skip, actions
                     )
-                text.rule(does.kind, regex, does.skip, actions)
+                text.rule(self._kind(does.kind), regex, does.skip, actions)
             else:
                 text.note(name, "left out, as it has no regular expression")
         for name, regex in rules.strsym.get(state, ()):

@@ -3,7 +3,7 @@
 import re
 import string
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -80,6 +80,18 @@ def name_of(text: str) -> str:
     return "_".join(
         _SIGNS.get(c, c.upper() if c.isascii() and c.isalnum() else f"U{ord(c):04X}") for c in text
     )
+
+
+def unnamed_kinds(texts: Iterable[str], named: Iterable[str]) -> dict[str, str]:
+    """For each token that has only its text, a kind that no other token has."""
+    kinds, taken = {}, set(named)
+    for text in dict.fromkeys(texts):
+        kind = name_of(text)
+        while kind in taken:
+            kind += "_"
+        taken.add(kind)
+        kinds[text] = kind
+    return kinds
 
 
 class SpecText:
