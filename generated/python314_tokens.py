@@ -177,6 +177,7 @@ Time is linear in the input. The kinds and tables come first; the rest is lexgen
 from __future__ import annotations
 
 import io
+import operator
 import os
 import sys
 import unicodedata
@@ -786,7 +787,9 @@ NATIVE: bool = _LOOP is not None  # Whether the compiled loop is in use.
 _GROUPS: dict[int, object] = {}
 
 
-def _spans(rule: int, text: _Text, start: int, end: int) -> dict[str, tuple[int, int]]:
+def _spans(
+    rule: int, text: _Text, start: int, end: int, memo: object = None
+) -> dict[str, tuple[int, int]]:
     return {}
 
 
@@ -900,7 +903,7 @@ class _Block:
             text = self.text.replace(_CR + _LF, _as_text(" \n")).replace(_CR, _LF)
             lengths = [len(line) + 1 for line in text.split(_LF)]
             self.line_starts = starts = [1 - self.column, *accumulate(lengths)]
-        index = bisect_right(starts, at, hi=len(starts) - 1) - 1
+        index = bisect_right(starts, at, 1, len(starts) - 1) - 1
         self.recent = found = (starts[index] - 1, starts[index + 1], self.line + index)
         return found
 
@@ -1082,6 +1085,8 @@ class _Memo(dict[int, _Match]):
 
 
 class _Matcher(_Buffer):
+    capture_memo: tuple[object, object] = (None, None)  # A block, and what `until` found in it.
+
     def __init__(self, text: _Text, limit: int | None) -> None:
         super().__init__(text, limit)
         self.memo = _Memo()
@@ -1173,7 +1178,7 @@ class _BaseToken:
         self: Any, kind: Kind, text: _Text, start: int = 0, line: int = 1, column: int = 1
     ) -> None:
         self.kind, self.text, self._at = kind, _checked(text), 0
-        self._block = _Block(self.text, start, line, column)
+        self._block = _Block(self.text, *map(operator.index, (start, line, column)))
 
     @property
     def message(self: Any) -> str | None:
@@ -1835,7 +1840,7 @@ _KIND_NUMBERS = {kind: number for number, kind in enumerate(KINDS)}
 
 def _batches(lexer: _Lexer) -> Iterator[_Batch | None]:
     """The tokens, in batches that must each be used up in turn. None asks for more input."""
-    while True:
+    while not lexer.closed:
         yield from lexer.prepare()
         block = lexer.block
         if lexer.memo.end <= lexer.position == lexer.start < block.base + len(block.text):
@@ -1867,7 +1872,7 @@ def _stream(errors: _Errors, skipped: bool, max_pending: int, filename: _Path | 
 
 def _read_chunks(file: Any) -> Iterator[_Text]:
     # From a pipe or a terminal, `read` would wait for a whole window.
-    read = getattr(file, "read1", file.read)
+    read = getattr(file, "read1", file.read) if isinstance(_EMPTY, bytes) else file.read
     if isinstance(file, io.TextIOWrapper) and not file.seekable():
         read = file.readline
     while chunk := _checked(read(max(_WINDOW - 4096, 1))):
@@ -2005,6 +2010,7 @@ class Scanner:
     """
 
     _position: int
+    _stopped: bool  # At the end, or by a LexError.
     _tokens: Iterator[Token]
 
     def __init__(
@@ -2035,7 +2041,7 @@ class Scanner:
         try:
             token = next(self._tokens)
         except (StopIteration, LexError):
-            self._position = self._lexer.start
+            self._position, self._stopped = self._lexer.start, True
             raise
         self._position = token._at + len(token.text)
         return token
@@ -2052,7 +2058,7 @@ class Scanner:
 
     def peek(self) -> Token | None:
         """The token that `next` would give, or None at the end. Nothing changes."""
-        return next(self.__copy__(), None)
+        return None if self._stopped else next(self.__copy__(), None)
 
     @property
     def position(self) -> int:
@@ -2079,6 +2085,7 @@ class Scanner:
             lexer.start = lexer.position = offset
             lexer.closed = lexer.ended = False
         self._position, self._tokens, lexer.cursor = offset, _flatten(_batches(lexer)), None
+        self._stopped = False
 
     def push_mode(self, mode: str) -> None:
         """Enter a mode above the current one."""

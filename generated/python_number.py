@@ -269,15 +269,19 @@ def _code_at(text: _Text, at: int) -> int:
 
 
 def _search(text: _Text, state: int, start: int, end: int, memo: dict[Any, Any]) -> Any:
-    """The slots of the preferred path to state 0 at `end`, or of a lookaround's to state 1."""
+    """The slots of the preferred path to state 0 at `end`, or of a lookaround's to state 1.
+
+    `memo` is for lookarounds, whose `end` is -1. It holds for every match in the text.
+    """
+    seen = memo if end < 0 else {}
     codes, found = _classify(text[start : max(start, end)]), None
     stack: list[Any] = [(state, start, None, None)]  # Also the slots set, and the step before.
     while stack and found is None:
         state, at, _, _ = step = stack.pop()
-        if state < 2 or (state, at) in memo:
-            found = {} if state == 1 or (state, at) == (0, end) else memo.get((state, at))
+        if state < 2 or (state, at) in seen:
+            found = {} if state == 1 or (state, at) == (0, end) else seen.get((state, at))
             continue
-        memo[state, at] = None
+        seen[state, at] = None
         code = codes[at - start] if at < end else _code_at(text, at)
         for test, target, slots in _CAPTURE_MOVES[state]:
             if type(test) is not int:
@@ -305,10 +309,12 @@ def _holds(test: Any, text: _Text, at: int, code: int, memo: Any, saved: dict[in
     return (found is not None) == (word == "if")
 
 
-def _spans(rule: int, text: _Text, start: int, end: int) -> dict[str, tuple[int, int]]:
+def _spans(
+    rule: int, text: _Text, start: int, end: int, memo: Any = None
+) -> dict[str, tuple[int, int]]:
     """Where each capture of a rule lies in its match, or (-1, -1)."""
     state, names = _GROUPS.get(rule, (0, {}))
-    found = _search(text, state, start, end, {}) or {}
+    found = _search(text, state, start, end, {} if memo is None else memo) or {}
     return {name: (found.get(slot, -1), found.get(slot + 1, -1)) for name, slot in names.items()}
 
 

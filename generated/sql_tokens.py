@@ -72,6 +72,7 @@ Time is linear in the input. The kinds and tables come first; the rest is lexgen
 from __future__ import annotations
 
 import io
+import operator
 import os
 import sys
 import unicodedata
@@ -608,15 +609,19 @@ def _code_at(text: _Text, at: int) -> int:
 
 
 def _search(text: _Text, state: int, start: int, end: int, memo: dict[Any, Any]) -> Any:
-    """The slots of the preferred path to state 0 at `end`, or of a lookaround's to state 1."""
+    """The slots of the preferred path to state 0 at `end`, or of a lookaround's to state 1.
+
+    `memo` is for lookarounds, whose `end` is -1. It holds for every match in the text.
+    """
+    seen = memo if end < 0 else {}
     codes, found = _classify(text[start : max(start, end)]), None
     stack: list[Any] = [(state, start, None, None)]  # Also the slots set, and the step before.
     while stack and found is None:
         state, at, _, _ = step = stack.pop()
-        if state < 2 or (state, at) in memo:
-            found = {} if state == 1 or (state, at) == (0, end) else memo.get((state, at))
+        if state < 2 or (state, at) in seen:
+            found = {} if state == 1 or (state, at) == (0, end) else seen.get((state, at))
             continue
-        memo[state, at] = None
+        seen[state, at] = None
         code = codes[at - start] if at < end else _code_at(text, at)
         for test, target, slots in _CAPTURE_MOVES[state]:
             if type(test) is not int:
@@ -644,10 +649,12 @@ def _holds(test: Any, text: _Text, at: int, code: int, memo: Any, saved: dict[in
     return (found is not None) == (word == "if")
 
 
-def _spans(rule: int, text: _Text, start: int, end: int) -> dict[str, tuple[int, int]]:
+def _spans(
+    rule: int, text: _Text, start: int, end: int, memo: Any = None
+) -> dict[str, tuple[int, int]]:
     """Where each capture of a rule lies in its match, or (-1, -1)."""
     state, names = _GROUPS.get(rule, (0, {}))
-    found = _search(text, state, start, end, {}) or {}
+    found = _search(text, state, start, end, {} if memo is None else memo) or {}
     return {name: (found.get(slot, -1), found.get(slot + 1, -1)) for name, slot in names.items()}
 
 
@@ -761,7 +768,7 @@ class _Block:
             text = self.text.replace(_CR + _LF, _as_text(" \n")).replace(_CR, _LF)
             lengths = [len(line) + 1 for line in text.split(_LF)]
             self.line_starts = starts = [1 - self.column, *accumulate(lengths)]
-        index = bisect_right(starts, at, hi=len(starts) - 1) - 1
+        index = bisect_right(starts, at, 1, len(starts) - 1) - 1
         self.recent = found = (starts[index] - 1, starts[index + 1], self.line + index)
         return found
 
@@ -943,6 +950,8 @@ class _Memo(dict[int, _Match]):
 
 
 class _Matcher(_Buffer):
+    capture_memo: tuple[object, object] = (None, None)  # A block, and what `until` found in it.
+
     def __init__(self, text: _Text, limit: int | None) -> None:
         super().__init__(text, limit)
         self.memo = _Memo()
@@ -1034,7 +1043,7 @@ class _BaseToken:
         self: Any, kind: Kind, text: _Text, start: int = 0, line: int = 1, column: int = 1
     ) -> None:
         self.kind, self.text, self._at = kind, _checked(text), 0
-        self._block = _Block(self.text, start, line, column)
+        self._block = _Block(self.text, *map(operator.index, (start, line, column)))
 
     @property
     def message(self: Any) -> str | None:
@@ -1273,7 +1282,9 @@ def _labelled(effect: _Effect, texts: tuple[_Text, ...], labels: tuple[str, ...]
     lexer = effect.lexer
     lexer.join_chunks()
     text, base = lexer.block.text, lexer.block.base
-    spans = _spans(effect.rule, text, effect.at - base, effect.end - base)
+    if lexer.capture_memo[0] is not lexer.block:  # Or each match would look far ahead anew.
+        lexer.capture_memo = lexer.block, {}
+    spans = _spans(effect.rule, text, effect.at - base, effect.end - base, lexer.capture_memo[1])
     pieces = (text[slice(*spans[label])] + after for label, after in zip(labels, texts[1:]))
     return _EMPTY.join([texts[0], *pieces])
 
@@ -1658,7 +1669,7 @@ _KIND_NUMBERS = {kind: number for number, kind in enumerate(KINDS)}
 
 def _batches(lexer: _Lexer) -> Iterator[_Batch | None]:
     """The tokens, in batches that must each be used up in turn. None asks for more input."""
-    while True:
+    while not lexer.closed:
         yield from lexer.prepare()
         block = lexer.block
         if lexer.memo.end <= lexer.position == lexer.start < block.base + len(block.text):
@@ -1690,7 +1701,7 @@ def _stream(errors: _Errors, skipped: bool, max_pending: int, filename: _Path | 
 
 def _read_chunks(file: Any) -> Iterator[_Text]:
     # From a pipe or a terminal, `read` would wait for a whole window.
-    read = getattr(file, "read1", file.read)
+    read = getattr(file, "read1", file.read) if isinstance(_EMPTY, bytes) else file.read
     if isinstance(file, io.TextIOWrapper) and not file.seekable():
         read = file.readline
     while chunk := _checked(read(max(_WINDOW - 4096, 1))):
@@ -1828,6 +1839,7 @@ class Scanner:
     """
 
     _position: int
+    _stopped: bool  # At the end, or by a LexError.
     _tokens: Iterator[Token]
 
     def __init__(
@@ -1858,7 +1870,7 @@ class Scanner:
         try:
             token = next(self._tokens)
         except (StopIteration, LexError):
-            self._position = self._lexer.start
+            self._position, self._stopped = self._lexer.start, True
             raise
         self._position = token._at + len(token.text)
         return token
@@ -1875,7 +1887,7 @@ class Scanner:
 
     def peek(self) -> Token | None:
         """The token that `next` would give, or None at the end. Nothing changes."""
-        return next(self.__copy__(), None)
+        return None if self._stopped else next(self.__copy__(), None)
 
     @property
     def position(self) -> int:
@@ -1902,6 +1914,7 @@ class Scanner:
             lexer.start = lexer.position = offset
             lexer.closed = lexer.ended = False
         self._position, self._tokens, lexer.cursor = offset, _flatten(_batches(lexer)), None
+        self._stopped = False
 
     def push_mode(self, mode: str) -> None:
         """Enter a mode above the current one."""

@@ -178,6 +178,27 @@ def check_samples(spec):
     return sampled
 
 
+@pytest.mark.parametrize(
+    ("spec", "kinds"),
+    [
+        ('H = "#" t:/[a-z]+/ -> until t', set()),
+        ('H = "<" t:/[a-z]/ -> until t /(?=;)/', set()),
+        ('ARROW = "<>"\nH = /[<(]/ -> until ">"', {"ARROW", "H"}),
+    ],
+)
+def test_a_sample_with_until_is_one_token(spec, kinds):
+    assert check_samples(spec) == kinds
+
+
+@pytest.mark.parametrize(
+    ("entry", "codes"),
+    [("push m", ["useless-pop"]), ("push m, push m", []), ("push main, goto m, push m", [])],
+)
+def test_an_empty_rule_that_pops_too_much(entry, codes):
+    spec = f'A = "a" -> {entry}\nmode m {{\nE = /$/ -> pop, pop\n}}'
+    assert [warning.code for warning in lexgen.check(spec)] == codes
+
+
 @given(specs)
 def test_every_sample_scans_as_its_kind(spec):
     module = lexgen.compile(spec.spelling())

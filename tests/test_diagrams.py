@@ -122,3 +122,8 @@ def test_a_large_diagram_says_how_to_narrow_it(cli):
 def test_a_rule_for_the_end_is_drawn(cli, stage):
     result = cli("draw", "-", "--stage", stage, stdin='A = "a"\nEOF = /\\Z/')
     assert ("EOF" in result.stdout, "at the end of the input" in result.stdout) == (True, True)
+
+
+def test_an_empty_match_that_does_not_count_is_drawn_as_no_accept():
+    diagram = Stages(automaton_of('order first\nA = "a"\nEOF = /\\Z/'), 0).nfa()
+    assert {lines[0] for shape, lines in diagram.nodes if shape == "accepting"} == {"A", "EOF"}

@@ -20,7 +20,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexgen
-from generated import c_tokens, json_tokens, python_tokens, sql_tokens
+from generated import json_tokens, python_tokens, sql_tokens
 from lexgen.emit import native
 from lexgen.emit.modules import execute
 from tests import strategies
@@ -215,22 +215,24 @@ def test_native_cycles_are_collected(with_loop):
 
 
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs setitimer")
-def test_native_list_can_be_interrupted(with_loop):
+@pytest.mark.parametrize("rule", ["A = /[a,]/", 'skip A = /[a,]/\nB = "a,b"'])
+def test_native_list_can_be_interrupted(with_loop, rule):
     def interrupt(*_):
         raise InterruptedError
 
-    found, tokens = [], with_loop(c_tokens).tokenize("a," * 5_000_000)
-    found.append(next(tokens))
+    module = with_loop(lexgen.compile(f'{rule}\nFIRST = "!"'))
+    tokens = module.Scanner("!" + "a," * 5_000_000)
+    next(tokens)
     previous = signal.signal(signal.SIGALRM, interrupt)
     gc.disable()  # Hypothesis has a collector callback, and Python drops what is raised in one.
     try:
         with pytest.raises(InterruptedError):
             signal.setitimer(signal.ITIMER_REAL, 0.005)
-            found += tokens
+            list(tokens._tokens)
     finally:
         gc.enable()
         signal.signal(signal.SIGALRM, previous)
-    assert len(found) < 9_000_000
+    assert 0 < tokens._lexer.cursor.position < 9_000_000
 
 
 def test_native_scan_lets_other_threads_run(with_loop):

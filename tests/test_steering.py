@@ -1,10 +1,12 @@
 """Looking ahead, copying and steering between tokens change nothing."""
 
+import codecs
 import copy
 import gc
 import os
 import pickle
 import sys
+import tempfile
 import threading
 from pathlib import Path
 
@@ -67,6 +69,36 @@ def test_peek_raises_what_next_would():
         assert scanner.position == 0
         with pytest.raises(json_tokens.LexError, match="column 2"):
             attempt()
+    assert scanner.peek() is next(scanner, None) is None
+
+
+@pytest.mark.parametrize("step", STEPS)
+@pytest.mark.parametrize(
+    "main", ['A = "a" -> push m', "A = /a+/\nEOF = /\\Z/ -> push m"], ids=["more", "EOF"]
+)
+def test_no_step_brings_a_token_after_the_last(main, step):
+    spec = main + '\nmode m {\nT = "a" -> more\nE = /$/ -> pop\n}'
+    assert_unchanged(lexgen.compile(spec), "aaa", [step])
+
+
+def test_a_label_for_until_looks_ahead_only_once():
+    module = lexgen.compile('A = t:"a" /(?=[^z]*z)/ -> until t\nB = "z"')
+    assert lines_run(module, "a" * 800 + "z") < 4.6 * lines_run(module, "a" * 200 + "z")
+
+
+def test_text_files_that_wrap_another():
+    with tempfile.SpooledTemporaryFile(mode="w+") as spooled, tempfile.TemporaryFile() as raw:
+        for file in spooled, codecs.StreamReaderWriter(raw, *codecs.lookup("utf-8")[2:]):
+            file.write("[1]")
+            file.seek(0)
+            assert [token.text for token in json_tokens.tokenize(file)] == ["[", "1", "]"]
+
+
+def test_a_token_made_by_hand_keeps_its_place():
+    token = json_tokens.Token("NUMBER", "1", 4, 3, 0)
+    assert (token.start, token.line, token.column) == (4, 3, 0)
+    with pytest.raises(TypeError):
+        json_tokens.Token("NUMBER", "1", 1.5)
 
 
 def test_looking_ahead_is_linear():

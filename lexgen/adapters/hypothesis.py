@@ -33,7 +33,7 @@ def texts(spec: files.StrPath, kind: str) -> strategies.SearchStrategy[Any]:
     found = Sampler(built.automaton, Budget(), built.module).texts(kind)
     if found is None:
         raise ValueError(f"no text is one token of the kind {kind}")
-    return _spelt(found)
+    return _spelt(found).filter(found.is_one_token)
 
 
 @strategies.composite

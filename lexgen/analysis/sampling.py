@@ -25,7 +25,6 @@ EXOTIC = 1000
 
 # Given the text so far, whether it may end here, and the number of ways: a turn, or None to end.
 Guide = Callable[[str, bool, int], Turn | None]
-_Closer = Callable[[int, str], str]  # From a rule and its match, the text that `until` needs.
 
 
 class _Judge:
@@ -49,14 +48,11 @@ class Texts:
     """The texts of one kind. `alone` tells whether each is a complete input by itself."""
 
     def __init__(
-        self, judge: _Judge, goals: dict[int, int], mode: str, alone: bool, close: _Closer
+        self, judge: _Judge, goals: dict[int, int], mode: str, alone: bool, sampler: "Sampler"
     ) -> None:
-        self.mode, self.alone, self._close, self._may_be_empty = (
-            mode,
-            alone,
-            close,
-            judge.may_be_empty,
-        )
+        self.mode, self.alone = mode, alone
+        self._sampler, self._may_be_empty = sampler, judge.may_be_empty
+        self._rules = [judge.automaton.spec.rules[index] for index in set(goals.values())]
         self._automaton, self._dfa, self._goals = judge.automaton, judge.dfa, goals
         self._distances = dict.fromkeys(goals, 0)
         for state in Search(goals, judge.sources.__getitem__):
@@ -67,7 +63,22 @@ class Texts:
     @cached_property
     def exist(self) -> bool:
         start = self._dfa.starts[0]
-        return start in self._distances and (self._may_be_empty or bool(self._ways(start)))
+        if not (start in self._distances and (self._may_be_empty or self._ways(start))):
+            return False
+        return not self._has_until or bool(self.random(random.Random(0), 1))
+
+    @cached_property
+    def _has_until(self) -> bool:
+        return any(rule.action.until for rule in self._rules)
+
+    def is_one_token(self, text: str | bytes) -> bool:
+        """The DFA knows only the opener of `until`, and a match may run on into the closer."""
+        if not self._has_until:
+            return True
+        modes = [self.mode] * (1 + max(len(rule.action.changes) for rule in self._rules))
+        options = {"modes": modes, "partial": True, "errors": "token", "skipped": True}
+        tokens = self._sampler.module().Scanner(text, **options)
+        return (self._rules[0].kind, text) in ((token.kind, token.text) for token in tokens)
 
     def _find_ways(self, state: int) -> list[tuple[int, CharSet]]:
         """The moves after which a text of the kind can still be finished, the quickest first."""
@@ -92,7 +103,7 @@ class Texts:
             state, chars = ways[turn[0]]
             nearby = (_character(chars, turn[1] + step) for step in range(EXOTIC))
             text += next(filter(is_preferred, nearby), _character(chars, turn[1]))
-        return spec.as_input(text + self._close(self._goals[state], text))
+        return spec.as_input(text + self._sampler.closer(self._goals[state], text))
 
     def random(self, chance: random.Random, count: int) -> list[str | bytes]:
         """Different texts: `count` of them, unless the kind has too few."""
@@ -107,8 +118,9 @@ class Texts:
         misses = 0
         while len(found) < count and misses < 60 + len(found):
             text = self.spell(partial(guide, chance.randrange(14 + misses)))
-            misses = misses + 1 if text in found else 0
-            found[text] = None
+            misses += 1
+            if text not in found and self.is_one_token(text):
+                misses, found[text] = 0, None
         return list(found)
 
 
@@ -133,7 +145,7 @@ class Sampler:
     def __init__(self, automaton: Automaton, budget: Budget, module: Callable[[], Any]) -> None:
         self._automaton, self._spec, self._budget = automaton, automaton.spec, budget
         self._judge = cache(lambda entry: _Judge(automaton, entry, budget))
-        self._module = cache(module)
+        self.module = cache(module)
 
     def texts(self, kind: str) -> Texts | None:
         """Complete inputs if the kind has any; else tokens that need a mode, or change it."""
@@ -151,13 +163,14 @@ class Sampler:
                         if all(word == "goto" for word, _ in action.changes):
                             alone[state] = index
                 if mode.name == MAIN:
-                    yield Texts(judge, alone, MAIN, True, self._close)
-                yield Texts(judge, goals, mode.name, False, self._close)
+                    yield Texts(judge, alone, MAIN, True, self)
+                yield Texts(judge, goals, mode.name, False, self)
 
-    def _close(self, index: int, text: str) -> str:
+    def closer(self, index: int, text: str) -> str:
+        """From a rule and its match, the text that `until` needs."""
         if (until := self._spec.rules[index].action.until) is None:
             return ""
-        spans = self._module()._spans(index + 1, self._spec.as_input(text), 0, len(text))
+        spans = self.module()._spans(index + 1, self._spec.as_input(text), 0, len(text))
         pairs = zip(until.labels, until.texts[1:], strict=True)
         fixed = until.texts[0] + "".join(
             text[slice(*spans[label])] + after for label, after in pairs

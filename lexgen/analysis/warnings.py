@@ -30,9 +30,7 @@ def warnings(subject: Subject) -> Iterator[Diagnostic]:
         yield from _endless_modes(subject)
     except TooLarge as error:
         message = f"the rules were not all checked, as that needs more than {error.limit}"
-        hint = (
-            "many lookaheads that can hold together are the usual cause; the module is not affected"
-        )
+        hint = "many lookaheads or a long lookbehind are the usual cause; the module is unaffected"
         yield subject.diagnostic("warning", "not-checked", message, 0, hint)
 
 
@@ -51,12 +49,26 @@ def _braced_fragments(subject: Subject) -> Iterator[Diagnostic]:
 
 
 def _useless_pops(subject: Subject) -> Iterator[Diagnostic]:
-    pushed = (name for mode in subject.entered for name in subject.targets(mode.name, "push"))
-    above = {index for name in flood(pushed, subject.targets) for index in subject.mode(name).rules}
-    for index in sorted({index for mode in subject.entered for index in mode.rules} - above):
-        rule = subject.spec.rules[index]
-        if rule.action.leaves and not rule.pattern.facts.longest:
-            message = f"{rule.kind} can never match: no mode lies below this one to pop to"
+    rules = subject.spec.rules
+    enough = max(-rule.action.depth_change for rule in rules)
+
+    def entered_from(place: tuple[str, int]) -> Iterator[tuple[str, int]]:
+        """Modes, each with at least as many below it as there can be, up to `enough`."""
+        for rule in subject.rules_of(place[0]):
+            depth = place[1]
+            for word, mode in rule.action.changes:
+                depth = min(depth + (word == "push"), max(enough, 0))
+                yield from [(mode, depth)] if mode else ()
+
+    deepest: dict[int, int] = {}
+    for name, depth in sorted(flood([(MAIN, 0)], entered_from), key=lambda place: place[1]):
+        deepest |= dict.fromkeys(subject.mode(name).rules, depth)
+    for index, depth in sorted(deepest.items()):
+        rule = rules[index]
+        is_empty_pop = rule.action.leaves and not rule.pattern.facts.longest
+        if is_empty_pop and depth + rule.action.depth_change < 0:
+            lack = "too few modes lie" if depth else "no mode lies"
+            message = f"{rule.kind} can never match: {lack} below this one to pop to"
             hint = (
                 r"enter its mode with push; for a token at the end of the input, write /\Z/ alone"
             )

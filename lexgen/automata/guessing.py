@@ -18,6 +18,7 @@ Obligation = tuple[int, Accepts]  # A state of a lookaround's automaton, and the
 # The last symbols, each the first of those that act alike. The oldest serves only as a context.
 History = tuple[int, ...]
 _STEP = 12  # What a step here costs, in the steps of subset construction.
+_HASHED = 4  # So many symbols of a history cost one of those steps to copy and hash.
 
 
 class Run(NamedTuple):
@@ -47,7 +48,7 @@ class Guesser:
     def advance(self, run: Run, symbol: int) -> Iterator[tuple[Accepts, Run]]:
         """Each way to read a symbol: what matches just before it, and how the run goes on."""
         dfa, history = self._dfa, self._extend(run.history, symbol)
-        self._budget.spend(_STEP)
+        self._budget.spend(_STEP + len(history) // _HASHED)
         if not run.obligations and not isinstance(label := dfa.label(run.state), Lookaround):
             yield accepts_before(label, symbol), Run(dfa.move(run.state, symbol), history)
             return
@@ -107,7 +108,7 @@ class Guesser:
         stack: list[tuple[tuple[Obligation, ...], dict[int, Accepts]]] = [(obligations, {})]
         while stack:
             pending, kept = stack.pop()
-            self._budget.spend(_STEP)
+            self._budget.spend(_STEP + len(history) // _HASHED)
             if not pending:
                 yield frozenset(kept.items())
                 continue
@@ -151,6 +152,10 @@ class Guesser:
             for at, context in enumerate(self._automaton.contexts)
         )
 
+    @cached_property
+    def _lookbehinds_nest(self) -> bool:
+        return any(label in self._lookbehinds for label in map(self._dfa.label, self._seen_behind))
+
     def _extended(self, history: History, symbol: int) -> History:
         history = (*history, self._alike[symbol])
         while len(history) > 1 and not self._matters(history):
@@ -159,9 +164,9 @@ class Guesser:
 
     def _matters(self, history: History) -> bool:
         """Whether some lookbehind may yet need all of it."""
-        self._budget.spend(len(history) * len(self._lookbehinds))
-        if any(label in self._lookbehinds for label in map(self._dfa.label, self._seen_behind)):
-            return len(history) <= self._automaton.spec.lookbehind + 1  # They nest.
+        self._budget.spend(len(history) * (len(self._lookbehinds) + 1))
+        if self._lookbehinds_nest:
+            return len(history) <= self._automaton.spec.lookbehind + 1
         for test in (test for test in self._lookbehinds if len(history) <= test.behind + 1):
             state = self._first_state(test.entry, history[:1])
             for symbol in history[1:]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from lexgen.automata.dfa import DEAD, Dfa, by_target, flood
 from lexgen.automata.labels import Accepts, AcceptsByNext, Lookaround, StateLabel
 from lexgen.automata.lexer import Automaton
-from lexgen.automata.nfa import Accept, Guard, Node, Probe, Step, successors
+from lexgen.automata.nfa import UNOFFERED, Accept, Guard, Node, Probe, Step, successors
 from lexgen.draw.diagrams import Diagram, Edge, Shape
 from lexgen.patterns.spelling import spell_boundary, spell_set
 
@@ -47,7 +47,7 @@ class Stages:
         numbers = {state: number for number, state in enumerate(self.nfa_states())}
         for state, number in numbers.items():
             node = nfa.nodes[state]
-            if isinstance(node, Accept):
+            if isinstance(node, Accept) and node.label != UNOFFERED:
                 diagram.add(
                     "accepting", self._kinds((node.label,)) if node.label < nfa.labels else "yes"
                 )

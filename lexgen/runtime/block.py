@@ -27,7 +27,7 @@ class _Block:
             text = self.text.replace(_CR + _LF, _as_text(" \n")).replace(_CR, _LF)
             lengths = [len(line) + 1 for line in text.split(_LF)]
             self.line_starts = starts = [1 - self.column, *accumulate(lengths)]
-        index = bisect_right(starts, at, hi=len(starts) - 1) - 1
+        index = bisect_right(starts, at, 1, len(starts) - 1) - 1
         self.recent = found = (starts[index] - 1, starts[index + 1], self.line + index)
         return found
 

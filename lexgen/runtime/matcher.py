@@ -26,6 +26,8 @@ class _Memo(dict[int, _Match]):
 
 
 class _Matcher(_Buffer):
+    capture_memo: tuple[object, object] = (None, None)  # A block, and what `until` found in it.
+
     def __init__(self, text: _Text, limit: int | None) -> None:
         super().__init__(text, limit)
         self.memo = _Memo()

@@ -5,5 +5,7 @@ from lexgen.runtime.text_str import _Text
 _GROUPS: dict[int, object] = {}
 
 
-def _spans(rule: int, text: _Text, start: int, end: int) -> dict[str, tuple[int, int]]:
+def _spans(
+    rule: int, text: _Text, start: int, end: int, memo: object = None
+) -> dict[str, tuple[int, int]]:
     return {}

@@ -22,6 +22,7 @@ class Scanner:
     """
 
     _position: int
+    _stopped: bool  # At the end, or by a LexError.
     _tokens: Iterator[Token]
 
     def __init__(
@@ -52,7 +53,7 @@ class Scanner:
         try:
             token = next(self._tokens)
         except (StopIteration, LexError):
-            self._position = self._lexer.start
+            self._position, self._stopped = self._lexer.start, True
             raise
         self._position = token._at + len(token.text)
         return token
@@ -69,7 +70,7 @@ class Scanner:
 
     def peek(self) -> Token | None:
         """The token that `next` would give, or None at the end. Nothing changes."""
-        return next(self.__copy__(), None)
+        return None if self._stopped else next(self.__copy__(), None)
 
     @property
     def position(self) -> int:
@@ -96,6 +97,7 @@ class Scanner:
             lexer.start = lexer.position = offset
             lexer.closed = lexer.ended = False
         self._position, self._tokens, lexer.cursor = offset, _flatten(_batches(lexer)), None
+        self._stopped = False
 
     def push_mode(self, mode: str) -> None:
         """Enter a mode above the current one."""

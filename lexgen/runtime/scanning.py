@@ -29,7 +29,7 @@ _KIND_NUMBERS = {kind: number for number, kind in enumerate(KINDS)}
 
 def _batches(lexer: _Lexer) -> Iterator[_Batch | None]:
     """The tokens, in batches that must each be used up in turn. None asks for more input."""
-    while True:
+    while not lexer.closed:
         yield from lexer.prepare()
         block = lexer.block
         if lexer.memo.end <= lexer.position == lexer.start < block.base + len(block.text):
@@ -61,7 +61,7 @@ def _stream(errors: _Errors, skipped: bool, max_pending: int, filename: _Path | 
 
 def _read_chunks(file: Any) -> Iterator[_Text]:
     # From a pipe or a terminal, `read` would wait for a whole window.
-    read = getattr(file, "read1", file.read)
+    read = getattr(file, "read1", file.read) if isinstance(_EMPTY, bytes) else file.read
     if isinstance(file, io.TextIOWrapper) and not file.seekable():
         read = file.readline
     while chunk := _checked(read(max(_WINDOW - 4096, 1))):

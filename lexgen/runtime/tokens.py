@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from typing import Any
 
 from lexgen.runtime.block import _Block, _excerpt
@@ -33,7 +34,7 @@ class _BaseToken:
         self: Any, kind: Kind, text: _Text, start: int = 0, line: int = 1, column: int = 1
     ) -> None:
         self.kind, self.text, self._at = kind, _checked(text), 0
-        self._block = _Block(self.text, start, line, column)
+        self._block = _Block(self.text, *map(operator.index, (start, line, column)))
 
     @property
     def message(self: Any) -> str | None:

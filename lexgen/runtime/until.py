@@ -80,7 +80,9 @@ def _labelled(effect: _Effect, texts: tuple[_Text, ...], labels: tuple[str, ...]
     lexer = effect.lexer
     lexer.join_chunks()
     text, base = lexer.block.text, lexer.block.base
-    spans = _spans(effect.rule, text, effect.at - base, effect.end - base)
+    if lexer.capture_memo[0] is not lexer.block:  # Or each match would look far ahead anew.
+        lexer.capture_memo = lexer.block, {}
+    spans = _spans(effect.rule, text, effect.at - base, effect.end - base, lexer.capture_memo[1])
     pieces = (text[slice(*spans[label])] + after for label, after in zip(labels, texts[1:]))
     return _EMPTY.join([texts[0], *pieces])
 

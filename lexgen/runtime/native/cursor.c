@@ -58,11 +58,11 @@ static PyObject *next_token(Cursor *c)
 {
     const Loop *loop = c->scan.matcher->loop;
     Block *block = c->scan.matcher->block;
-    if (c->given == c->found) {
+    while (c->given == c->found) {
         if (PyErr_CheckSignals()) return NULL; /* `list` would not look. */
         c->given = 0;
         c->found = find(&c->scan, (Columns){c->kinds, c->starts, c->ends, c->details}, c->ahead);
-        if (!c->found) return NULL;
+        if (!c->found && c->scan.stopped) return NULL;
     }
     int index = c->given++, kind = c->kinds[index];
     Py_ssize_t start = c->origin + (uint32_t)(c->starts[index] - c->origin);

@@ -2,6 +2,7 @@
  * without the GIL. Whatever it does not know how to do, it leaves undone for the slow path. */
 
 enum { DEPTH = 64 }; /* How many modes and levels a scan keeps to itself. The rest are Python's. */
+enum { STEPS = 1 << 16 }; /* After so many, `find` returns even with no token, so that signals are seen. */
 enum { HAND_OVER = -3, JOINED = -2, DROPPED = -1 }; /* Results of `step` other than a kind. */
 
 typedef struct {
@@ -181,7 +182,7 @@ SPECIALISED int take_plain(Scan *s, int width, Columns out, int count, int capac
 SPECIALISED int find_as(Scan *s, int width, Columns out, int capacity)
 {
     int count = 0;
-    while (count < capacity && !s->stopped) {
+    for (int steps = 0; count < capacity && !s->stopped && steps < STEPS; steps++) {
         Match match = {0, 0, 0, 0};
         Detail detail = {-1, 0, 0, 0};
         if (s->position >= s->matcher->memo_end
