@@ -1119,7 +1119,7 @@ def _unpickle(kind: Kind, length: int, detail: object, *place: Any) -> Token:
 class _Effect:
     """What a match is going to do. Its actions fill this in, while the scanner stays as it is."""
 
-    skip = more = ends_line = cancelled = False
+    skip = more = ends_line = is_last = cancelled = False
     detail: Any = None  # For the token; see `_BaseToken._detail`.
 
     def __init__(self, lexer: _Matcher, mode: int, rule: int, at: int, end: int) -> None:
@@ -1230,8 +1230,7 @@ class _SlowPath(_Matcher):
         rule = yield from self.end_rule()
         leaves = self.can_leave(rule)
         if leaves or _ERRORS[rule] is not None:
-            self.ended = self.closed = not leaves
-            yield from self.commit(rule, self.size)
+            yield from self.commit(rule, self.size, is_last=not leaves)
         return leaves
 
     def step(self) -> Generator[_Batch | None, None, bool]:
@@ -1255,8 +1254,9 @@ class _SlowPath(_Matcher):
         yield from self.apply(effect)
         return True
 
-    def commit(self, rule: int, end: int) -> Iterator[_Batch | None]:
+    def commit(self, rule: int, end: int, is_last: bool = False) -> Iterator[_Batch | None]:
         effect = _Effect(self, self.mode, rule, self.position, end)
+        effect.is_last = is_last
         for name, argument in _RULES[rule].actions:
             if not effect.cancelled:
                 yield from _ACTIONS[name](effect, argument) or ()
@@ -1272,6 +1272,8 @@ class _SlowPath(_Matcher):
             return
         self.join_chunks()
         yield from zip(self.layout(effect))
+        if effect.is_last:
+            self.ended = self.closed = True
         if failed and self.strict:
             if effect.rule:
                 raise self.error(effect.detail)
@@ -1303,8 +1305,7 @@ class _SlowPath(_Matcher):
             yield (self.empty_error(message, block, start),)
         yield from zip(self.layout(None))
         if _HAS_END_RULES and (rule := (yield from self.end_rule())):
-            self.ended = self.closed = True
-            yield from self.commit(rule, self.size)
+            yield from self.commit(rule, self.size, is_last=True)
 
     def empty_error(self, message: str, block: _Block, offset: int) -> Token:
         if self.strict:

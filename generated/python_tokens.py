@@ -979,7 +979,7 @@ def _unpickle(kind: Kind, length: int, detail: object, *place: Any) -> Token:
 class _Effect:
     """What a match is going to do. Its actions fill this in, while the scanner stays as it is."""
 
-    skip = more = ends_line = cancelled = False
+    skip = more = ends_line = is_last = cancelled = False
     detail: Any = None  # For the token; see `_BaseToken._detail`.
 
     def __init__(self, lexer: _Matcher, mode: int, rule: int, at: int, end: int) -> None:
@@ -1090,8 +1090,7 @@ class _SlowPath(_Matcher):
         rule = yield from self.end_rule()
         leaves = self.can_leave(rule)
         if leaves or _ERRORS[rule] is not None:
-            self.ended = self.closed = not leaves
-            yield from self.commit(rule, self.size)
+            yield from self.commit(rule, self.size, is_last=not leaves)
         return leaves
 
     def step(self) -> Generator[_Batch | None, None, bool]:
@@ -1115,8 +1114,9 @@ class _SlowPath(_Matcher):
         yield from self.apply(effect)
         return True
 
-    def commit(self, rule: int, end: int) -> Iterator[_Batch | None]:
+    def commit(self, rule: int, end: int, is_last: bool = False) -> Iterator[_Batch | None]:
         effect = _Effect(self, self.mode, rule, self.position, end)
+        effect.is_last = is_last
         for name, argument in _RULES[rule].actions:
             if not effect.cancelled:
                 yield from _ACTIONS[name](effect, argument) or ()
@@ -1132,6 +1132,8 @@ class _SlowPath(_Matcher):
             return
         self.join_chunks()
         yield from zip(self.layout(effect))
+        if effect.is_last:
+            self.ended = self.closed = True
         if failed and self.strict:
             if effect.rule:
                 raise self.error(effect.detail)
@@ -1163,8 +1165,7 @@ class _SlowPath(_Matcher):
             yield (self.empty_error(message, block, start),)
         yield from zip(self.layout(None))
         if _HAS_END_RULES and (rule := (yield from self.end_rule())):
-            self.ended = self.closed = True
-            yield from self.commit(rule, self.size)
+            yield from self.commit(rule, self.size, is_last=True)
 
     def empty_error(self, message: str, block: _Block, offset: int) -> Token:
         if self.strict:
@@ -1449,7 +1450,7 @@ class _Lexer(_SlowPath):
             self.line_start = self.start + (len(token.rstrip(_BLANKS)) or len(token))
             return ()
         else:
-            begins_line = not (effect.skip or self.ended)
+            begins_line = not (effect.skip or effect.is_last)
         return self.begin_line() if begins_line and not self.in_line else ()
 
     def begin_line(self) -> Iterator[Token]:

@@ -81,6 +81,12 @@ def test_no_step_brings_a_token_after_the_last(main, step):
     assert_unchanged(lexgen.compile(spec), "aaa", [step])
 
 
+@pytest.mark.parametrize("step", STEPS)
+def test_a_step_after_the_last_indent_keeps_the_end_rules_message(step):
+    spec = INDENTED + '\nA = "<" -> more, push m\nmode m {\nE = /\\Z/ -> error "open"\n}'
+    assert_unchanged(lexgen.compile(spec), "a\n <", [step])
+
+
 def test_a_label_for_until_looks_ahead_only_once():
     module = lexgen.compile('A = t:"a" /(?=[^z]*z)/ -> until t\nB = "z"')
     assert lines_run(module, "a" * 800 + "z") < 4.6 * lines_run(module, "a" * 200 + "z")

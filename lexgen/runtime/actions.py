@@ -13,7 +13,7 @@ from lexgen.runtime.tables import _MAX_DEPTH, _RULES
 class _Effect:
     """What a match is going to do. Its actions fill this in, while the scanner stays as it is."""
 
-    skip = more = ends_line = cancelled = False
+    skip = more = ends_line = is_last = cancelled = False
     detail: Any = None  # For the token; see `_BaseToken._detail`.
 
     def __init__(self, lexer: _Matcher, mode: int, rule: int, at: int, end: int) -> None:

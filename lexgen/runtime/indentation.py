@@ -81,7 +81,7 @@ class _Lexer(_SlowPath):
             self.line_start = self.start + (len(token.rstrip(_BLANKS)) or len(token))
             return ()
         else:
-            begins_line = not (effect.skip or self.ended)
+            begins_line = not (effect.skip or effect.is_last)
         return self.begin_line() if begins_line and not self.in_line else ()
 
     def begin_line(self) -> Iterator[Token]:
