@@ -46,6 +46,7 @@ PAIRS = '\nA,"A,0","B, 0"\nB,"(A,0)","B,1"'
         ("State,Event,Next State,Action\nA,0,A,0\nA,1,B,0\nB,0,A,0\nB,1,B,1", MEALY),
         ("PS,x1,x2,NS,Z\nA,0,X,A,0\nA,1,0,A,1", "state,00,01,10\nA,A/0,A/0,A/1"),
         ("state,input,next state\nq,a,p\n>p,a,q\n*p,b,p\n>p,c,p", "state,a,b,c\nq,p\n>*p,q,p,p"),
+        ("Input,state,next state\na,p,q\n,*q,\nThe end", "state,a\np,q\n*q,"),
         ("state,input,next state\np,'-',q\n*q,0,q", "state,'-',0\np,q,\n*q,,q"),
         ("PS,NS x=0 y=1,NS (x=1 and y=0),Z" + OWN, MOORE.replace("0,1", "01,10")),
         ("PS,NS x=0,NS x=1,Z1,Z0\nA,A,B,,1\nB,A,B,0,", "state,0,1,output\nA,A,B,-1\nB,A,B,0-"),
@@ -83,6 +84,7 @@ def test_a_doubtful_column_of_outputs_gets_a_note(cli, tmp_path, table):
     [
         "PS,NS0,NS1,Z0,Z1" + SPLIT,
         "state,0,1,Z0,Z1" + SPLIT,
+        "PS,Next state,,Output,\n,0,1,O,1" + SPLIT,
         "state,next 0,next 1,output0,output1" + SPLIT,
         "PS,Next state 0,Next state 1,Output x 0,Output x 1" + SPLIT,
         *(f"state,input,next state\np,{sign},q\n*q,0,q\n*q,1,q" for sign in "-xd"),
@@ -91,6 +93,13 @@ def test_a_doubtful_column_of_outputs_gets_a_note(cli, tmp_path, table):
 def test_an_ambiguous_table_is_refused(table):
     assert [(d.severity, d.code) for d in lexgen.check(table, name="m.csv")] == [
         ("error", "ambiguous-table")
+    ]
+
+
+def test_a_transition_with_no_input_is_no_header():
+    table = "Input,Present state,Next state,Output\n,A,A,0\n1,A,A,1"
+    assert [(d.message, d.line) for d in lexgen.check(table, name="m.csv")] == [
+        ("this row names no input", 2)
     ]
 
 

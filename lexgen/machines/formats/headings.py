@@ -76,7 +76,9 @@ def find_header(rows: list[Row]) -> tuple[int, list[Column]] | None:
                 top = Row([_SPANNING.get(cell.lower(), cell) for cell in row.cells], row.place)
                 return index + 1, _joined(top, below)
             continue
-        if below and PRESENT.fullmatch(below.cells[0]) and len(below.cells[0]) != 1:
+        corner = below.cells[0] if below else ""
+        lacks_input = not corner and INPUT.fullmatch(row.cells[0])
+        if below and PRESENT.fullmatch(corner) and len(corner) != 1 and not lacks_input:
             return index + 1, _joined(row, below)
         if index and len(set(inputs)) < len(inputs):
             return index, _joined(rows[index - 1], row)

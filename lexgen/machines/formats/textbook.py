@@ -86,10 +86,11 @@ def by_headings(rows: list[Row]) -> list[Row] | None:
         return _pivoted(header, body, symbols, targets[0][0], [at for at, _ in outputs])
     inputs = [symbol for _, symbol in targets]
     stray = [name for _, name in others if name.lower() != "label"]
+    is_mealy = any(symbol in inputs for _, symbol in outputs)
     stray += (
         cell_of(header, at)
         for at, symbol in outputs
-        if "=" in cell_of(header, at) and symbol not in inputs
+        if symbol not in inputs and ("=" in cell_of(header, at) or (symbol and is_mealy))
     )
     if stray or not all(inputs):
         message = f"the column {named(stray[0] if stray else 'Next state')} belongs to no input"
@@ -123,6 +124,11 @@ def _pivoted(
 
     def meanings(row: Row) -> list[str]:
         text = _output(row, symbols)
+        if not text and cell_of(row, target):
+            hint = "fill it in; a space is written ' ', with the quotes"
+            raise Problem("bad-row", "this row names no input", row.place, hint)
+        if not text or not any(cell_of(row, at) for at in (0, target, *outputs)):
+            return []  # It declares a state, or is a remark.
         if with_bits is body:
             return [text]
         if text == "-" and not outputs:  # An acceptor of numbers has such characters.
