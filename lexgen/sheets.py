@@ -20,6 +20,9 @@ class Row(NamedTuple):
     cells: list[str]  # Stripped, and with no empty one at the end.
     place: Span
 
+    def cell(self, index: int) -> str:
+        return self.cells[index] if index < len(self.cells) else ""
+
 
 def trimmed(cells: Iterable[str]) -> list[str]:
     found = [cell.strip() for cell in cells]
@@ -99,7 +102,9 @@ class Sheet:
     def _before_stray_quote(self, rows: list[list[str]], line_count: int) -> int:
         """How many rows come before one whose open quote ran on to that of a later cell."""
         lines, start = list(islice(self._lines, line_count)), 0
-        for index, row in enumerate(rows if line_count > len(rows) else ()):
+        if line_count <= len(rows):  # No row spans lines.
+            return len(rows)
+        for index, row in enumerate(rows):
             end = start + 1 + "".join(row).count("\n")
             if end > start + 1:
                 try:

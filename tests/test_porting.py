@@ -393,6 +393,9 @@ def test_import_a_ply_module(cli, tmp_path):
     assert "importing calc.py" in result.stderr
     assert cli("import", "calc.py", "-o", "calc.py", "--force").returncode == 2
     assert (tmp_path / "calc.py").read_text() == CALCULATOR
+    (tmp_path / "calc.lexgen").write_text("# Mine.")
+    assert cli("import", "calc.py", "-o", "calc.lexgen").returncode == 2
+    assert (tmp_path / "calc.lexgen").read_text() == "# Mine."
 
 
 def test_import_keeps_flags_to_the_rules_that_have_them(cli, tmp_path):

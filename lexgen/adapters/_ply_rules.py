@@ -61,8 +61,8 @@ class RuleLexer(lex.Lexer):  # type: ignore[misc]
             self._lex_states[state] = len(modes), ignore, actions
             own = tuple(rule - 1 for rule in actions)
             modes += [(*first, *own), own]
-        self._lex_rules = tuple(numbers), tuple(modes), Dialect(self.lexreflags)
-        self._lex_matcher = compile_rules(*self._lex_rules)
+        self._lex_rules = tuple(numbers), tuple(modes)
+        self._lex_matcher = compile_rules(*self._lex_rules, Dialect(self.lexreflags))
         self._lex_state = self._lex_states[self.lexstate]
         self._lex_text: Any = None
         self._lex_match: Any = None
@@ -76,11 +76,11 @@ class RuleLexer(lex.Lexer):  # type: ignore[misc]
     def __getstate__(self) -> dict[str, Any]:
         """A pickle or a deep copy has the rules, and builds its own automaton."""
         dropped = dict.fromkeys(["_lex_matcher", "_lex_match", "_lex_text", "_lex_last"])
-        return vars(self) | dropped | {"_lex_rules": self._lex_rules[:2]}
+        return vars(self) | dropped
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state, _lex_rules=(*state["_lex_rules"], Dialect(state["lexreflags"])))
-        self._lex_matcher = compile_rules(*self._lex_rules)
+        self.__dict__.update(state)
+        self._lex_matcher = compile_rules(*self._lex_rules, Dialect(self.lexreflags))
 
     def begin(self, state: str) -> None:
         super().begin(state)
@@ -111,10 +111,8 @@ class RuleLexer(lex.Lexer):  # type: ignore[misc]
     def token(self) -> Any:
         at, length, text, ignore = self.lexpos, self.lexlen, self.lexdata, self.lexignore
         if text is not self._lex_text:
-            self._lex_match, self._lex_text = (
-                None if text is None else self._lex_matcher(text),
-                text,
-            )
+            self._lex_match = None if text is None else self._lex_matcher(text)
+            self._lex_text = text
         match = self._lex_match
         while at < length:
             mode, usual, actions = self._lex_state

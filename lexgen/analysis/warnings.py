@@ -50,15 +50,16 @@ def _braced_fragments(subject: Subject) -> Iterator[Diagnostic]:
 
 def _useless_pops(subject: Subject) -> Iterator[Diagnostic]:
     rules = subject.spec.rules
-    enough = max(-rule.action.depth_change for rule in rules)
+    enough = max([0, *(-rule.action.depth_change for rule in rules)])
 
     def entered_from(place: tuple[str, int]) -> Iterator[tuple[str, int]]:
         """Modes, each with at least as many below it as there can be, up to `enough`."""
         for rule in subject.rules_of(place[0]):
             depth = place[1]
             for word, mode in rule.action.changes:
-                depth = min(depth + (word == "push"), max(enough, 0))
-                yield from [(mode, depth)] if mode else ()
+                depth = min(depth + (word == "push"), enough)
+                if mode:
+                    yield mode, depth
 
     deepest: dict[int, int] = {}
     for name, depth in sorted(flood([(MAIN, 0)], entered_from), key=lambda place: place[1]):

@@ -31,23 +31,19 @@ def _counted(names: Sequence[Name]) -> dict[Name, str]:
     return {name: f"{number:0{bits}b}" for number, name in enumerate(names)}
 
 
-def _output_codes(outputs: Sequence[Output]) -> dict[Output, str]:
-    if common_width(outputs, "01-"):
-        return {output: str(output) for output in sorted(outputs, key=str)}
-    return _counted(outputs)
-
-
-def _input_codes(names: Sequence[str]) -> dict[str, str]:
-    values = {name.rpartition("=")[2].strip(): name for name in names}
-    if len(values) == len(names) and common_width(values, "01"):
-        return {values[code]: code for code in sorted(values)}
-    return _counted(names)
+def _own_or_counted(spellings: Mapping[Name, object], digits: str) -> dict[Name, str]:
+    texts = list(spellings.values())
+    if common_width(texts, digits) and len(set(texts)) == len(texts):
+        codes = {name: str(text) for name, text in spellings.items()}
+        return {name: codes[name] for name in sorted(codes, key=codes.__getitem__)}
+    return _counted(list(spellings))
 
 
 def assign_codes(view: View) -> Codes:
     """Bit strings, and inputs such as `xy=01`, keep their codes. Other names count up from 0."""
     given = [view.gives(step) for step in view.steps()]
     given += (state.output for state in view.states.values() if view.is_moore)
-    outputs = [output for output in dict.fromkeys(given) if output is not None]
-    inputs, states = _input_codes(view.inputs), _counted(list(view.states))
-    return Codes(inputs, states, _output_codes(outputs))
+    outputs = {output: output for output in given if output is not None}
+    inputs = {name: name.rpartition("=")[2].strip() for name in view.inputs}
+    states = _counted(list(view.states))
+    return Codes(_own_or_counted(inputs, "01"), states, _own_or_counted(outputs, "01-"))

@@ -40,7 +40,7 @@ def _parts(cell: str) -> list[str]:
 def _without_commas(header: Row, rows: list[Row], states: Collection[str]) -> list[Row]:
     """`B,0` is a target and an output, and `p,q` a set. The other cells tell which is meant."""
     moves = [at for at, cell in enumerate(header.cells) if at and cell.lower() not in OWN_COLUMNS]
-    cells = {row.cells[at]: row for row in reversed(rows) for at in moves if row.cells[at : at + 1]}
+    cells = {row.cell(at): row for row in reversed(rows) for at in moves}
     cells = {cell: row for cell, row in cells.items() if cell not in ("", *NO_MOVE)}
     listed = {
         c: _parts(c)
@@ -74,7 +74,7 @@ def _name_output_column(
     is_first = is_first and not any(row.cells[1] in states for row in rows if row.cells[1:])
     at = 1 if is_first else len(header.cells) - 1
     heading = header.cells[at]
-    values = {row.cells[at] for row in rows if row.cells[at:]} - {"", *NO_MOVE}
+    values = {row.cell(at) for row in rows} - {"", *NO_MOVE}
     has_outputs = "output" in map(str.lower, header.cells) or any(
         "/" in c for r in rows for c in r.cells[1:]
     )

@@ -45,23 +45,17 @@ def _read_heading(heading: str) -> Column:
     return Column("next" if found["next"] else "output", input_in(heading[found.end() :]))
 
 
-def cell_of(row: Row, index: int) -> str:
-    return row.cells[index] if index < len(row.cells) else ""
-
-
 def _joined(top: Row, bottom: Row) -> list[Column]:
     """The columns under two header rows, of which one gives the roles and the other the inputs."""
     columns, above = [], Column(None, "")
     for index in range(max(len(top.cells), len(bottom.cells))):
-        if cell_of(top, index) or not cell_of(
-            bottom, index
-        ):  # Else the last heading spans this one.
-            above = _read_heading(cell_of(top, index))
+        if top.cell(index) or not bottom.cell(index):  # Else the last heading spans this one.
+            above = _read_heading(top.cell(index))
         if above.role:
-            columns.append(Column(above.role, input_in(cell_of(bottom, index))))
+            columns.append(Column(above.role, input_in(bottom.cell(index))))
         else:
-            below = _read_heading(cell_of(bottom, index))
-            columns.append(Column(below.role, above.input if below.role else cell_of(top, index)))
+            below = _read_heading(bottom.cell(index))
+            columns.append(Column(below.role, above.input if below.role else top.cell(index)))
     return columns
 
 
@@ -72,7 +66,7 @@ def find_header(rows: list[Row]) -> tuple[int, list[Column]] | None:
         inputs = [column.input for column in columns[1:] if column.role == "next"]
         below = rows[index + 1] if index + 1 < len(rows) else None
         if not inputs:
-            if below and not below.cells[0] and cell_of(row, 1).lower() in _SPANNING:
+            if below and not below.cells[0] and row.cell(1).lower() in _SPANNING:
                 top = Row([_SPANNING.get(cell.lower(), cell) for cell in row.cells], row.place)
                 return index + 1, _joined(top, below)
             continue
@@ -87,6 +81,6 @@ def find_header(rows: list[Row]) -> tuple[int, list[Column]] | None:
         is_pivot = any(map(INPUT.fullmatch, row.cells))
         if (any(inputs) or is_pivot) and (has_outputs or is_pivot or "=" in "".join(row.cells)):
             return index, [
-                c if c.role else Column(None, cell_of(row, n)) for n, c in enumerate(columns)
+                c if c.role else Column(None, row.cell(n)) for n, c in enumerate(columns)
             ]
     return None

@@ -35,9 +35,12 @@ def _states_first(rows: list[Row]) -> list[Row]:
     headings = [cell.lower() for cell in rows[0].cells]
     if headings[0] in ("", *_CORNERS) or "state" not in headings:
         return rows
-    at = headings.index("state")
-    padded = (Row(cells + [""] * (at + 1 - len(cells)), place) for cells, place in rows)
-    return [Row([cells[at], *cells[:at], *cells[at + 1 :]], place) for cells, place in padded]
+    return with_column_first(rows, headings.index("state"))
+
+
+def with_column_first(rows: list[Row], at: int) -> list[Row]:
+    order = [at, *range(at)]
+    return [Row([*map(row.cell, order), *row.cells[at + 1 :]], row.place) for row in rows]
 
 
 def _fit(rows: list[Row]) -> tuple[bool, int, int]:

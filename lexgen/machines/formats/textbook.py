@@ -1,13 +1,13 @@
 """Tables whose headings say `Next state` and `Output`, rewritten with one column for each input."""
 
 from collections.abc import Iterable
-from itertools import product
+from itertools import chain, product
 from string import digits
 
 from lexgen.diagnostics import Problem
 from lexgen.machines.draft import named
-from lexgen.machines.formats.headings import INPUT, PRESENT, cell_of, find_header
-from lexgen.machines.formats.sheet import split_marks
+from lexgen.machines.formats.headings import INPUT, PRESENT, find_header
+from lexgen.machines.formats.sheet import split_marks, with_column_first
 from lexgen.machines.model import check_size
 from lexgen.sheets import Row
 
@@ -19,7 +19,7 @@ def _bits(text: str) -> str | None:
 
 def _with_free_bits(rows: list[Row], columns: list[int]) -> list[Row]:
     """Where some columns hold only bits, `X` and its like become `-`."""
-    values = {cell_of(row, at) for row in rows for at in columns}
+    values = {row.cell(at) for row in rows for at in columns}
     if None in map(_bits, values) or not set("".join(values)) & set("01"):
         return rows
     return [
@@ -28,16 +28,16 @@ def _with_free_bits(rows: list[Row], columns: list[int]) -> list[Row]:
     ]
 
 
-def _output(row: Row, columns: list[int]) -> str:
-    """One output from several columns, in which each keeps its place."""
-    cells = [cell_of(row, at) for at in columns]
+def _joined(row: Row, columns: list[int]) -> str:
+    """One input or output from several columns, in which each keeps its place."""
+    cells = [row.cell(at) for at in columns]
     separator = "" if _bits("".join(cells)) else " "
     return separator.join(cell or "-" for cell in cells) if any(cells) else ""
 
 
 def check_own_outputs(header: Row, columns: Iterable[int], inputs: Iterable[str]) -> None:
     """Beside the inputs 0 and 1, `Z0` and `Z1` may be a state's two bits, or one for each input."""
-    headings = [cell_of(header, at) for at in columns]
+    headings = [header.cell(at) for at in columns]
     numbers = {heading[len(heading.rstrip(digits)) :] for heading in headings}
     if len(headings) > 1 and numbers == set(inputs) and "=" not in "".join(header.cells):
         message = f"{named(headings[0])} could be the output for an input, or a bit of the state's"
@@ -63,15 +63,9 @@ def by_headings(rows: list[Row]) -> list[Row] | None:
         ),
         0,
     )
-    if first and (
-        columns[0].role or INPUT.fullmatch(columns[0].input)
-    ):  # The states stand further to the right.
-        order = [first, *(at for at in range(len(columns)) if at != first)]
-        rows = [
-            Row([*(cell_of(row, at) for at in order), *row.cells[len(order) :]], row.place)
-            for row in rows
-        ]
-        columns = [columns[at] for at in order]
+    if first and (columns[0].role or INPUT.fullmatch(columns[0].input)):
+        rows = with_column_first(rows, first)
+        columns.insert(0, columns.pop(first))
     header, body, numbered = rows[last], rows[last + 1 :], list(enumerate(columns))[1:]
     for row in body:
         if len(row.cells) > len(columns):
@@ -88,9 +82,9 @@ def by_headings(rows: list[Row]) -> list[Row] | None:
     stray = [name for _, name in others if name.lower() != "label"]
     is_mealy = any(symbol in inputs for _, symbol in outputs)
     stray += (
-        cell_of(header, at)
+        header.cell(at)
         for at, symbol in outputs
-        if symbol not in inputs and ("=" in cell_of(header, at) or (symbol and is_mealy))
+        if symbol not in inputs and ("=" in header.cell(at) or (symbol and is_mealy))
     )
     if stray or not all(inputs):
         message = f"the column {named(stray[0] if stray else 'Next state')} belongs to no input"
@@ -98,19 +92,11 @@ def by_headings(rows: list[Row]) -> list[Row] | None:
         raise Problem("ambiguous-table", message, header.place, hint)
     own = [at for at, symbol in outputs if symbol not in inputs]
     check_own_outputs(header, own, inputs)
+    given = [(at, [column for column, of in outputs if of == symbol]) for at, symbol in targets]
 
     def plain(row: Row) -> list[str]:
-        given = [_output(row, [at for at, of in outputs if of == symbol]) for symbol in inputs]
-        moves = [
-            _with_output(cell_of(row, at), output)
-            for (at, _), output in zip(targets, given, strict=True)
-        ]
-        return [
-            row.cells[0],
-            *moves,
-            _output(row, own),
-            *(cell_of(row, at) for at, _ in others),
-        ]
+        moves = (_with_output(row.cell(at), _joined(row, found)) for at, found in given)
+        return [row.cells[0], *moves, _joined(row, own), *(row.cell(at) for at, _ in others)]
 
     headings = ["state", *inputs, "output", *(name for _, name in others)]
     return [Row(headings, header.place), *(Row(plain(row), row.place) for row in body)]
@@ -123,11 +109,11 @@ def _pivoted(
     with_bits = _with_free_bits(body, symbols)
 
     def meanings(row: Row) -> list[str]:
-        text = _output(row, symbols)
-        if not text and cell_of(row, target):
+        text = _joined(row, symbols)
+        if not text and row.cell(target):
             hint = "fill it in; a space is written ' ', with the quotes"
             raise Problem("bad-row", "this row names no input", row.place, hint)
-        if not text or not any(cell_of(row, at) for at in (0, target, *outputs)):
+        if not text or not any(row.cell(at) for at in (0, target, *outputs)):
             return []  # It declares a state, or is a remark.
         if with_bits is body:
             return [text]
@@ -138,21 +124,21 @@ def _pivoted(
         check_size(len(body), 2 ** text.count("-"), row.place)
         return list(map("".join, product(*("01" if bit == "-" else bit for bit in text))))
 
-    inputs = {name: 0 for row in with_bits for name in meanings(row)}
-    inputs = {name: at for at, name in enumerate(inputs, 1)}
+    meant = list(map(meanings, with_bits))
+    inputs = {name: at for at, name in enumerate(dict.fromkeys(chain.from_iterable(meant)), 1)}
     check_size(len({row.cells[0] for row in body}), len(inputs), header.place)
     states: dict[str, Row] = {}
     state = ""
-    for row in with_bits:
+    for row, own_inputs in zip(with_bits, meant, strict=True):
         marks, name = split_marks(row.cells[0])
         if (state := name or state) not in states:
             states[state] = Row([state, *[""] * len(inputs)], row.place)
         cells = states[state].cells
         if marks not in split_marks(cells[0])[0]:  # Any of a state's rows may mark it.
             cells[0] = marks + cells[0]
-        for symbol in meanings(row):
+        for symbol in own_inputs:
             if cells[inputs[symbol]]:
                 message = f"the state {named(state)} has two rows for {named(symbol)}"
                 raise Problem("duplicate-name", message, row.place, "remove one")
-            cells[inputs[symbol]] = _with_output(cell_of(row, target), _output(row, outputs))
+            cells[inputs[symbol]] = _with_output(row.cell(target), _joined(row, outputs))
     return [Row(["state", *inputs], header.place), *states.values()]
