@@ -60,7 +60,7 @@ import unicodedata
 import warnings
 from array import array
 from bisect import bisect_right
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence, Sized
 from functools import cache
 from importlib import import_module
 from importlib.machinery import PathFinder
@@ -558,8 +558,9 @@ def _classify(text: str) -> Sequence[int]:
 
 
 def _checked(text: object) -> str:
+    """Never a subclass, whose methods could do anything."""
     if isinstance(text, str):
-        return text
+        return text if type(text) is str else str.__str__(text)
     advice = "; decode it, or open the file as text" if isinstance(text, bytes) else ""
     raise TypeError(f"expected str, not {type(text).__name__}{advice}")
 
@@ -975,10 +976,11 @@ class _Matcher(_Buffer):
 
 # ---- Tokens
 
-# The rules that a token's kind tells. Others have the action `capture`, and note their match.
-_SOLE_RULES = {
-    _RULES[rule].kind: rule for rule in _GROUPS if "capture" not in dict(_RULES[rule].actions)
-}
+@cache
+def _sole_rule(kind: Kind) -> int:
+    """The rule with captures that a kind alone tells, or 0."""
+    rules = [number for number, rule in enumerate(_RULES) if rule.kind == kind]
+    return rules[0] if len(rules) == 1 and rules[0] in _GROUPS else 0
 
 
 class _BaseToken:
@@ -1021,10 +1023,13 @@ class _BaseToken:
     def _groups(self: Any) -> dict[str, tuple[int, int, _Text]]:
         if isinstance(self._detail, dict):
             return self._detail
-        text, base = self._block.text, self._block.base
-        rule, start, end = _SOLE_RULES.get(self.kind, 0), self.start, self.end
         if isinstance(self._detail, tuple):
             rule, start, end, _ = self._detail
+            text, base = self._block.text, self._block.base
+        elif rule := _sole_rule(self.kind):  # A scanner notes each match that has captures.
+            text, base, start, end = self.text, self.start, self.start, self.end
+        else:
+            return {}
         spans = _spans(rule, text, start - base, end - base).items()
         return {
             n: (base + s, base + e, text[s:e]) if e >= 0 else (s, e, text[:0])
@@ -1047,10 +1052,13 @@ class _BaseToken:
 
     def __reduce__(self: Any) -> tuple[Any, ...]:
         # One more character tells whether a CR at the end has ended its line.
-        part = _excerpt(self._block, self.start, self.end + 1)
+        length = len(self.text) if isinstance(self.text, Sized) else 0
+        part = _excerpt(self._block, self.start, self.start + length + 1)
         place = (part.text, part.base, part.line, part.column)
-        detail = self.message if self.kind == "ERROR" else self._groups() or self.message
-        return _unpickle, (self.kind, len(self.text), detail, *place)
+        detail = self._groups() if self.message is None else self.message
+        is_as_scanned = type(self.text) is _Text and self.text == part.text[:length]
+        assigned = None if is_as_scanned else (None, {"text": self.text})
+        return _unpickle, (self.kind, length, detail or self.message, *place), assigned
 
 
 class Token(_BaseToken):
@@ -1554,8 +1562,20 @@ def _batches(lexer: _Lexer) -> Iterator[_Batch | None]:
     yield from lexer.finish()
 
 
+class _Tokens(chain):  # type: ignore[type-arg]
+    """Unlike a generator, `chain` adds no frame to each token.
+
+    But it lets go of its source at any error, and "already executing" is one. So the source is
+    held here too, or it would be freed while it runs.
+    """
+
+    __slots__ = ("source",)
+
+
 def _flatten(batches: Any) -> Iterator[Token]:
-    return chain.from_iterable(batches)  # Unlike a generator, this adds no frame to each token.
+    tokens: Any = _Tokens.from_iterable(batches)
+    tokens.source = batches
+    return tokens  # type: ignore[no-any-return]
 
 
 def _stream(errors: _Errors, skipped: bool, max_pending: int, filename: _Path | None) -> _Lexer:
@@ -1771,7 +1791,7 @@ class Scanner:
 
     def seek(self, offset: int) -> None:
         """Go on from an offset, in the current mode. This also works after a LexError."""
-        lexer = self._lexer
+        lexer, offset = self._lexer, operator.index(offset)
         if not 0 <= offset <= lexer.size:
             raise ValueError(f"offset {offset} is outside the text, whose length is {lexer.size}")
         lexer.sync()

@@ -52,7 +52,10 @@ def first_difference(old: Automaton, new: Automaton, budget: Budget) -> Differen
     if not found:
         return None
     witness, name, sides = min(found, key=lambda item: (len(item[0].before), len(item[0].text)))
-    one, other = (side.describe(witness) for side in sides)
+    # At the end of the input, a mode's empty matches and its end rules both have a turn.
+    one, other = (side.describe(witness, entries=1 if witness.text else 2) for side in sides)
+    if one == other:
+        one, other = (side.describe(witness, entries=1) for side in sides)
     if one == other:  # Only the closers differ, and the example shows no more than the opener.
         other += " (its labels or regexes are built differently, so it may close elsewhere)"
     return Difference(one, other, name, witness)
@@ -64,25 +67,26 @@ class _Side:
     def __init__(self, automaton: Automaton, mode: str, at_end: bool, budget: Budget) -> None:
         self.spec, self._alphabet = automaton.spec, automaton.alphabet
         self.guesser = Guesser(automaton, automaton.minimal, budget)
-        self._mode = automaton.spec.mode_numbers.get(mode)
-        if at_end and self._mode is not None:
-            self._mode = self.spec.end_entry(self._mode)
+        self._entries: list[int] = []  # The one that is compared, and then the mode's other one.
+        if (number := self.spec.mode_numbers.get(mode)) is not None:
+            self._entries = [number, self.spec.end_entry(number)][:: -1 if at_end else 1]
 
     def start(self, before: tuple[int, ...]) -> Run:
-        if self._mode is None:
+        if not self._entries:
             return _NOWHERE
-        return self.guesser.start(self._mode, () if self.spec.recognizer else before)
+        return self.guesser.start(self._entries[0], () if self.spec.recognizer else before)
 
     def action(self, found: Accepts) -> Action | None:
         return self.spec.rules[found[0]].action if found else None
 
-    def describe(self, witness: Witness) -> str:
-        """The next match on a text."""
+    def describe(self, witness: Witness, entries: int) -> str:
+        """The next match on a text, from the first of so many entries that has one."""
         before, symbols = map(self._alphabet.encode, (witness.before, witness.text))
-        length, found = self.guesser.match(self.start(tuple(before)), symbols)
-        if action := self.action(found):
-            return action.spelling(quote(witness.text[:length]))
-        return "has no such mode" if self._mode is None else "no match"
+        for entry in self._entries[:entries]:
+            length, found = self.guesser.match(self.guesser.start(entry, before), symbols)
+            if action := self.action(found):
+                return action.spelling(quote(witness.text[:length]))
+        return "no match" if self._entries else "has no such mode"
 
 
 class _Pair(NamedTuple):

@@ -1,4 +1,4 @@
-"""Parts of a spec that provably have no effect, or that can only end in an error."""
+"""Parts of a spec that have no effect, can only end in an error, or mislead."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -12,16 +12,19 @@ from lexgen.automata.guessing import Guesser
 from lexgen.automata.lexer import Automaton, build_nfa
 from lexgen.automata.subset import determinize
 from lexgen.diagnostics import Diagnostic
-from lexgen.patterns.quoting import listing
+from lexgen.patterns.charset import CharSet
+from lexgen.patterns.quoting import clip, listing
 from lexgen.patterns.rules import MAIN, Change, Mode
-from lexgen.patterns.tree import Combination
+from lexgen.patterns.spelling import spell_class
+from lexgen.patterns.tree import Chars, Combination, walk
 
 _MOST_NAMED = 5
 
 
 def warnings(subject: Subject) -> Iterator[Diagnostic]:
     yield from _unused_fragments(subject)
-    yield from _braced_fragments(subject)
+    yield from (subject.diagnostic("warning", *pitfall) for pitfall in subject.spec.pitfalls)
+    yield from _complemented_characters(subject)
     yield from _unused_modes(subject)
     yield from _useless_pops(subject)
     try:
@@ -41,11 +44,21 @@ def _unused_fragments(subject: Subject) -> Iterator[Diagnostic]:
         yield subject.diagnostic("warning", "unused-fragment", message, offset, hint)
 
 
-def _braced_fragments(subject: Subject) -> Iterator[Diagnostic]:
-    for name, offset in subject.spec.braced_fragments:
-        message = f"in a regex, {{{name}}} is plain text and not the fragment {name}"
-        hint = f"name the fragment outside the slashes, as in /a/ {name} /b/; for text, write \\{{"
-        yield subject.diagnostic("warning", "fragment-in-regex", message, offset, hint)
+def _complemented_characters(subject: Subject) -> Iterator[Diagnostic]:
+    """Beside `&` or `-`, such a complement does what it seems to."""
+    nodes = [node for node in walk(subject.spec.patterns) if not isinstance(node, Combination)]
+    parts = [*subject.spec.patterns, *(part for node in nodes for part in node.children())]
+    for node in dict.fromkeys(parts):
+        if isinstance(node, Combination) and not node.wanted:
+            [operand] = node.unwanted
+            if operand.facts.shortest == operand.facts.longest == 1:
+                message = "this is every text but that character, of any length, and not one other"
+                sets = (inner.chars for inner in walk([operand]) if isinstance(inner, Chars))
+                members = spell_class(CharSet.union(sets)).removeprefix("[").removesuffix("]")
+                hint = f"for one other character, write /[^{clip(members)}]/"
+                yield subject.diagnostic(
+                    "warning", "complemented-character", message, node.offsets[0], hint
+                )
 
 
 def _useless_pops(subject: Subject) -> Iterator[Diagnostic]:

@@ -1,7 +1,6 @@
 """Decides what a lexer's or a recognizer's module holds."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from lexgen import limits
 from lexgen.emit.assemble import assemble
@@ -43,13 +42,11 @@ def _runtime_files(spec: Spec, tables: Tables) -> list[str]:
     return [*names, "scanning", "scanner"]
 
 
-def _actions(index: int, spec: Spec, shared: Collection[str]) -> Iterator[tuple[str, object]]:
+def _actions(index: int, spec: Spec) -> Iterator[tuple[str, object]]:
     """The names that `runtime/actions.py` knows, with their arguments, in the order of effect."""
     rule = spec.rules[index]
     action, features = rule.action, rule.pattern.facts.features
-    # Otherwise a token's kind and text are all that it takes to find its captures.
-    is_unclear = action.kind in shared or "assertion" in features or action.until
-    if "capture" in features and is_unclear and not spec.recognizer and action.error is None:
+    if "capture" in features and not spec.recognizer and action.error is None:
         yield "capture", "assertion" in features
     if until := action.until:
         entries = (spec.closer_entry(index, side) for side in ("prefix", "suffix"))
@@ -62,8 +59,7 @@ def _actions(index: int, spec: Spec, shared: Collection[str]) -> Iterator[tuple[
 
 
 def _rules(spec: Spec) -> list[str]:
-    shared = {kind for kind, count in Counter(r.kind for r in spec.rules).items() if count > 1}
-    return [_rule(r.action, tuple(_actions(at, spec, shared))) for at, r in enumerate(spec.rules)]
+    return [_rule(r.action, tuple(_actions(at, spec))) for at, r in enumerate(spec.rules)]
 
 
 def _argument(value: object) -> str:

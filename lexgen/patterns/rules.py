@@ -19,6 +19,15 @@ class Change(NamedTuple):
     mode: str = ""
 
 
+class Pitfall(NamedTuple):
+    """A warning about how something is spelt, which only the parser can see."""
+
+    code: str
+    message: str
+    offset: int
+    hint: str
+
+
 @dataclass(frozen=True)
 class Until:
     """A closing text: a match of `prefix`, `texts` with `labels` between them, and one of `suffix`.
@@ -32,6 +41,7 @@ class Until:
     labels: tuple[str, ...] = field(compare=False)
     prefix: Pattern | None = field(compare=False)
     suffix: Pattern | None = field(compare=False)
+    names: tuple[str, ...] = field(compare=False)  # Of the fragments in it.
 
 
 @dataclass(frozen=True)
@@ -110,7 +120,7 @@ class Spec:
     binary: bool = False
     newline: str | None = None
     first: bool = False  # Whether the earliest rule that matches wins, however short its match.
-    braced_fragments: tuple[tuple[str, int], ...] = ()  # Each `{NAME}` in a regex, and its offset.
+    pitfalls: tuple[Pitfall, ...] = ()
 
     @property
     def universe(self) -> CharSet:

@@ -212,6 +212,19 @@ def capture_names(pattern: Pattern) -> list[str]:
     return list(names)
 
 
+def only_text(pattern: Pattern) -> str | None:
+    """The text of a pattern that is a plain sequence of single characters."""
+    chars, stack = [], [pattern]
+    while stack and pattern.facts.size < _HUGE:
+        if isinstance(node := stack.pop(), Sequence):
+            stack += reversed(node.parts)
+        elif isinstance(node, Chars) and len(node.chars) == 1:
+            chars.append(chr(node.chars.ranges[0][0]))
+        else:
+            return None
+    return None if stack else "".join(chars)
+
+
 def is_empty_only_at_end(pattern: Pattern) -> bool:
     """Whether every empty match needs `\\Z`."""
     holds: dict[Pattern, bool] = {}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -89,7 +90,7 @@ class Scanner:
 
     def seek(self, offset: int) -> None:
         """Go on from an offset, in the current mode. This also works after a LexError."""
-        lexer = self._lexer
+        lexer, offset = self._lexer, operator.index(offset)
         if not 0 <= offset <= lexer.size:
             raise ValueError(f"offset {offset} is outside the text, whose length is {lexer.size}")
         lexer.sync()

@@ -49,8 +49,20 @@ def _batches(lexer: _Lexer) -> Iterator[_Batch | None]:
     yield from lexer.finish()
 
 
+class _Tokens(chain):  # type: ignore[type-arg]
+    """Unlike a generator, `chain` adds no frame to each token.
+
+    But it lets go of its source at any error, and "already executing" is one. So the source is
+    held here too, or it would be freed while it runs.
+    """
+
+    __slots__ = ("source",)
+
+
 def _flatten(batches: Any) -> Iterator[Token]:
-    return chain.from_iterable(batches)  # Unlike a generator, this adds no frame to each token.
+    tokens: Any = _Tokens.from_iterable(batches)
+    tokens.source = batches
+    return tokens  # type: ignore[no-any-return]
 
 
 def _stream(errors: _Errors, skipped: bool, max_pending: int, filename: _Path | None) -> _Lexer:

@@ -22,7 +22,8 @@ def _classify(text: bytes) -> Sequence[int]:
 
 
 def _checked(text: object) -> bytes:
+    """Never a subclass, whose methods could do anything."""
     if isinstance(text, (bytes, bytearray, memoryview)):
-        return bytes(text)
+        return text if type(text) is bytes else bytes(memoryview(text))
     advice = '; encode it, or open the file with "rb"' if isinstance(text, str) else ""
     raise TypeError(f"expected bytes, not {type(text).__name__}{advice}")

@@ -32,7 +32,8 @@ def _classify(text: str) -> Sequence[int]:
 
 
 def _checked(text: object) -> str:
+    """Never a subclass, whose methods could do anything."""
     if isinstance(text, str):
-        return text
+        return text if type(text) is str else str.__str__(text)
     advice = "; decode it, or open the file as text" if isinstance(text, bytes) else ""
     raise TypeError(f"expected str, not {type(text).__name__}{advice}")

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import operator
+from collections.abc import Sized
+from functools import cache
 from typing import Any
 
 from lexgen.runtime.block import _Block, _excerpt
@@ -12,10 +14,12 @@ from lexgen.runtime.extension import _LOOP
 from lexgen.runtime.tables import _GROUPS, _RULES, Kind
 from lexgen.runtime.text_str import _checked, _Text
 
-# The rules that a token's kind tells. Others have the action `capture`, and note their match.
-_SOLE_RULES = {
-    _RULES[rule].kind: rule for rule in _GROUPS if "capture" not in dict(_RULES[rule].actions)
-}
+
+@cache
+def _sole_rule(kind: Kind) -> int:
+    """The rule with captures that a kind alone tells, or 0."""
+    rules = [number for number, rule in enumerate(_RULES) if rule.kind == kind]
+    return rules[0] if len(rules) == 1 and rules[0] in _GROUPS else 0
 
 
 class _BaseToken:
@@ -58,10 +62,13 @@ class _BaseToken:
     def _groups(self: Any) -> dict[str, tuple[int, int, _Text]]:
         if isinstance(self._detail, dict):
             return self._detail
-        text, base = self._block.text, self._block.base
-        rule, start, end = _SOLE_RULES.get(self.kind, 0), self.start, self.end
         if isinstance(self._detail, tuple):
             rule, start, end, _ = self._detail
+            text, base = self._block.text, self._block.base
+        elif rule := _sole_rule(self.kind):  # A scanner notes each match that has captures.
+            text, base, start, end = self.text, self.start, self.start, self.end
+        else:
+            return {}
         spans = _spans(rule, text, start - base, end - base).items()
         return {
             n: (base + s, base + e, text[s:e]) if e >= 0 else (s, e, text[:0])
@@ -84,10 +91,13 @@ class _BaseToken:
 
     def __reduce__(self: Any) -> tuple[Any, ...]:
         # One more character tells whether a CR at the end has ended its line.
-        part = _excerpt(self._block, self.start, self.end + 1)
+        length = len(self.text) if isinstance(self.text, Sized) else 0
+        part = _excerpt(self._block, self.start, self.start + length + 1)
         place = (part.text, part.base, part.line, part.column)
-        detail = self.message if self.kind == "ERROR" else self._groups() or self.message
-        return _unpickle, (self.kind, len(self.text), detail, *place)
+        detail = self._groups() if self.message is None else self.message
+        is_as_scanned = type(self.text) is _Text and self.text == part.text[:length]
+        assigned = None if is_as_scanned else (None, {"text": self.text})
+        return _unpickle, (self.kind, length, detail or self.message, *place), assigned
 
 
 class Token(_BaseToken):

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
 
 from lark import Token
 
@@ -11,7 +12,7 @@ from lexgen.diagnostics import Problem, suggest
 from lexgen.patterns import tree
 from lexgen.patterns.rules import Action, Change, Until
 from lexgen.patterns.tree import Pattern
-from lexgen.syntax.expressions import BROKEN
+from lexgen.syntax.expressions import BROKEN, Lowering
 from lexgen.syntax.statements import literal_of, offset_of, regex_of
 
 # Each action's arguments (None: one or more of any type), and an example.
@@ -36,7 +37,7 @@ def lower_actions(
     action: Action,
     clauses: list[list[Token]],
     pattern: Pattern,
-    binary: bool,
+    lowering: Lowering,
     modes: Collection[str],
 ) -> Action:
     """Add to a rule's plain action each clause, which is a word and its arguments."""
@@ -47,7 +48,7 @@ def lower_actions(
         elif word == "error":
             action = replace(action, error=_plain_text(arguments[0], binary=False))
         elif word == "until":
-            action = replace(action, until=_until(arguments, pattern, binary))
+            action = replace(action, until=_until(arguments, pattern, lowering))
         else:
             change = Change(str(word), *(check_mode(name, modes) for name in arguments))
             action = replace(action, changes=(*action.changes, change))
@@ -84,44 +85,59 @@ def _plain_text(literal: Token, binary: bool) -> str:
     return literal_of(literal, binary)[0]
 
 
-def _until(arguments: list[Token], pattern: Pattern, binary: bool) -> Until:
-    """The fixed part runs from the first label to the last, and takes in the literals beside it."""
-    types = [argument.type for argument in arguments]
-    first = last = types.index("NAME") if "NAME" in types else 0
-    while first and types[first - 1] != "REGEX":
+def _until(arguments: list[Token], pattern: Pattern, lowering: Lowering) -> Until:
+    """The fixed part runs from the first label to the last, and takes in the texts beside it."""
+    parts = [_closer_part(argument, pattern, lowering) for argument in arguments]
+    marked = [index for index, part in enumerate(parts) if part.label]
+    first = last = marked[0] if marked else 0
+    while first and parts[first - 1].text is not None:
         first -= 1
-    while last < len(types) and types[last] != "REGEX":
+    while last < len(parts) and parts[last].text is not None:
         last += 1
-    if "NAME" in types[last:]:
-        place = offset_of(arguments[last])
-        message = "a regex cannot stand between two labels"
-        raise Problem("bad-label", message, place, "put it before the first or after the last")
+    if marked and marked[-1] > last:
+        what = "a regex" if arguments[last].type == "REGEX" else "a fragment of several texts"
+        message = f"{what} cannot stand between two labels"
+        hint = "put it before the first or after the last"
+        raise Problem("bad-label", message, offset_of(arguments[last]), hint)
     texts, labels = [""], []
-    for argument in arguments[first:last]:
-        if argument.type == "LITERAL":
-            texts[-1] += _plain_text(argument, binary)
-        else:
-            labels.append(_check_label(argument, pattern))
+    for part in parts[first:last]:
+        if part.label:
+            labels.append(part.label)
             texts.append("")
-    sides = [_joined(side, binary) for side in (arguments[:first], arguments[last:])]
+        texts[-1] += part.text or ""
+    prefix, suffix = (
+        tree.sequence(part.pattern for part in side) if side else None
+        for side in (parts[:first], parts[last:])
+    )
     places = (_place(label, pattern) for label in labels)
-    identity = (*texts, *places, *(side and tree.digest(side) for side in sides))
-    return Until(identity, " ".join(arguments), tuple(texts), tuple(labels), *sides)
+    identity = (*texts, *places, *(side and tree.digest(side) for side in (prefix, suffix)))
+    names = tuple(str(a) for a in arguments if a.type == "NAME" and a not in labels)
+    return Until(identity, " ".join(arguments), tuple(texts), tuple(labels), prefix, suffix, names)
 
 
-def _joined(arguments: list[Token], binary: bool) -> Pattern | None:
-    parts = [
-        regex_of(a, binary) if a.type == "REGEX" else literal_of(a, binary)[1] for a in arguments
-    ]
-    return tree.sequence(parts) if parts else None
+class _CloserPart(NamedTuple):
+    """`text` is None if the part matches several texts, and empty for a label."""
+
+    pattern: Pattern
+    text: str | None
+    label: str = ""
 
 
-def _check_label(name: Token, pattern: Pattern) -> str:
-    if name not in tree.capture_names(pattern) and BROKEN not in tree.walk([pattern]):
-        hint = f"put {name}: before the part of the pattern that the closing text repeats"
-        message = f"no part of this rule is labelled {name}"
-        raise Problem("bad-label", message, offset_of(name), hint)
-    return str(name)
+def _closer_part(argument: Token, rule: Pattern, lowering: Lowering) -> _CloserPart:
+    """A name is a label of the rule, or else a fragment."""
+    if argument.type == "REGEX":
+        return _CloserPart(regex_of(argument, lowering.binary), None)
+    if argument.type == "LITERAL":
+        pattern = literal_of(argument, lowering.binary)[1]
+        return _CloserPart(pattern, _plain_text(argument, lowering.binary))
+    is_label = argument in tree.capture_names(rule)
+    if not is_label and (fragment := lowering.fragments.get(argument)):
+        return _CloserPart(fragment, tree.only_text(fragment))
+    if not is_label and BROKEN not in tree.walk([rule]):
+        hint = f"put {argument}: before the part of the pattern that the closing text repeats"
+        message = f"no part of this rule is labelled {argument}, and no fragment is named so"
+        raise Problem("bad-label", message, offset_of(argument), hint)
+    return _CloserPart(BROKEN, "", str(argument))
 
 
 def _place(label: str, pattern: Pattern) -> tuple[int, int] | str:

@@ -1,6 +1,6 @@
 """Lowers the pattern of one statement, and refuses what no automaton can do."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from lark import Token, Tree
@@ -10,14 +10,17 @@ from lexgen.patterns import tree
 from lexgen.patterns.charset import NOTHING
 from lexgen.patterns.tree import Chars, Combination, Pattern, Repeat
 from lexgen.syntax.escapes import read_bounds
-from lexgen.syntax.statements import literal_of, offset_of, regex_of
+from lexgen.syntax.statements import Statement, literal_of, offset_of, regex_of
 
 # Stands in for a pattern whose error is already reported. It causes no further ones.
 BROKEN = Chars(NOTHING)
 
 
-def references(expression: Tree[Token]) -> Iterator[str]:
-    return (str(node.children[0]) for node in expression.find_data("reference"))
+def references(statement: Statement) -> dict[str, int]:
+    """The fragments that a statement's pattern names, each with its first offset."""
+    nodes = statement.tree.find_data("reference") if statement.tree else ()
+    names: list[Any] = [node.children[0] for node in nodes]
+    return {str(name): offset_of(name) for name in sorted(names, key=offset_of, reverse=True)}
 
 
 def naming(subject: str, problem: Problem) -> Problem:
@@ -33,8 +36,8 @@ class Lowering:
     def __init__(
         self, fragments: Mapping[str, Pattern], kinds: set[str], binary: bool, report: Report
     ) -> None:
-        self.binary = binary
-        self._fragments, self._kinds, self._report = fragments, kinds, report
+        self.fragments, self.binary = fragments, binary
+        self._kinds, self._report = kinds, report
 
     def lower(self, subject: str, expression: Tree[Token]) -> Pattern:
         lowered: dict[int, Pattern] = {}
@@ -72,8 +75,8 @@ class Lowering:
         return _combine(wanted, [pair for pair in operands if pair[0] == "-"])
 
     def _fragment(self, name: Token) -> Pattern:
-        if name in self._fragments:
-            return self._fragments[name]
+        if name in self.fragments:
+            return self.fragments[name]
         text, offset = self._report.source.text, offset_of(name)
         if name == "r" and text.startswith(("'", '"'), offset + 1):
             hint = "a regex stands between slashes, as in /[0-9]+/"
@@ -82,7 +85,7 @@ class Lowering:
         elif name in self._kinds:
             hint = f"{name} is a rule; move its pattern to a `let` fragment and name that in both"
         else:
-            hint = suggest(name, self._fragments) or f'define it with `let`, or write "{name}"'
+            hint = suggest(name, self.fragments) or f'define it with `let`, or write "{name}"'
         raise Problem("unknown-fragment", f"no fragment is named {name}", offset_of(name), hint)
 
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
 
 from lark import Token
 
@@ -10,8 +9,10 @@ from lexgen import limits
 from lexgen.diagnostics import Problem, Report, Source, reporting, suggest
 from lexgen.patterns import unicode
 from lexgen.patterns.quoting import clip, quote
-from lexgen.patterns.rules import Action, Mode, Rule, Spec
+from lexgen.patterns.rules import Action, Mode, Pitfall, Rule, Spec
 from lexgen.patterns.tree import Pattern
+from lexgen.syntax import pitfalls
+from lexgen.syntax.lazy_fragments import LazyFragments
 from lexgen.syntax.actions import check_mode, lower_actions
 from lexgen.syntax.expressions import BROKEN, Lowering, references
 from lexgen.syntax.outline import Outline, check_name, in_dependency_order, parts_of, read_outline
@@ -41,6 +42,7 @@ def _lower(outline: Outline, report: Report) -> Spec:
     lowering = _lower_fragments(outline, report)
     rules: list[Rule] = []
     keywords: list[Rule] = []
+    written: list[tuple[Rule, Statement]] = []
     members: dict[str, list[Member]] = {name: [] for name in outline.modes}
     for home, statement in outline.members:
         word, first = statement.tokens[0].type, len(rules)
@@ -48,62 +50,63 @@ def _lower(outline: Outline, report: Report) -> Spec:
             if word == "INCLUDE":
                 members[home].append(check_mode(statement.tokens[1], outline.modes))
             elif word == "KEYWORDS":
-                rules += _keywords(statement, home, lowering.binary, outline, report)
+                rules += _keywords(statement, home, lowering, outline, report)
                 keywords += rules[first:]
             else:
                 rules.append(_rule(statement, home, lowering, outline))
+                written.append((rules[-1], statement))
         members[home] += range(first, len(rules))
     _check_keywords(keywords, rules, report)
     recognizer = "RECOGNIZER" in outline.settings
     for offset in list(outline.modes.values())[1:] if recognizer else ():
         report.add(not_in_recognizer("modes", offset))
-    braced = tuple(_braced_fragments(outline))
+    unused, found = _examine(outline, lowering, written)
     return Spec(
         tuple(rules),
         _modes(members, outline, report),
         tuple(outline.listing),
-        _unused_fragments(outline, {name for name, _ in braced}),
+        unused,
         recognizer,
         lowering.binary,
         _newline(outline, report),
         _takes_first(outline, report),
-        braced,
+        tuple(found),
     )
 
 
-def _named_in(statement: Statement) -> Iterator[str]:
-    return references(statement.tree) if statement.tree else iter(())
-
-
 def _lower_fragments(outline: Outline, report: Report) -> Lowering:
-    patterns: dict[str, Pattern] = dict.fromkeys(outline.fragments, BROKEN)
-    lowering = Lowering(patterns, outline.kinds, "BYTES" in outline.settings, report)
-    needs = {name: _named_in(statement) for name, statement in outline.fragments.items()}
+    """Its `fragments` are in the order of their dependence."""
+    needs = {name: references(statement) for name, statement in outline.fragments.items()}
     offsets = {name: statement.offset for name, statement in outline.fragments.items()}
-    for name in in_dependency_order(needs, offsets, "names", report):
+    order = in_dependency_order(needs, offsets, "names", report)
+    patterns: dict[str, Pattern] = dict.fromkeys(order, BROKEN)
+    lowering = Lowering(patterns, outline.kinds, "BYTES" in outline.settings, report)
+    for name in patterns:
         for expression in parts_of(outline.fragments[name])[2:]:
             patterns[name] = lowering.lower(name, expression)
     return lowering
 
 
-def _statements(outline: Outline) -> list[Statement]:
-    return [*outline.fragments.values(), *(statement for _, statement in outline.members)]
-
-
-def _braced_fragments(outline: Outline) -> Iterator[tuple[str, int]]:
-    for token in (t for s in _statements(outline) for t in s.tokens if t.type == "REGEX"):
-        offset, pieces = offset_of(token), token.split("{")
-        for before, after in pairwise(pieces):
-            offset += len(before) + 1
-            name, brace, _ = after.partition("}")
-            is_escape = before.replace("\\\\", "").endswith(("\\", r"\p", r"\P", r"\N"))
-            if brace and name in outline.fragments and not is_escape:
-                yield name, offset - 1
-
-
-def _unused_fragments(outline: Outline, braced: set[str]) -> dict[str, int]:
-    used = braced.union(name for found in _statements(outline) for name in _named_in(found))
-    return {name: found.offset for name, found in outline.fragments.items() if name not in used}
+def _examine(
+    outline: Outline, lowering: Lowering, rules: list[tuple[Rule, Statement]]
+) -> tuple[dict[str, int], list[Pitfall]]:
+    """The offsets of the unused fragments, and the pitfalls."""
+    statements = [*outline.fragments.values(), *(statement for _, statement in outline.members)]
+    used = {name for statement in statements for name in references(statement)}
+    used.update(name for rule, _ in rules if rule.action.until for name in rule.action.until.names)
+    found: list[Pitfall] = []
+    for token in (t for s in statements for t in s.tokens if t.type in ("REGEX", "LITERAL")):
+        found += pitfalls.in_spelling(token)
+        if token.type == "REGEX":
+            for name, offset in pitfalls.braced_fragments(token, outline.fragments):
+                used.add(name)
+                found.append(pitfalls.fragment_in_regex(name, offset))
+    lazy = LazyFragments()
+    for name, pattern in lowering.fragments.items():
+        found += lazy.examine(pattern, references(outline.fragments[name]), name)
+    for rule, statement in rules:
+        found += lazy.examine(rule.pattern, references(statement)) if rule.ordered else ()
+    return {name: s.offset for name, s in outline.fragments.items() if name not in used}, found
 
 
 def _rule(statement: Statement, home: str, lowering: Lowering, outline: Outline) -> Rule:
@@ -111,34 +114,37 @@ def _rule(statement: Statement, home: str, lowering: Lowering, outline: Outline)
     pattern = lowering.lower(name, expression)
     action = Action(check_name(name), skip is not None)
     clauses = [clause.children for clause in actions.children]
-    action = lower_actions(action, clauses, pattern, lowering.binary, outline.modes)
+    action = lower_actions(action, clauses, pattern, lowering, outline.modes)
     return Rule(pattern, action, offset_of(name), home, "lazy" in pattern.facts.features)
 
 
 def _keywords(
-    statement: Statement, home: str, binary: bool, outline: Outline, report: Report
+    statement: Statement, home: str, lowering: Lowering, outline: Outline, report: Report
 ) -> Iterator[Rule]:
     _, *literals, actions = parts_of(statement)
     clauses = [clause.children for clause in actions.children]
     for literal in literals:
         with report.collecting():
-            text, pattern = literal_of(literal, binary)
+            text, pattern = literal_of(literal, lowering.binary)
             kind = text.upper()
             if (
                 not unicode.is_identifier(text)
                 or kind == "ERROR"
-                or (binary and not text.isascii())
+                or (lowering.binary and not text.isascii())
             ):
                 message = f"{quote(clip(kind))} cannot be the kind of a keyword"
                 hint = f"give it a rule of its own, as in KIND = {clip(literal)}"
                 raise Problem("bad-name", message, offset_of(literal), hint)
-            action = lower_actions(Action(kind), clauses, pattern, binary, outline.modes)
+            action = lower_actions(Action(kind), clauses, pattern, lowering, outline.modes)
             yield Rule(pattern, action, offset_of(literal), home)
 
 
 def _check_keywords(keywords: list[Rule], rules: list[Rule], report: Report) -> None:
-    uses = Counter(rule.kind for rule in rules)
-    for rule in {rule.kind: rule for rule in keywords if uses[rule.kind] > 1}.values():
+    """A keyword has its kind to itself, but may stand once in each mode."""
+    others = Counter(rule.kind for rule in rules) - Counter(rule.kind for rule in keywords)
+    uses = Counter((rule.kind, rule.home) for rule in keywords)
+    clashes = {r.kind: r for r in keywords if others[r.kind] or uses[r.kind, r.home] > 1}
+    for rule in clashes.values():
         message = f"another rule has this keyword's kind, {rule.kind}"
         hint = f'write the keyword as a rule, as in {rule.kind}_WORD = "...", or remove one'
         report.add(Problem("duplicate-name", message, rule.offset, hint))

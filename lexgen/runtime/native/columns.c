@@ -58,11 +58,12 @@ static PyObject *fill(Scan *s, PyObject *arguments)
                 return NULL;
         Columns out = {arrays[0]->items + size, (uint32_t *)arrays[1]->items + size,
                        (uint32_t *)arrays[2]->items + size, NULL};
-        Py_BEGIN_ALLOW_THREADS
+        s->matcher->released = PyEval_SaveThread();
         count = find(s, out, count);
-        Py_END_ALLOW_THREADS
+        PyEval_RestoreThread(s->matcher->released);
+        s->matcher->released = NULL;
         for (int at = 0; at < 3; at++) Py_SET_SIZE(arrays[at], size + count);
-        if (PyErr_CheckSignals()) return NULL;
+        if (s->matcher->interrupted || PyErr_CheckSignals()) return NULL;
     }
     for (int at = 0; at < 3; at++) { /* Give back what a wrong guess has reserved. */
         Py_ssize_t most = Py_SIZE(arrays[at]) + s->matcher->stop - s->position + 16;

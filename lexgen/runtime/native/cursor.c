@@ -6,7 +6,7 @@ typedef struct {
     PyObject_HEAD
     Scan scan;
     Py_ssize_t origin; /* No token starts before this, or ends 2**31 after it. */
-    int ahead, found, given;
+    int ahead, found, given, running;
     PyObject *spares[2];
     int32_t kinds[AHEAD];
     uint32_t starts[AHEAD], ends[AHEAD];
@@ -62,7 +62,7 @@ static PyObject *next_token(Cursor *c)
         if (PyErr_CheckSignals()) return NULL; /* `list` would not look. */
         c->given = 0;
         c->found = find(&c->scan, (Columns){c->kinds, c->starts, c->ends, c->details}, c->ahead);
-        if (!c->found && c->scan.stopped) return NULL;
+        if (c->scan.matcher->interrupted || (!c->found && c->scan.stopped)) return NULL;
     }
     int index = c->given++, kind = c->kinds[index];
     Py_ssize_t start = c->origin + (uint32_t)(c->starts[index] - c->origin);
@@ -87,7 +87,14 @@ static PyObject *cursor_next(PyObject *self)
 {
     PyObject *token;
     Py_BEGIN_CRITICAL_SECTION(((Cursor *)self)->scan.matcher); /* Copies of a scanner share it. */
-    token = next_token((Cursor *)self);
+    /* A signal's handler or a finalizer can run in here. So no one else can use the cursor up. */
+    if (((Cursor *)self)->running) {
+        token = PyErr_Format(PyExc_ValueError, "the scanner is already executing");
+    } else {
+        ((Cursor *)self)->running = 1;
+        token = next_token((Cursor *)self);
+        ((Cursor *)self)->running = 0;
+    }
     Py_END_CRITICAL_SECTION();
     return token;
 }
@@ -153,7 +160,7 @@ static PyObject *new_cursor(Matcher *m, PyObject *lexer)
     Py_END_CRITICAL_SECTION();
     s->mode = given.mode, s->room = given.room, s->strict = !!given.strict, s->skipped = !!given.skipped;
     s->in_line = !!given.in_line, s->margin = given.margin, s->levels[0] = given.level;
-    s->stopped = s->depth = s->level = c->found = c->given = 0;
+    s->stopped = s->depth = s->level = c->found = c->given = c->running = 0;
     c->ahead = given.steered ? 1 : AHEAD;
     c->spares[0] = c->spares[1] = NULL;
     PyObject_GC_Track(c);

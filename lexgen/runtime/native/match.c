@@ -39,6 +39,26 @@ static int note_passing(Matcher *m, uint64_t key)
     return 0;
 }
 
+/* A handler may use this matcher too, so the attempts under way are put aside. */
+static int handle_signals(Matcher *m)
+{
+    uint64_t *passed = m->passed;
+    size_t size = m->passed_size, used = m->passed_used;
+    PyThreadState *released = m->released;
+    if (released) PyEval_RestoreThread(released);
+    m->passed = NULL, m->passed_size = m->passed_used = 0, m->released = NULL;
+    int status = PyErr_CheckSignals();
+    PyMem_RawFree(m->passed);
+    m->passed = passed, m->passed_size = size, m->passed_used = used, m->interrupted = status < 0;
+    if (released) m->released = PyEval_SaveThread();
+    return status;
+}
+
+static inline int tick(Matcher *m)
+{
+    return ++m->ticks % (1 << 17) ? 0 : handle_signals(m);
+}
+
 static int run_dfa(Matcher *m, int entry, Py_ssize_t at, int depth, Match *found);
 
 static const Row *look_around(Matcher *m, const Row *row, Py_ssize_t at, int depth)
@@ -75,7 +95,7 @@ SPECIALISED int run_dfa_as(Matcher *m, int width, int entry, Py_ssize_t at, int 
                 match.stop = earlier->match.stop, match.state = earlier->match.state;
                 break;
             }
-            if (note_passing(m, key)) return -1;
+            if (note_passing(m, key) || tick(m)) return -1;
             mark = (at | (STRIDE - 1)) + 1;
         }
         if (at >= stop && !m->final) return -1;
@@ -105,6 +125,7 @@ static int run_dfa(Matcher *m, int entry, Py_ssize_t at, int depth, Match *found
 {
     int width = m->block->text.width;
     if (!depth) m->passed_used = 0;
+    if (tick(m)) return -1;
     if (width == 1) return run_dfa_as(m, 1, entry, at, depth, found);
     return width == 2 ? run_dfa_as(m, 2, entry, at, depth, found) : run_dfa_as(m, 4, entry, at, depth, found);
 }

@@ -29,7 +29,7 @@ SPECIALISED int match_as(Matcher *m, int width, int mode, Py_ssize_t at, Match *
     const void *data = m->block->text.data;
     Py_ssize_t end = at;
     const Row *row = first_row(m->loop, data, width, mode, at);
-    row = at < m->memo_end ? NULL : walk(m->loop, data, width, row, &end, m->stop);
+    row = at < m->memo_end ? NULL : walk(m->loop, data, width, row, &end, Py_MIN(m->stop, at + REACH));
     m->steps += end - at;
     if (!row || !row->accept) return run_dfa(m, mode, at, 0, found);
     *found = (Match){end, end, row->accept, 0};
@@ -47,7 +47,7 @@ static PyObject *match_unskipped(Matcher *m, Py_ssize_t mode, Py_ssize_t at)
     for (;; at = found.end) {
         if (width == 1 ? match_as(m, 1, (int)mode, at, &found)
             : width == 2 ? match_as(m, 2, (int)mode, at, &found) : match_as(m, 4, (int)mode, at, &found))
-            return PyErr_NoMemory();
+            return PyErr_Occurred() ? NULL : PyErr_NoMemory();
         if (found.end == at || found.rule >= loop->rule_count || !HAS(&loop->rules[found.rule], skip)) break;
     }
     PyObject *result = PyTuple_New(3);

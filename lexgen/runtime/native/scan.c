@@ -3,6 +3,7 @@
 
 enum { DEPTH = 64 }; /* How many modes and levels a scan keeps to itself. The rest are Python's. */
 enum { STEPS = 1 << 16 }; /* After so many, `find` returns even with no token, so that signals are seen. */
+enum { REACH = 1 << 25 }; /* Likewise after so many characters. */
 enum { HAND_OVER = -3, JOINED = -2, DROPPED = -1 }; /* Results of `step` other than a kind. */
 
 typedef struct {
@@ -159,7 +160,7 @@ SPECIALISED int take_plain(Scan *s, int width, Columns out, int count, int capac
 {
     const Loop *loop = s->matcher->loop;
     const void *data = s->matcher->block->text.data;
-    const Py_ssize_t stop = s->matcher->stop;
+    const Py_ssize_t stop = Py_MIN(s->matcher->stop, s->position + REACH);
     const int situation = s->start < s->position ? AFTER_MORE : s->skipped + (s->in_line ? 0 : AT_LINE_START);
     Py_ssize_t start = s->position, at = start;
     const Row *first = first_row(loop, data, width, (int)s->mode, at), *row;
@@ -182,7 +183,9 @@ SPECIALISED int take_plain(Scan *s, int width, Columns out, int count, int capac
 SPECIALISED int find_as(Scan *s, int width, Columns out, int capacity)
 {
     int count = 0;
-    for (int steps = 0; count < capacity && !s->stopped && steps < STEPS; steps++) {
+    const Py_ssize_t reach = s->position + REACH;
+    s->matcher->interrupted = 0;
+    for (int steps = 0; count < capacity && !s->stopped && steps < STEPS && s->position < reach; steps++) {
         Match match = {0, 0, 0, 0};
         Detail detail = {-1, 0, 0, 0};
         if (s->position >= s->matcher->memo_end
@@ -190,6 +193,7 @@ SPECIALISED int find_as(Scan *s, int width, Columns out, int capacity)
             break;
         Py_ssize_t start = s->start;
         int kind = step(s, match, &detail);
+        if (s->matcher->interrupted) break;
         s->stopped = kind == HAND_OVER;
         if (kind < 0) continue;
         if (detail.rule >= 0 && out.details) out.details[count] = detail, kind = ~kind;

@@ -118,6 +118,9 @@ typedef struct {
     Py_ssize_t memo_end; /* Before this offset, no attempt may pass over the memo. */
     uint64_t *passed;    /* The keys of the attempts under way. */
     size_t passed_size, passed_used;
+    unsigned ticks;          /* Counts up to the next look at the signals. */
+    int interrupted;         /* Whether a signal's handler has raised. */
+    PyThreadState *released; /* While the GIL is. */
     Py_ssize_t steps; /* How many characters have been read, for tests of linear time. */
 } Matcher;
 

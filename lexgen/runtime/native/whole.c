@@ -1,13 +1,16 @@
 /* Judging whole texts. */
 
-/* The row after a whole text: state 0's if it dies, and NULL after a TypeError. */
+/* The row after a whole text: state 0's if it dies, and NULL after an error. */
 static const Row *read_whole(const Loop *loop, PyObject *source)
 {
     Text text;
     if (!fits_loop(loop, source) || view_text(source, &text)) return NULL;
     const Row *row = loop->whole_start;
-    for (Py_ssize_t at = 0; row && at < text.size; at++)
-        row = row->next[code_at(loop, text.data, text.width, at)];
+    for (Py_ssize_t at = 0; row && at < text.size;) {
+        if (at && PyErr_CheckSignals()) return NULL;
+        for (Py_ssize_t stop = Py_MIN(text.size, at + REACH); row && at < stop; at++)
+            row = row->next[code_at(loop, text.data, text.width, at)];
+    }
     return row ? row : row_of(loop, 0);
 }
 
