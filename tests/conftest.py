@@ -87,7 +87,8 @@ def cli(tmp_path):
             cwd=tmp_path,
             env=os.environ | {"PYTHONUTF8": "1"} | (env or {}),
         )
-        result.stdout, result.stderr = result.stdout.decode(), result.stderr.decode()
+        result.stdout = result.stdout.decode().replace(os.linesep, "\n")
+        result.stderr = result.stderr.decode().replace(os.linesep, "\n")
         assert "Traceback" not in result.stderr
         return result
 

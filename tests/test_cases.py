@@ -36,6 +36,11 @@ def test_warned(case):
     ]
 
 
+@pytest.mark.parametrize("case", [case for case in CASES if "no_warning" in case.values[0]])
+def test_not_warned(case):
+    assert lexgen.check(case["spec"]) == []
+
+
 @pytest.mark.parametrize("case", SCANNED)
 def test_tokens(case):
     module, text = module_of(case), case["input"]

@@ -152,3 +152,11 @@ def test_windows_expands_file_names_but_not_texts(monkeypatch, command, expands)
     monkeypatch.setattr(app, "app", called := mock.Mock())
     app.run()
     assert called.call_args.kwargs["windows_expand_args"] == expands
+
+
+def test_diff_sees_a_token_at_the_end_of_a_pushed_mode(cli, tmp_path):
+    for name, action in (("a", ""), ("b", "-> pop")):
+        spec = f'OPEN = "(" -> push m\nmode m {{ E = /\\Z/ {action} }}'
+        (tmp_path / f"{name}.lexgen").write_text(spec)
+    result = cli("diff", "a.lexgen", "b.lexgen")
+    assert result.returncode == 1 and "no match" not in result.stdout

@@ -6,6 +6,7 @@ import json
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import pyarrow.compute as pc
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -23,6 +24,8 @@ COLUMNS = {
     "sliced": lambda texts: pa.array([None, "9", "x", *texts, "8"])[3:-1],
     "chunked": lambda texts: pa.chunked_array([texts[:3], [], texts[3:]], pa.string()),
     "dictionary": lambda texts: pa.array(texts).dictionary_encode(),
+    "run ends": lambda texts: pc.run_end_encode(pa.array(["9", "9", *texts]))[2:],
+    "json": lambda texts: pa.array(texts, pa.json_()),
     "pandas": pd.Series,
     "pandas objects": lambda texts: pd.Series(texts, dtype=object),
     "pandas categories": lambda texts: pd.Series(texts, dtype="category"),
@@ -189,3 +192,50 @@ def test_a_misspelt_option_is_no_text(cli):
     result = cli("validate", "number", "--json", "-1.5", "-inf", "--1", "--", "--jsno")
     texts = [json.loads(line)["text"] for line in result.stdout.splitlines()]
     assert texts == ["-1.5", "-inf", "--1", "--jsno"]
+
+
+def test_a_column_of_fixed_size():
+    module, texts = lexgen.compile("bytes\nrecognizer\nN = /[0-9]+/"), [b"12", None, b"1x"]
+    assert_judged(module, pa.array(texts, pa.binary(2)), texts)
+    with pytest.raises(TypeError, match=r"not of fixed_size_binary\[2\]$|binary$"):
+        arrow.accepts(number, pa.array(texts, pa.binary(2)))
+
+
+STRAY = 'id\tsaid\tn\n1\t"So\t1\n2\tno\tbad\n3\tthen"\t2\n'
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "rows", "said"),
+    [
+        ("item,n,note\nrice,1,234.50,\noil,2,\n", "", [2], ""),
+        ("item,n,note\nrice,1,234.50,\n", "", [2], ""),
+        ("item,n\nrice,1.5,\noil,2,\n", "", [], ""),
+        ("Stock: item, n\nitem;n\nrice;1,5\noil;2\n", "", [3], ""),
+        ("Stock, n\nitem,kind,n\nrice,1,x\n", "", [3], "row 2 is taken as the header"),
+        ("Stock, n\nn\nx\n2\n", "", [3], "row 2 is taken as the header"),
+        (STRAY, "", [], "row 2: quotes join 3 lines"),
+        (STRAY, "--no-quotes", [3], ""),
+        ('id,place,n\n1,"Mill Lane\nLeeds",1\n', "", [], ""),
+        ("sep=^\nitem^n\nrice^x\n", "", [3], ""),
+        ("item:n\nrice:x\n", "--delimiter :", [2], ""),
+        ("item n\nrice x\n", "--delimiter tab", None, "no column is headed"),
+        ("a,n\n1,NA\n2,-1\n3,na\n", "--missing NA --missing -1", [4], "2 missing"),
+        ("a,n\n1,\n", "", [], "n has no cell to judge"),
+        ("a,n\n1,x\n".encode("utf-16"), "--encoding utf-16-le", [2], ""),
+        ("n\n1\nx\n".encode("utf-16"), "--encoding UTF-16LE", [3], ""),
+        ("a,n\n1,x\n".encode("utf-16-le"), "", None, "--encoding"),
+        ("é,n\n".encode("latin-1"), "", None, "--encoding"),
+    ],
+)
+def test_a_file_as_it_comes(cli, content, options, rows, said):
+    result = cli("validate", "number", "--json", "--column", "n", *options.split(), stdin=content)
+    assert result.returncode == (2 if rows is None else bool(rows))
+    assert [json.loads(line)["row"] for line in result.stdout.splitlines()] == (rows or [])
+    assert said in result.stderr if said else "lexgen:" not in result.stderr
+
+
+def test_columns_by_number(cli):
+    result = cli("validate", "number", "--no-header", "--column", "2", stdin="a;1,5\nb;2\n")
+    assert result.stdout.startswith("row 1, column 2: '1,5'")
+    result = cli("validate", "number", "--no-header", "--column", "3", stdin="a;1\n")
+    assert result.returncode == 2 and "from 1 to 2" in result.stderr

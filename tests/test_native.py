@@ -13,6 +13,7 @@ import subprocess
 import sys
 import threading
 import weakref
+from importlib.machinery import EXTENSION_SUFFIXES
 from types import SimpleNamespace
 
 import pytest
@@ -66,7 +67,9 @@ def test_a_module_takes_the_loop_of_an_installed_lexgen_silently(cli, tmp_path):
     assert (result.stdout, result.stderr) == ("False [ 1 ]\n", "")
 
 
-@pytest.mark.parametrize("name", ["_json_tokens_native.so", "_json_tokens_native.py"])
+@pytest.mark.parametrize(
+    "name", [f"_json_tokens_native{EXTENSION_SUFFIXES[-1]}", "_json_tokens_native.py"]
+)
 def test_a_foreign_extension_is_not_used_silently(cli, tmp_path, name):
     cli("generate", "json_tokens")
     (tmp_path / name).write_text("x = 1")
@@ -291,7 +294,7 @@ def test_the_loop_on_other_interpreters(tmp_path, name, wanted):
     shutil.copy(json_tokens.__file__, tmp_path)
     program = "import sysconfig; print(sysconfig.get_path('include'))"
     include = subprocess.check_output([name, "-c", program], text=True).strip()
-    target = tmp_path / "_json_tokens_native.so"
+    target = tmp_path / f"_json_tokens_native{EXTENSION_SUFFIXES[-1]}"
     if name != "pypy3":
         command = ["cc", "-shared", "-fPIC", "-Wall", "-Werror", f"-I{include}", "-xc", "-"]
         subprocess.run([*command, "-o", target], input=native.c_source("json_tokens").encode())

@@ -61,17 +61,35 @@ def _chunks(module: Any, column: Any) -> list[Any]:
         OverflowError,
     ) as error:
         raise TypeError(f"expected a column of {wanted} and None: {error}") from None
-    found = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
+    found = _value_type(column.type)
     if found not in widths and found != pa.null():
-        advice = "; a parsed value has lost its spelling, so read the column as text"
-        advice = "" if found in _TEXT | _BYTES or pa.types.is_nested(found) else advice
+        is_parsed = pa.types.is_primitive(found) or pa.types.is_decimal(found)
+        advice = "; a parsed value has lost its spelling, so read the column as text" * is_parsed
         raise TypeError(f"expected a column of {wanted}, not of {clip(str(found), 80)}{advice}")
     return list(getattr(column, "chunks", [column]))
+
+
+def _value_type(found: Any) -> Any:
+    """The type of the texts, under any encodings."""
+    if isinstance(found, pa.BaseExtensionType):
+        return _value_type(found.storage_type)
+    if pa.types.is_dictionary(found) or pa.types.is_run_end_encoded(found):
+        return _value_type(found.value_type)
+    return pa.large_binary() if pa.types.is_fixed_size_binary(found) else found
 
 
 def _judge_chunk(module: Any, chunk: Any, result: Any) -> Any:
     if chunk.null_count == len(chunk):
         return pa.nulls(len(chunk), result)
+    if isinstance(chunk.type, pa.BaseExtensionType):
+        return _judge_chunk(module, chunk.storage, result)
+    if pa.types.is_fixed_size_binary(chunk.type):
+        return _judge_chunk(module, chunk.cast(pa.large_binary()), result)
+    if pa.types.is_run_end_encoded(chunk.type):  # A slice keeps all the runs.
+        runs = pa.RunEndEncodedArray.from_arrays(
+            chunk.run_ends, _judge_chunk(module, chunk.values, result)
+        )
+        return pc.run_end_decode(runs.slice(chunk.offset, len(chunk)))
     if pa.types.is_dictionary(chunk.type):
         return _judge_chunk(module, chunk.dictionary, result).take(chunk.indices)
     loop = getattr(module, "_LOOP", None)

@@ -1,5 +1,6 @@
 """The list of commands, and the one place where failures become messages and exit statuses."""
 
+import errno
 import os
 import sys
 from typing import Annotated
@@ -98,7 +99,14 @@ def run() -> None:
         finally:
             sys.stdout.flush()
     except _FAILURES as error:
-        terminal.complain(error)
+        # Windows has no SIGPIPE: writing to a pipe that its reader has left is an invalid argument.
+        reader_left = (
+            isinstance(error, OSError)
+            and error.errno in (errno.EINVAL, errno.EPIPE)
+            and not error.filename
+        )
+        if not reader_left:
+            terminal.complain(error)
         # Output that could not be written would make Python complain again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(BAD_CALL)

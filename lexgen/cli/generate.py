@@ -126,7 +126,11 @@ def _compile(module: Path) -> None:
             name, content = build_extension(module.stem)
     except BuildFailure as error:
         raise Failure(f"{error}; {module} works without its compiled loop") from None
-    files.write_atomically(module.with_name(name), content)
+    try:
+        files.write_atomically(module.with_name(name), content)
+    except PermissionError as error:  # Windows locks an extension that is loaded.
+        hint = f"if a program has imported {module.stem}, end it and try again"
+        raise Failure(f"{module.with_name(name)}: {error.strerror}; {hint}") from None
     terminal.say("note", f"wrote {module.with_name(name)}")
 
 

@@ -2,8 +2,10 @@
 
 import sys
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import compress, count, repeat
+from operator import is_
 from typing import Any, NamedTuple
 
 from lexgen.builds import Build, MachineBuild
@@ -17,6 +19,11 @@ class Fault(NamedTuple):
     offset: int | None
     message: str
     caret: int = 0  # The offset in characters, where `offset` counts a machine's symbols.
+
+
+def invalid(kinds: Iterable[str | None]) -> Iterator[int]:
+    """The indexes of the texts that have no kind."""
+    return compress(count(), map(is_, kinds, repeat(None)))
 
 
 class Validator:
@@ -81,21 +88,21 @@ class Summary:
 
     def show(self, noun: str) -> None:
         kinds = [
-            (kind, count) for kind, count in self.kinds.most_common() if kind is not None and count
+            (kind, total) for kind, total in self.kinds.most_common() if kind is not None and total
         ]
-        valid = sum(count for _, count in kinds)
+        valid = sum(total for _, total in kinds)
         heading = counted(valid + self.invalid + self.missing, noun)
         heading += f": {valid:,} valid, {self.invalid:,} invalid"
-        rows = [(count, kind) for kind, count in kinds if kind]
-        for reason, count in self._reasons.most_common(_MOST_REASONS):
+        rows = [(total, kind) for kind, total in kinds if kind]
+        for reason, total in self._reasons.most_common(_MOST_REASONS):
             text, place = self._examples[reason]
-            rows.append((count, f"{reason}; for example {quote(text)} in {place}"))
+            rows.append((total, f"{reason}; for example {quote(text)} in {place}"))
         if others := self.invalid - sum(
-            count for _, count in self._reasons.most_common(_MOST_REASONS)
+            total for _, total in self._reasons.most_common(_MOST_REASONS)
         ):
             rows.append((others, "for other reasons"))
-        width = max((len(f"{count:,}") for count, _ in rows), default=0)
+        width = max((len(f"{total:,}") for total, _ in rows), default=0)
         lines = [f"{heading}, {self.missing:,} missing" if noun == "cell" else heading]
-        lines += (f"  {count:{width},}  {visible(what)}" for count, what in rows)
+        lines += (f"  {total:{width},}  {visible(what)}" for total, what in rows)
         sys.stdout.flush()
         print(*lines, sep="\n", file=sys.stderr)

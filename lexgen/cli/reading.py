@@ -2,11 +2,11 @@
 
 import codecs
 import io
-import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from itertools import chain
+from typing import cast
 
 from lexgen.cli.terminal import Failure
 
@@ -19,28 +19,32 @@ def shown_name(name: str) -> str:
 
 def byte_chunks(name: str) -> Iterator[bytes]:
     with nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb") as file:
-        while chunk := os.read(file.fileno(), 1 << 16):
+        # Not `os.read`, which would bypass Python's decoding of the console on Windows.
+        while chunk := cast(io.BufferedReader, file).read1(1 << 16):
             yield chunk
             sys.stdout.flush()  # The next read may wait on a pipe.
 
 
-def text_chunks(name: str, encoding: str = "utf-8") -> Iterator[str]:
-    """UTF-8 comes without the BOM that some editors write."""
+def text_chunks(name: str, encoding: str | None = None) -> Iterator[str]:
+    """The text comes without a BOM. `encoding` is that of a command that has the option."""
+    hint = "; name its encoding with --encoding" if encoding else ""
+    encoding = encoding or "utf-8"
     try:
         "a".encode(encoding)
     except (LookupError, UnicodeError):
         raise Failure(f"{encoding} is no text encoding") from None
-    is_utf8 = codecs.lookup(encoding).name == "utf-8"
-    decoder, size = codecs.getincrementaldecoder("utf-8-sig" if is_utf8 else encoding)(), 0
+    decoder, size, bom = codecs.getincrementaldecoder(encoding)(), 0, "\ufeff"
     try:
         for chunk in chain(byte_chunks(name), [b""]):
             size += len(chunk)
-            yield decoder.decode(chunk, final=not chunk)
+            if text := decoder.decode(chunk, final=not chunk):
+                yield text.removeprefix(bom)
+                bom = ""
     except UnicodeError as error:
         place = ""
         if isinstance(error, UnicodeDecodeError):
             place = f" at byte {size - len(error.object) + error.start}"
-        raise Failure(f"{shown_name(name)} is not {encoding} text{place}") from None
+        raise Failure(f"{shown_name(name)} is not {encoding} text{place}{hint}") from None
 
 
 def line_blocks(chunks: Iterable[str]) -> Iterator[str]:

@@ -1,11 +1,8 @@
 """`lexgen validate`."""
 
-import csv
-import io
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, compress, count, pairwise, repeat, takewhile
-from operator import is_, itemgetter, not_
+from collections.abc import Iterable
+from itertools import pairwise, takewhile
 from typing import Annotated, Any
 
 import typer
@@ -13,15 +10,12 @@ from typer.core import TyperCommand
 
 from lexgen import limits
 from lexgen.cli import arguments, reading, terminal
-from lexgen.cli.judging import Fault, Summary, Validator
+from lexgen.cli.columns import Columns
+from lexgen.cli.judging import Fault, Summary, Validator, invalid
+from lexgen.cli.sheet import Layout
 from lexgen.cli.terminal import NEGATIVE, Failure
-from lexgen.diagnostics import Problem, Span, point_at, suggest
+from lexgen.diagnostics import point_at, suggest
 from lexgen.patterns.quoting import clip, quote, visible
-from lexgen.sheets import Sheet, trimmed
-
-_MISALIGNED = Fault(
-    None, "the row is longer than the header; a cell with the separator needs quotes"
-)
 
 
 class Command(TyperCommand):
@@ -30,7 +24,9 @@ class Command(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         options = [name for parameter in self.get_params(ctx) for name in parameter.opts]
         for before, argument in pairwise(["", *takewhile("--".__ne__, args)]):
-            name = "" if before in ("--column", "--file") else argument.partition("=")[0]
+            name = (
+                "" if before in ("--column", "--file", "--missing") else argument.partition("=")[0]
+            )
             if name[:2] == "--" and name[2:3].isalpha() and name not in options:
                 hint = suggest(name, options) or "to judge it as a text, put -- before it"
                 ctx.fail(visible(f"No such option: {name}; {hint}"))
@@ -54,6 +50,10 @@ def validate(
     ] = None,
     summary: Annotated[bool, typer.Option("--summary", help="Show only the counts.")] = False,
     encoding: arguments.Encoding = "utf-8",
+    missing: Annotated[list[str] | None, typer.Option(metavar="TEXT")] = None,
+    no_header: Annotated[bool, typer.Option("--no-header")] = False,
+    delimiter: Annotated[str | None, typer.Option(metavar="C")] = None,
+    no_quotes: Annotated[bool, typer.Option("--no-quotes")] = False,
 ) -> None:
     """Say whether each text is accepted as a whole, and if not, where it goes wrong.
 
@@ -67,12 +67,17 @@ def validate(
         raise Failure("give texts or a file, not both; each column needs its own --column")
     if spec == "-" and not texts and file in (None, "-"):
         raise Failure("the spec and the texts cannot both come from standard input")
+    if not column and (missing or no_header or no_quotes or delimiter is not None):
+        raise Failure("--missing, --no-header, --delimiter and --no-quotes need --column")
     run = _Run(Validator(arguments.build(spec, max_states)), json, summary)
     name, is_binary = file or "-", run.validator.is_binary
     # A spec for bytes takes one character for each byte.
     chunks = reading.text_chunks(name, "latin-1" if is_binary and not column else encoding)
     if column:
-        run.columns(reading.shown_name(name), chunks, column, encoding.removesuffix("-sig"))
+        layout = Layout(column, not no_header, _delimiter(delimiter), not no_quotes)
+        columns = Columns(run.validator, run.summary, missing or (), encoding.removesuffix("-sig"))
+        for cell in columns.faults(reading.shown_name(name), chunks, layout):
+            run.report_cell(*cell)
     elif texts:
         run.lines("", [[os.fsencode(t).decode("latin-1") if is_binary else t for t in texts]])
     else:
@@ -82,14 +87,17 @@ def validate(
     raise typer.Exit(NEGATIVE if run.summary.invalid else 0)
 
 
-def _invalid(kinds: Iterable[str | None]) -> Iterator[int]:
-    return compress(count(), map(is_, kinds, repeat(None)))
+def _delimiter(given: str | None) -> str | None:
+    if given in ("\\t", "tab"):
+        return "\t"
+    if given is not None and (len(given) != 1 or given in '"\r\n'):
+        raise Failure("--delimiter takes one character that is no quote or line end, or `tab`")
+    return given
 
 
 class _Run:
     def __init__(self, validator: Validator, json: bool, quiet: bool) -> None:
         self.validator, self.summary, self._json, self._quiet = validator, Summary(), json, quiet
-        self._takes_empty = validator.kinds([""]) != [None]
         self._valid, self._red = terminal.paint("valid", "green"), terminal.paint("{}", "red")
 
     def lines(self, name: str, batches: Iterable[list[str]]) -> None:
@@ -99,7 +107,7 @@ class _Run:
             for texts in batches:
                 kinds = self.validator.kinds(texts)
                 self.summary.kinds.update(kinds)
-                for at in _invalid(kinds):
+                for at in invalid(kinds):
                     self.summary.add_fault(
                         self.validator.fault(texts[at]), texts[at], "line", done + at + 1
                     )
@@ -123,60 +131,7 @@ class _Run:
             return _as_json(text, self.validator.fault(text))
         return terminal.as_json(text=text, valid=True, kind=kind or None, offset=None, message=None)
 
-    def columns(
-        self, name: str, chunks: Iterable[str], headings: Sequence[str], encoding: str
-    ) -> None:
-        csv.field_size_limit(limits.CELL_TEXT)
-        lines = chain.from_iterable(map(io.StringIO, reading.line_blocks(chunks)))
-        try:
-            with terminal.progress(f"validating {name}") as activity:
-                sheet = Sheet(lines, headings)
-                for first, rows in sheet.batches():
-                    faults = sorted(self._faults(sheet, rows, encoding))
-                    for at, column, text, fault in faults:
-                        self._report(first + at, sheet.header[column], text, fault)
-                    activity.detail = f"{first + len(rows) - 1:,} rows"
-        except Problem as problem:
-            row = problem.place.line if isinstance(problem.place, Span) else 0
-            place = f"{name}, row {row}" if problem.code == "unclosed" else name
-            raise Failure(
-                "; ".join(filter(None, [f"{place}: {problem.message}", problem.hint]))
-            ) from None
-
-    def _faults(
-        self, sheet: Sheet, rows: list[list[str]], encoding: str
-    ) -> Iterator[tuple[int, int, str, Fault]]:
-        width, misaligned = sheet.width, {}
-        if set(map(len, rows)) - {width}:
-            for at, row in enumerate(rows):
-                if len(row) > width and len(cells := trimmed(row)) > width:
-                    if width == 1:  # A file of one column has no delimiter.
-                        row[0] = sheet.delimiter.join(cells)
-                    else:
-                        misaligned[at] = _MISALIGNED
-                elif len(row) < width:
-                    row += [""] * (width - len(row))
-        for column in sheet.columns:
-            texts = list(map(str.strip, map(itemgetter(column), rows)))
-            if self.validator.is_binary:
-                texts = [text.encode(encoding).decode("latin-1") for text in texts]
-            kinds = self.validator.kinds(texts)
-            empty = compress(count(), map(not_, texts)) if self._takes_empty else ()
-            for at in [*empty, *misaligned]:
-                kinds[at] = None
-            self.summary.kinds.update(kinds)
-            for at in _invalid(kinds):
-                if texts[at] or at in misaligned:
-                    yield (
-                        at,
-                        column,
-                        texts[at],
-                        misaligned.get(at) or self.validator.fault(texts[at]),
-                    )
-                elif trimmed(rows[at]):  # A blank row holds no cells.
-                    self.summary.missing += 1
-
-    def _report(self, row: int, heading: str, text: str, fault: Fault) -> None:
+    def report_cell(self, row: int, heading: str, text: str, fault: Fault) -> None:
         self.summary.add_fault(fault, text, "row", row)
         if self._json and not self._quiet:
             print(_as_json(text, fault, row=row, field=heading))

@@ -33,9 +33,6 @@ class Draft:
     def warn(self, code: str, message: str, place: Span, hint: str) -> None:
         self._warnings.append(Diagnostic("warning", code, message, *place, hint=hint))
 
-    def note(self, code: str, message: str, place: Span, hint: str) -> None:
-        self._warnings.append(Diagnostic("note", code, message, *place, hint=hint))
-
     def add_state(self, state: State, place: Span) -> None:
         if state.name in self.states:
             message = f"the state {named(state.name)} is declared twice"

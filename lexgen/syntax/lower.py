@@ -12,9 +12,9 @@ from lexgen.patterns.quoting import clip, quote
 from lexgen.patterns.rules import Action, Mode, Pitfall, Rule, Spec
 from lexgen.patterns.tree import Pattern
 from lexgen.syntax import pitfalls
-from lexgen.syntax.lazy_fragments import LazyFragments
 from lexgen.syntax.actions import check_mode, lower_actions
 from lexgen.syntax.expressions import BROKEN, Lowering, references
+from lexgen.syntax.lazy_fragments import LazyFragments
 from lexgen.syntax.outline import Outline, check_name, in_dependency_order, parts_of, read_outline
 from lexgen.syntax.statements import Statement, literal_of, offset_of
 from lexgen.syntax.validation import check_rule, no_rules, not_in_recognizer

@@ -1,4 +1,5 @@
-"""Spellings that are legal here, but that mean something else in the tools that people come from."""
+"""Spellings that are legal here, but that mean something else in the tools that people come
+from."""
 
 import re
 from collections.abc import Collection, Iterator

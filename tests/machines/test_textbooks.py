@@ -60,23 +60,24 @@ PAIRS = '\nA,"A,0","B, 0"\nB,"(A,0)","B,1"'
 @pytest.mark.parametrize("saved", [str, lambda t: "\ufeff" + t.replace("\n", ",,\r\n,\r\n")])
 def test_a_textbooks_table(table, plain, saved):
     assert from_text(saved(table), ".csv") == from_text(plain, ".csv")
-    assert lexgen.check(saved(table), name="m.csv") == []
+    is_inferred = table.startswith(("state,0,1", "state,a,", "state,x=0", "State,Z", "PS,x=0"))
+    codes = [found.code for found in lexgen.check(saved(table), name="m.csv")]
+    assert codes == ["ambiguous-table"] * is_inferred
 
 
 @pytest.mark.parametrize(
     "table",
     [
         "state,t,light\nr,g,stop\ng,r,go",
-        "state,coin,push\nlocked,open,Locked\nopen,open,lockd",
         "state,0,1,Final" + OWN,
     ],
 )
-def test_a_doubtful_column_of_outputs_gets_a_note(cli, tmp_path, table):
+def test_a_doubtful_column_of_outputs_gets_a_warning(cli, tmp_path, table):
     plain = table.replace(table.split("\n")[0].split(",")[-1], "output")
     assert from_text(table, ".csv") == from_text(plain, ".csv")
     (tmp_path / "m.csv").write_text(table)
     result = cli("check", "--strict", "m.csv")
-    assert result.returncode == 0 and "read as the outputs" in result.stdout + result.stderr
+    assert result.returncode == 1 and "head it `output`" in result.stdout + result.stderr
 
 
 @pytest.mark.parametrize(
@@ -138,6 +139,9 @@ def test_a_nondeterministic_table(cell):
         ("state,next,back\np,q,p\nq,gone,p", ("next", "back")),
         ("state,next,out\np,q,p\nq,gone,p", ("next", "out")),
         ("state,a,' '\np,p,p", ("a", " ")),
+        ("state,x,y\nA,B,C\nB,A,D", ("x", "y")),
+        ("state,coin,push\nlocked,open,Locked\nopen,open,lockd", ("coin", "push")),
+        ("state,on,next\np,q,p\nq,p,q", ("on", "next")),
     ],
 )
 def test_a_plain_table_keeps_its_meaning(table, inputs):
@@ -218,3 +222,38 @@ def test_the_file_to_blame_is_named(cli):
 def test_run_writes_only_json(cli):
     machine = '<state name="a"><output v="1e999"/><transition input="x" target="a"/></state>'
     assert '"v": "1e999"' in cli("run", "-", "x", "--json", stdin=machine).stdout
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("source,trigger,dest", "{0},{1},{2}"),
+        ("From,Symbol,To", "{0},{1},{2}"),
+        ("trigger,source,dest", "{1},{0},{2}"),
+        ("source,target,label", "{0},{2},{1}"),
+        ("from_state,event,to_state", "{0},{1},{2}"),
+        (",src,on,dst", "7,{0},{1},{2}"),
+    ],
+)
+def test_a_list_of_edges(header, row):
+    edges = [("p", "coin", "q"), ("q", "output", "p"), ("q", "a=b", "end")]
+    table = "\n".join([header, *(row.format(*edge) for edge in edges)])
+    assert [move[:3] for move in from_text(table, ".csv").transitions] == edges
+    assert lexgen.check(table, name="m.csv") == []
+
+
+def test_edges_may_be_nondeterministic_and_mark_their_targets():
+    module = from_text("from,symbol,to\np,a,p\np,a,*q", ".csv").compile()
+    assert [module.accepts("a" * n) for n in range(3)] == [False, True, True]
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        ("source,trigger,dest,conditions\np,a,q,ok", "'conditions' has no use"),
+        ("source,trigger,dest\n*,a,q", "every state"),
+        ("source,trigger,dest,output\np,a,q,1\np,a,p,2", "two rows"),
+    ],
+)
+def test_a_bad_list_of_edges(table, cause):
+    assert cause in lexgen.check(table, name="m.csv")[0].message

@@ -1,7 +1,9 @@
 """What the cells of a table hold, where that is not `target` or `target/output`."""
 
+import re
 from collections.abc import Collection
-from itertools import accumulate
+from itertools import accumulate, takewhile
+from string import digits
 
 from lexgen.diagnostics import Problem
 from lexgen.machines.draft import Draft, named
@@ -10,7 +12,6 @@ from lexgen.machines.formats.textbook import check_own_outputs
 from lexgen.sheets import Row
 
 OWN_COLUMNS = ("output", "label")
-_FINAL = ("accept", "final")
 NO_MOVE = ("-", "–", "—", "∅", "Ø", "ø", "⌀", "φ", "ϕ", "Φ", "{}")
 
 
@@ -37,94 +38,134 @@ def _parts(cell: str) -> list[str]:
     return [part.strip() for part in inside.split(",")]
 
 
-def _without_commas(header: Row, rows: list[Row], states: Collection[str]) -> list[Row]:
+def _warn(draft: Draft, header: Row, message: str, hint: str) -> None:
+    draft.warn("ambiguous-table", message, header.place, hint)
+
+
+def _without_commas(
+    header: Row, rows: list[Row], states: Collection[str], draft: Draft | None
+) -> list[Row]:
     """`B,0` is a target and an output, and `p,q` a set. The other cells tell which is meant."""
     moves = [at for at, cell in enumerate(header.cells) if at and cell.lower() not in OWN_COLUMNS]
     cells = {row.cell(at): row for row in reversed(rows) for at in moves}
     cells = {cell: row for cell, row in cells.items() if cell not in ("", *NO_MOVE)}
-    listed = {
-        c: _parts(c)
-        for c in cells
-        if "," in c and c not in states and c[0] not in "{'" and "/" not in c
-    }
+    listed = {cell: _parts(cell) for cell in cells if _is_list(cell) and cell not in states}
     if not listed:
         return rows
+    example, (target, *others) = next(reversed(listed.items()))
+    as_output, as_set = f"{target}/{','.join(others)}", "{" + ",".join([target, *others]) + "}"
     if not all(name in states for parts in listed.values() for name in parts):
         new = {cell: f"{parts[0]}/{','.join(parts[1:])}" for cell, parts in listed.items()}
+        reading, hint = "a target and an output", f"write {as_output}, or a heading `Next state`"
     elif len(listed) < len(cells) or any(len(parts) > 2 for parts in listed.values()):
         new = {cell: "{" + ",".join(parts) + "}" for cell, parts in listed.items()}
+        reading, hint = "a set of targets", f"write {as_set}"
     else:
-        cell, (target, other) = listed.popitem()
-        message = f"{named(cell)} could be two targets, or a target and an output"
-        hint = f"write {{{target},{other}}} for two targets, or {target}/{other} for an output"
-        raise Problem("ambiguous-table", message, cells[cell].place, hint)
+        message = f"{named(example)} could be two targets, or a target and an output"
+        hint = f"write {as_set} for two targets, or {as_output} for an output"
+        raise Problem("ambiguous-table", message, cells[example].place, hint)
+    if draft:
+        _warn(draft, header, f"{named(example)} is read as {reading}", f"to settle that, {hint}")
     return [
         Row([new.get(c, c) if at in moves else c for at, c in enumerate(r.cells)], r.place)
         for r in rows
     ]
 
 
+def _is_list(cell: str) -> bool:
+    return "," in cell and cell[0] not in "{'" and "/" not in cell
+
+
+def _shape(name: str) -> str:
+    """What the members of a series share: `a0` for q1 and q2, and `A` for B and C."""
+    return re.sub(r"\d+", "0", re.sub("[a-z]", "a", re.sub("[A-Z]", "A", name)))
+
+
+def _holds_outputs(
+    heading: str, values: set[str], inputs: list[str], states: Collection[str]
+) -> bool:
+    """Whether a column that names no state is plainly no input with undeclared targets."""
+    if heading.isdigit():
+        return False
+    if all(map(str.isdigit, values)) and not any(map(str.isdigit, states)):
+        return True
+    if _shape(heading) in map(_shape, inputs) and len(heading.rstrip(digits)) == 1:
+        return False  # As y follows x.
+    if names_output(heading):
+        return True
+    are_like_states = set(map(_shape, values)) <= set(map(_shape, states))
+    are_all_words = all(name.isalpha() and name[1:] for name in [*inputs, *states])
+    return len(values) > 1 and not (are_like_states or are_all_words)
+
+
 def _name_output_column(
     header: Row, rows: list[Row], states: Collection[str], draft: Draft
 ) -> None:
     """Head a Moore machine's first or last column `output`, if its cells show it to be that."""
-    if len(header.cells) < 3:
+    headings = header.cells
+    has_outputs = any("/" in cell for row in rows for cell in row.cells[1:])
+    if len(headings) < 3 or has_outputs or "output" in map(str.lower, headings):
         return
-    is_first = names_output(header.cells[1]) and not names_output(header.cells[-1])
-    is_first = is_first and not any(row.cells[1] in states for row in rows if row.cells[1:])
-    at = 1 if is_first else len(header.cells) - 1
-    heading = header.cells[at]
+    is_first = names_output(headings[1]) and not names_output(headings[-1])
+    at = 1 if is_first and not any(row.cell(1) in states for row in rows) else len(headings) - 1
+    heading, inputs = headings[at], headings[1:at] + headings[at + 1 :]
     values = {row.cell(at) for row in rows} - {"", *NO_MOVE}
-    has_outputs = "output" in map(str.lower, header.cells) or any(
-        "/" in c for r in rows for c in r.cells[1:]
-    )
-    if has_outputs or heading.lower() in OWN_COLUMNS or any(members(v, states) for v in values):
+    strangers = {value for value in values if value not in states and value[0] not in "'{"}
+    are_numbers = all(map(str.isdigit, values))  # Some may be the names of states by chance.
+    if heading.lower() == "label" or not strangers:
         return
-    strangers = {value for value in values if value not in states and value[0] != "'"}
-    accepts = any("*" in row.cells[0] for row in rows)
-    are_numbers = all(value.isdigit() for value in values) and not heading.isdigit()
-    if strangers and are_numbers and (names_output(heading) or not any(map(str.isdigit, states))):
-        header.cells[at] = "output"
-    elif strangers and strangers == values:
-        if not (accepts or heading.isdigit()) and (len(values) > 1 or names_output(heading)):
-            header.cells[at] = "output"
-        else:
-            message = f"the column {named(heading)} is read as an input, but names no state"
-            hint = "if it holds the states' outputs, head it `output`"
-            draft.note("ambiguous-table", message, header.place, hint)
-    is_plain = names_output(heading) or (are_numbers and not heading.lower().startswith(_FINAL))
-    if header.cells[at] != heading and not is_plain:
-        message = f"the column {named(heading)} names no state, so it is read as the outputs"
-        hint = "if that is meant, head it `output`; a * before its name marks an accepting state"
-        draft.note("ambiguous-table", message, header.place, hint)
+    if strangers != values and not (are_numbers and names_output(heading)):
+        return
+    accepts = not are_numbers and any("*" in row.cells[0] for row in rows)
+    if not accepts and _holds_outputs(heading, values, inputs, states):
+        headings[at] = "output"
+        message = f"the column {named(heading)} is read as the states' outputs"
+        hint = "to settle that, head it `output`; a * before its name marks an accepting state"
+    else:
+        message = f"the column {named(heading)} is read as an input, but names no state"
+        hint = "if it holds the states' outputs, head it `output`"
+    _warn(draft, header, message, hint)
 
 
-def with_outputs_joined(table: list[Row]) -> list[Row]:
-    """A Moore machine's outputs in one column, from `A/0` as a state or from columns z1, z2."""
+def _outputs_beside_states(table: list[Row], draft: Draft) -> list[Row] | None:
+    """From states such as `A/0`."""
     header, *rows = table
-    width = len(header.cells)
-    padded = [Row(row.cells + [""] * (width - len(row.cells)), row.place) for row in rows]
-    if not rows or any(len(row.cells) > width for row in rows) or "output" in header.cells:
-        return table
-    if all("/" in row.cells[0] and "/" not in "".join(row.cells[1:]) for row in padded):
-        halves = ((row, *row.cells[0].partition("/")[::2]) for row in padded)
-        body = [
-            Row([name.strip(), *row.cells[1:], output.strip()], row.place)
-            for row, name, output in halves
-        ]
-        return [Row([*header.cells, "output"], header.place), *body]
-    first = width
-    while (
-        first > 2
-        and names_output(header.cells[first - 1])
-        and all(row.cells[first - 1] in ("0", "1") for row in padded)
-    ):
-        first -= 1
-    if width - first < 2:
-        return table
-    check_own_outputs(header, range(first, width), header.cells[1:first])
-    body = [Row([*row.cells[:first], "".join(row.cells[first:])], row.place) for row in padded]
+    if not all("/" in row.cells[0] and "/" not in "".join(row.cells[1:]) for row in rows):
+        return None
+    message = f"{named(rows[0].cells[0])} is read as a state and its output"
+    _warn(draft, header, message, "to settle that, move the outputs to a column headed `output`")
+    joined = [Row([*header.cells, "output"], header.place)]
+    for (state, *moves), place in rows:
+        name, _, output = state.partition("/")
+        joined.append(Row([name.strip(), *moves, output.strip()], place))
+    return joined
+
+
+def _outputs_in_bits(table: list[Row], draft: Draft) -> list[Row] | None:
+    """From last columns such as z1 and z2."""
+    header, *rows = table
+
+    def holds_bits(at: int) -> bool:
+        return names_output(header.cells[at]) and all(row.cells[at] in ("0", "1") for row in rows)
+
+    columns = list(takewhile(holds_bits, reversed(range(2, len(header.cells)))))
+    if len(columns) < 2:
+        return None
+    first = columns[-1]
+    check_own_outputs(header, reversed(columns), header.cells[1:first])
+    message = f"the columns from {named(header.cells[first])} on are read as the states' outputs"
+    _warn(draft, header, message, "to settle that, join them in one column headed `output`")
+    body = [Row([*row.cells[:first], "".join(row.cells[first:])], row.place) for row in rows]
     return [Row([*header.cells[:first], "output"], header.place), *body]
+
+
+def with_outputs_joined(table: list[Row], draft: Draft) -> list[Row]:
+    """The table with a Moore machine's outputs in one column."""
+    headings, width = table[0].cells, len(table[0].cells)
+    if not table[1:] or any(len(row.cells) > width for row in table) or "output" in headings:
+        return table
+    padded = [Row(list(map(row.cell, range(width))), row.place) for row in table]
+    return _outputs_beside_states(padded, draft) or _outputs_in_bits(padded, draft) or table
 
 
 def without_variables(table: list[Row]) -> list[Row]:
@@ -134,9 +175,15 @@ def without_variables(table: list[Row]) -> list[Row]:
     return [Row([corner, *inputs], place), *table[1:]]
 
 
-def in_plain_form(table: list[Row], states: Collection[str], draft: Draft) -> list[Row]:
-    """The table with its outputs after `/` or under `output`, and its sets in braces."""
+def in_plain_form(
+    table: list[Row], states: Collection[str], draft: Draft, has_roles: bool
+) -> list[Row]:
+    """The table with its outputs after `/` or under `output`, and its sets in braces.
+
+    With `has_roles` its headings have said what the columns hold, and nothing is inferred.
+    """
     header, rows = Row(table[0].cells[:], table[0].place), list(map(_rejoined, table[1:]))
-    rows = _without_commas(header, rows, states)
-    _name_output_column(header, rows, states, draft)
+    rows = _without_commas(header, rows, states, None if has_roles else draft)
+    if not has_roles:
+        _name_output_column(header, rows, states, draft)
     return [header, *rows]

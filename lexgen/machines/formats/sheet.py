@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from lexgen.diagnostics import Problem, Source, Span
-from lexgen.sheets import DELIMITERS, Row, read_rows, unclosed_quote
+from lexgen.sheets import DELIMITERS, Reading, Row, readings, unclosed_quote
 
 _CORNERS = ("state", "states")
 _MARKS = re.compile(r"(?:(?:->|>|→|\*)\s*)*")
@@ -18,9 +18,10 @@ def split_marks(cell: str) -> tuple[str, str]:
 
 def read_sheet(source: Source) -> list[Row]:
     """The rows and columns that are not empty."""
-    readings = [read_rows((f"{line}\n" for line in source.lines), mark) for mark in DELIMITERS]
-    rows, closed = max(readings, key=lambda reading: _fit(reading[0]))
-    if not closed:
+    _, rows, is_closed = readings([f"{line}\n" for line in source.lines], DELIMITERS, _has_corner)[
+        0
+    ]
+    if not is_closed:
         raise unclosed_quote(rows[-1].place)
     return without_empty_columns(rows)
 
@@ -43,11 +44,11 @@ def with_column_first(rows: list[Row], at: int) -> list[Row]:
     return [Row([*map(row.cell, order), *row.cells[at + 1 :]], row.place) for row in rows]
 
 
-def _fit(rows: list[Row]) -> tuple[bool, int, int]:
-    """How well a delimiter explains the file."""
-    titled = any(row.cells[0].lower() in _CORNERS for row in rows[:5])
-    wide = sum(len(row.cells) > 1 for row in rows)
-    return titled and (wide > 1 or len(rows) < 3), wide, sum(len(row.cells) for row in rows)
+def _has_corner(reading: Reading) -> tuple[bool]:
+    """Whether a delimiter brings out the heading `state`, and parts more than that one row."""
+    rows = reading.rows
+    is_parted = len(rows) < 3 or sum(len(row.cells) > 1 for row in rows) > 1
+    return (is_parted and any(row.cells[0].lower() in _CORNERS for row in rows[:5]),)
 
 
 def without_empty_columns(rows: list[Row]) -> list[Row]:

@@ -18,6 +18,7 @@ from lexgen.machines.formats.cells import (
     with_outputs_joined,
     without_variables,
 )
+from lexgen.machines.formats.edges import from_edge_list
 from lexgen.machines.formats.headings import names_output
 from lexgen.machines.formats.sheet import find_table, read_sheet, split_marks
 from lexgen.machines.formats.textbook import by_headings
@@ -41,23 +42,31 @@ def _name(cell: str) -> str:
 
 
 def read(source: Source, report: Report) -> Draft:
-    """A table that makes full sense in the plain form is that, whatever else it might be."""
-    rows, draft = read_sheet(source), Draft(Report(source))
-    as_written = find_table(rows)
-    with suppress(Problem, SpecError):
-        _read_plain(as_written, draft, sets=False)
-        draft.report.raise_errors()
-        if draft.is_complete:
-            _note_other_reading(as_written[0], draft)
-            return draft
-    table, draft = by_headings(rows) or with_outputs_joined(as_written), Draft(report)
+    """But for a list of edges, a table that makes full sense in the plain form is that."""
+    rows = read_sheet(source)
+    as_written, edges = find_table(rows), from_edge_list(rows)
+    if not edges and (draft := _wholly_plain(as_written, source)):
+        return draft
+    by_roles, draft = edges or by_headings(rows), Draft(report)
+    table = by_roles or with_outputs_joined(as_written, draft)
     states = {_state_in(row.cells[0])[1] for row in table[1:]}
-    table = in_plain_form(table, states, draft)
+    table = in_plain_form(table, states, draft, has_roles=bool(by_roles))
     _read_plain(table if table == as_written else without_variables(table), draft, sets=True)
     return draft
 
 
-def _note_other_reading(header: Row, draft: Draft) -> None:
+def _wholly_plain(table: list[Row], source: Source) -> Draft | None:
+    draft = Draft(Report(source))
+    with suppress(Problem, SpecError):
+        _read_plain(table, draft, sets=False)
+        draft.report.raise_errors()
+        if draft.is_complete:
+            _warn_of_other_reading(table[0], draft)
+            return draft
+    return None
+
+
+def _warn_of_other_reading(header: Row, draft: Draft) -> None:
     """Where states are called 0 and 1, a column of outputs passes for one of targets."""
     suspects = [
         cell for cell in header.cells[1:] if names_output(cell) and cell.lower() != "output"
@@ -69,7 +78,7 @@ def _note_other_reading(header: Row, draft: Draft) -> None:
     ):
         message = f"the column {named(suspects[0])} is read as an input, since it names only states"
         hint = "if it holds outputs, head a state's own `output`, or write cells as target/output"
-        draft.note("ambiguous-table", message, header.place, hint)
+        draft.warn("ambiguous-table", message, header.place, hint)
 
 
 def _read_plain(table: list[Row], draft: Draft, sets: bool) -> None:

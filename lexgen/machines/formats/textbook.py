@@ -1,13 +1,14 @@
 """Tables whose headings say `Next state` and `Output`, rewritten with one column for each input."""
 
 from collections.abc import Iterable
-from itertools import chain, product
+from itertools import product
 from string import digits
 
 from lexgen.diagnostics import Problem
 from lexgen.machines.draft import named
+from lexgen.machines.formats.edges import Pivot, check_widths, no_input
 from lexgen.machines.formats.headings import INPUT, PRESENT, find_header
-from lexgen.machines.formats.sheet import split_marks, with_column_first
+from lexgen.machines.formats.sheet import with_column_first
 from lexgen.machines.model import check_size
 from lexgen.sheets import Row
 
@@ -55,90 +56,82 @@ def by_headings(rows: list[Row]) -> list[Row] | None:
     if not (found := find_header(rows)):
         return None
     last, columns = found
-    first = next(
-        (
-            at
-            for at, c in enumerate(columns)
-            if c.input and not c.role and PRESENT.fullmatch(c.input)
-        ),
-        0,
+    present = (
+        at for at, c in enumerate(columns) if c.input and not c.role and PRESENT.fullmatch(c.input)
     )
-    if first and (columns[0].role or INPUT.fullmatch(columns[0].input)):
+    if (first := next(present, 0)) and (columns[0].role or INPUT.fullmatch(columns[0].input)):
         rows = with_column_first(rows, first)
         columns.insert(0, columns.pop(first))
-    header, body, numbered = rows[last], rows[last + 1 :], list(enumerate(columns))[1:]
-    for row in body:
-        if len(row.cells) > len(columns):
-            message = f"this row has {len(row.cells)} cells, and the header {len(columns)}"
-            raise Problem("bad-row", message, row.place, "a cell with a separator needs quotes")
-    targets = [(at, column.input) for at, column in numbered if column.role == "next"]
-    outputs = [(at, column.input) for at, column in numbered if column.role == "output"]
-    others = [(at, column.input) for at, column in numbered if not column.role]
-    body = _with_free_bits(body, [at for at, _ in outputs])
-    if len(targets) == 1 and others and all(INPUT.fullmatch(name) for _, name in others):
-        symbols = [at for at, _ in others]
-        return _pivoted(header, body, symbols, targets[0][0], [at for at, _ in outputs])
-    inputs = [symbol for _, symbol in targets]
-    stray = [name for _, name in others if name.lower() != "label"]
-    is_mealy = any(symbol in inputs for _, symbol in outputs)
-    stray += (
-        header.cell(at)
-        for at, symbol in outputs
-        if symbol not in inputs and ("=" in header.cell(at) or (symbol and is_mealy))
+    header, *body = rows[last:]
+    check_widths(body, len(columns))
+    targets, outputs, others = (
+        {at: column.input for at, column in enumerate(columns) if at and column.role == role}
+        for role in ("next", "output", None)
     )
+    body = _with_free_bits(body, list(outputs))
+    if len(targets) == 1 and others and all(map(INPUT.fullmatch, others.values())):
+        return _pivoted(header, body, list(others), min(targets), list(outputs))
+    _check_inputs(header, list(targets.values()), outputs, others)
+    return _by_input(header, body, targets, outputs, others)
+
+
+def _check_inputs(
+    header: Row, inputs: list[str], outputs: dict[int, str], others: dict[int, str]
+) -> None:
+    """Each column must be for one of the inputs, or be the state's own."""
+    own = [at for at, symbol in outputs.items() if symbol not in inputs]
+    is_mealy = len(own) < len(outputs)
+    stray = [name for name in others.values() if name.lower() != "label"]
+    stray += [header.cell(at) for at in own if "=" in header.cell(at) or (outputs[at] and is_mealy)]
     if stray or not all(inputs):
         message = f"the column {named(stray[0] if stray else 'Next state')} belongs to no input"
         hint = "write headings such as `Next state x=0` and `Output x=0`, or `Output` alone"
         raise Problem("ambiguous-table", message, header.place, hint)
-    own = [at for at, symbol in outputs if symbol not in inputs]
     check_own_outputs(header, own, inputs)
-    given = [(at, [column for column, of in outputs if of == symbol]) for at, symbol in targets]
 
-    def plain(row: Row) -> list[str]:
-        moves = (_with_output(row.cell(at), _joined(row, found)) for at, found in given)
-        return [row.cells[0], *moves, _joined(row, own), *(row.cell(at) for at, _ in others)]
 
-    headings = ["state", *inputs, "output", *(name for _, name in others)]
-    return [Row(headings, header.place), *(Row(plain(row), row.place) for row in body)]
+def _by_input(
+    header: Row,
+    body: list[Row],
+    targets: dict[int, str],
+    outputs: dict[int, str],
+    others: dict[int, str],
+) -> list[Row]:
+    """From columns of targets and of outputs, each given by its index and its input."""
+    own = [at for at, symbol in outputs.items() if symbol not in targets.values()]
+    given = {at: [c for c in outputs if outputs[c] == symbol] for at, symbol in targets.items()}
+    table = [Row(["state", *targets.values(), "output", *others.values()], header.place)]
+    for row in body:
+        moves = (_with_output(row.cell(at), _joined(row, given[at])) for at in targets)
+        table.append(
+            Row([row.cells[0], *moves, _joined(row, own), *map(row.cell, others)], row.place)
+        )
+    return table
+
+
+def _inputs_of(row: Row, text: str, has_outputs: bool, row_count: int) -> list[str]:
+    """The strings of bits that one with `-` in it stands for."""
+    if text == "-" and not has_outputs:  # An acceptor of numbers has such characters.
+        message = "this row's input could be a character, or stand for either bit"
+        hint = "put a character in single quotes, as in '-', or give 0 and 1 a row each"
+        raise Problem("ambiguous-table", message, row.place, hint)
+    check_size(row_count, 2 ** text.count("-"), row.place)
+    return list(map("".join, product(*("01" if bit == "-" else bit for bit in text))))
 
 
 def _pivoted(
     header: Row, body: list[Row], symbols: list[int], target: int, outputs: list[int]
 ) -> list[Row]:
     """From a row for each transition. An empty first cell repeats the state above."""
-    with_bits = _with_free_bits(body, symbols)
-
-    def meanings(row: Row) -> list[str]:
+    with_bits, table, state = _with_free_bits(body, symbols), Pivot(header), ""
+    for row in with_bits:
+        state = table.add_state(row.cells[0] or state, row.place)
         text = _joined(row, symbols)
         if not text and row.cell(target):
-            hint = "fill it in; a space is written ' ', with the quotes"
-            raise Problem("bad-row", "this row names no input", row.place, hint)
-        if not text or not any(row.cell(at) for at in (0, target, *outputs)):
-            return []  # It declares a state, or is a remark.
-        if with_bits is body:
-            return [text]
-        if text == "-" and not outputs:  # An acceptor of numbers has such characters.
-            message = "this row's input could be a character, or stand for either bit"
-            hint = "put a character in single quotes, as in '-', or give 0 and 1 a row each"
-            raise Problem("ambiguous-table", message, row.place, hint)
-        check_size(len(body), 2 ** text.count("-"), row.place)
-        return list(map("".join, product(*("01" if bit == "-" else bit for bit in text))))
-
-    meant = list(map(meanings, with_bits))
-    inputs = {name: at for at, name in enumerate(dict.fromkeys(chain.from_iterable(meant)), 1)}
-    check_size(len({row.cells[0] for row in body}), len(inputs), header.place)
-    states: dict[str, Row] = {}
-    state = ""
-    for row, own_inputs in zip(with_bits, meant, strict=True):
-        marks, name = split_marks(row.cells[0])
-        if (state := name or state) not in states:
-            states[state] = Row([state, *[""] * len(inputs)], row.place)
-        cells = states[state].cells
-        if marks not in split_marks(cells[0])[0]:  # Any of a state's rows may mark it.
-            cells[0] = marks + cells[0]
-        for symbol in own_inputs:
-            if cells[inputs[symbol]]:
-                message = f"the state {named(state)} has two rows for {named(symbol)}"
-                raise Problem("duplicate-name", message, row.place, "remove one")
-            cells[inputs[symbol]] = _with_output(row.cell(target), _joined(row, outputs))
-    return [Row(["state", *inputs], header.place), *states.values()]
+            raise no_input(row)
+        if text and any(row.cell(at) for at in (0, target, *outputs)):  # Else it is a remark.
+            cell = _with_output(row.cell(target), _joined(row, outputs))
+            is_free = with_bits is not body
+            for symbol in _inputs_of(row, text, bool(outputs), len(body)) if is_free else [text]:
+                table.add_move(state, symbol, cell, row.place)
+    return table.rows()

@@ -8,6 +8,7 @@ from lexgen.machines.codes import assign_codes, width
 from lexgen.machines.model import Output, View, unused_name
 from lexgen.patterns.quoting import clip
 
+# With those of SystemVerilog, which tools such as Verilator read in any file.
 _KEYWORDS = """always and assign automatic begin bool buf bufif0 bufif1 case casex casez cell cmos
 config deassign default defparam design disable edge else end endcase endconfig endfunction
 endgenerate endmodule endprimitive endspecify endtable endtask event for force forever fork function
@@ -17,7 +18,18 @@ noshowcancelled not notif0 notif1 or output parameter pmos posedge primitive pul
 pullup pulsestyle_ondetect pulsestyle_onevent rcmos real realtime reg release repeat rnmos rpmos
 rtran rtranif0 rtranif1 scalared showcancelled signed small specify specparam strong0 strong1
 supply0 supply1 table task time tran tranif0 tranif1 tri tri0 tri1 triand trior trireg unsigned use
-uwire vectored wait wand weak0 weak1 while wire wor wreal xnor xor"""
+uwire vectored wait wand weak0 weak1 while wire wor wreal xnor xor
+accept_on alias always_comb always_ff always_latch assert assume before bind bins binsof bit break
+byte chandle checker class clocking const constraint context continue cover covergroup coverpoint
+cross dist do endchecker endclass endclocking endgroup endinterface endpackage endprogram
+endproperty endsequence enum eventually expect export extends extern final first_match foreach
+forkjoin global iff ignore_bins illegal_bins implements implies import inside int interconnect
+interface intersect join_any join_none let local longint mailbox matches modport nettype new
+nexttime null package packed priority process program property protected pure rand randc randcase
+randsequence ref reject_on restrict return s_always s_eventually s_nexttime s_until s_until_with
+semaphore sequence shortint shortreal soft solve static string strong struct super sync_accept_on
+sync_reject_on tagged this throughout timeprecision timeunit type typedef union unique unique0 until
+until_with untyped var virtual void wait_order weak wildcard with within"""
 
 
 def _word(text: str) -> str:
