@@ -15,7 +15,7 @@ from benchmarks.generators import re2c_python
 from benchmarks.peers import Absent
 from benchmarks.timing import print_table, race, times
 from lexgen.files import bundled
-from lexgen.patterns import unicode
+from lexgen.text import unicode
 
 
 def _keywords(count: int) -> list[str]:

@@ -57,7 +57,7 @@ def _lark_parser(swapped: bool) -> Any:
 
 
 def _three(make: Callable[[bool], Any]) -> dict[str, Any]:
-    from lexgen.porting.rule_sets import compile_rules
+    from lexgen.matching.rule_sets import compile_rules
 
     found = {"peer": make(False), "native": make(True)}
     compile_rules.cache_clear()

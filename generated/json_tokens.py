@@ -23,6 +23,9 @@
 # |     -> error "this string has a bad escape: after \\ comes one of \" \\ / b f n r t u"
 # | STRING = SOUND "\\u" (REST - /[0-9a-fA-F]{4}.*/s)
 # |     -> error "this string has a bad escape: \\u needs four hexadecimal digits"
+#
+# fmt: off
+# isort: skip_file
 """A table-driven lexer that needs only the standard library.
 
     for token in tokenize(text):
@@ -46,11 +49,14 @@ from functools import cache
 from importlib import import_module
 from importlib.machinery import PathFinder
 from itertools import accumulate, chain, repeat, starmap
-from typing import IO, Any, Literal, NamedTuple, TypeVar, Union
+from types import ModuleType
+from typing import (
+    IO, TYPE_CHECKING, Any, Literal, NamedTuple, Optional, Protocol, TypeVar, Union, cast,
+)
 
 __all__ = [
     "KINDS", "NATIVE", "Columns", "Kind", "LexError", "Rejection", "Scanner", "StreamScanner",
-    "Token", "accepts", "explain", "groupdict", "recognize", "scan", "tokenize",
+    "Token", "accepts", "explain", "groupdict", "recognize", "recognize_all", "scan", "tokenize",
 ]
 
 
@@ -68,7 +74,7 @@ KINDS: tuple[Kind, ...] = (
 
 class _Rule(NamedTuple):
     kind: Kind
-    actions: tuple[tuple[str, Any], ...] = ()  # Each is a name and an argument.
+    actions: tuple[tuple[str, object], ...] = ()  # Each is a name and an argument.
 
 
 _RULES: tuple[_Rule, ...] = (
@@ -87,6 +93,10 @@ _RULES: tuple[_Rule, ...] = (
     )),
 )
 _MODES: tuple[str, ...] = ("main",)
+# The DFA's entries are the modes; the modes without their empty matches; their rules for the end of
+# the input; and then closers and lookarounds.
+_NONEMPTY_ENTRY, _END_ENTRY = 1, 2
+_FORMAT = 3  # Of all that passes between this module and the compiled loop.
 _END = 31  # The code of the end of the input.
 _WHOLE_START = 2  # The first state for judging a whole text.
 _PACKED = {
@@ -112,8 +122,7 @@ _PACKED = {
     "accepts": """
         0*3 1 0 7 0 12*2 6 4 5 0*3 2 3 0 11 0*6 13 0*3 12 0 12 0*3 14 0*2 15 0*3 10 8 0 9 0
     """,
-    # By entry and the code before, the first state. The entries are the modes; the modes without
-    # their empty matches; their rules for the end of the input; and closers and lookarounds.
+    # By entry and the code before, the first state.
     "starts": "0 0-31:2; 1; 0",
     # By state, the phrase for what may come next in a whole text; 0 if it cannot be accepted.
     "expected": """
@@ -175,7 +184,8 @@ _ACCEPTS = _numbers(_PACKED["accepts"])
 _ACCEPTS_BY_NEXT = {state: _numbers(row) for state, row in _PACKED_BY_NEXT.items()}
 _RANGE_STARTS = [int(item.split(":")[0], 16) for item in _PACKED["ranges"].split()]
 _RANGE_CODES = [int(item.split(":")[1]) for item in _PACKED["ranges"].split()]
-_ERRORS = [dict(rule.actions).get("error") for rule in _RULES]
+_ERRORS = [next((str(v) for name, v in rule.actions if name == "error"), None) for rule in _RULES]
+_KIND_NUMBERS = {kind: number for number, kind in enumerate(KINDS)}
 _WIDE = _END > 255  # Whether a code may not fit in a byte.
 
 
@@ -224,21 +234,48 @@ def _checked(text: object) -> str:
     raise TypeError(f"expected str, not {type(text).__name__}{advice}")
 
 
+# ---- The parts of messages
+
+def _show(text: _Text) -> str:
+    """The start of a text, quoted for a message."""
+    return repr(text[:20]).removeprefix("b") + ("..." if len(text) > 20 else "")
+
+
+def _expecting(phrase: int, at_start: bool) -> str:
+    is_useless = at_start and len(_PHRASES[phrase]) > 60  # It lists how any token can begin.
+    return f": expected {_PHRASES[phrase]}" if phrase and not is_useless else ""
+
+
 # ---- The compiled loop: this module's own, else that of an installed lexgen, else none
 
-_FORMAT = 2  # Of all that passes between this module and C.
+if TYPE_CHECKING:
+
+    class _Loop(Protocol):
+        """What C makes of the tables. lexgen's `border.h` defines all that passes between the
+        two."""
+
+        Block: type
+
+        def token_type(self, base: type, /) -> type: ...
+        def matcher(self, block: object, /) -> Any: ...
+        def whole_rule(self, text: _Text, /) -> int: ...
+        def accepts(self, text: _Text, /) -> bool: ...
+        def judge_column(
+            self, buffers: tuple[object, ...], width: int, first: int, kinds: array[int], /
+        ) -> None: ...
 
 
-def _compile(extension: Any) -> Any:
-    return extension.Loop(
+def _compile(extension: ModuleType) -> _Loop:
+    loop: _Loop = extension.Loop(
         format=_FORMAT, binary=issubclass(_Text, bytes), kinds=KINDS, rules=_RULES,
         modes=len(_MODES), range_starts=_RANGE_STARTS, range_codes=_RANGE_CODES, end_code=_END,
         moves=_MOVES, accepts=_ACCEPTS, accepts_by_next=_ACCEPTS_BY_NEXT,
         lookarounds=_LOOKAROUNDS, starts=_STARTS, whole_start=_WHOLE_START,
     )  # fmt: skip
+    return loop
 
 
-def _find_loop() -> Any:
+def _find_loop() -> _Loop | None:
     if os.environ.get("LEXGEN_PURE") == "1" or sys.implementation.name != "cpython":
         return None
     folder, name = os.path.split(os.path.splitext(globals().get("__file__", ""))[0])
@@ -264,6 +301,7 @@ NATIVE: bool = _LOOP is not None  # Whether the compiled loop is in use.
 # ---- This spec has no captures
 
 _GROUPS: dict[int, object] = {}
+_Tried = dict[object, object]
 
 
 def _spans(
@@ -272,107 +310,21 @@ def _spans(
     return {}
 
 
-# ---- Judging whole texts
-
-_EXPECTED = _numbers(_PACKED["expected"])
-# By state, the rule that matches if the text ends there, and whether that accepts the text.
-_FINAL = [_ACCEPTS_BY_NEXT.get(state, {_END: rule})[_END] for state, rule in enumerate(_ACCEPTS)]
-_VALID = [0 < rule < len(_RULES) and _ERRORS[rule] is None for rule in _FINAL]
-
-
-class Rejection(NamedTuple):
-    """Why a text is not accepted.
-
-    `offset` is the length of its longest prefix that some accepted text starts with, `found` the
-    character there or None at the end, and `expected` what could stand there, in words.
-    """
-
-    offset: int
-    found: _Text | None
-    expected: str
-    message: str
-
-    def __str__(self) -> str:
-        return self.message
-
-
-def _show(text: _Text) -> str:
-    """The start of a text, quoted for a message."""
-    return repr(text[:20]).removeprefix("b") + ("..." if len(text) > 20 else "")
-
-
-def _expecting(phrase: int, at_start: bool) -> str:
-    is_useless = at_start and len(_PHRASES[phrase]) > 60  # It lists how any token can begin.
-    return f": expected {_PHRASES[phrase]}" if phrase and not is_useless else ""
-
-
-def _whole_rule(text: _Text) -> int:
-    if _LOOP is not None:
-        rule: int = _LOOP.whole_rule(_checked(text))
-        return rule
-    state = _WHOLE_START
-    for code in _classify(_checked(text)):
-        state = _MOVES[state][code]
-    return _FINAL[state]
-
-
-def recognize(text: _Text) -> Kind | None:
-    """The kind of the earliest rule that matches the whole text, or None."""
-    rule = _whole_rule(text)
-    return _RULES[rule].kind if rule and _ERRORS[rule] is None else None
-
-
-def accepts(text: _Text) -> bool:
-    """Whether `recognize` gives a kind."""
-    # The usual cases are written out, since a call costs as much as a short text.
-    if _LOOP is not None and type(text) is _Text and _WHOLE_START:
-        accepted: bool = _LOOP.accepts(text)
-        return accepted
-    if type(text) is _Text and not _WIDE and text.isascii() and _WHOLE_START:
-        state, moves = _WHOLE_START, _MOVES
-        for code in _as_bytes(text).translate(_BYTE_CODES):
-            state = moves[state][code]
-        return _VALID[state]
-    return recognize(text) is not None
-
-
-def groupdict(text: _Text) -> dict[str, _Text | None] | None:
-    """The captures of the rule that `recognize` finds, by name. None if the text is rejected."""
-    if not (rule := _whole_rule(text := _checked(text))) or _ERRORS[rule] is not None:
-        return None
-    spans = _spans(rule, text, 0, len(text)).items()
-    return {name: text[start:end] if end >= 0 else None for name, (start, end) in spans}
-
-
-def explain(text: _Text) -> Rejection | None:
-    """None if the text is accepted, else where it goes wrong and what could stand there."""
-    if accepts(text):
-        return None
-    text, state, offset = _checked(text), _WHOLE_START, 0
-    for code in _classify(text):
-        if not _EXPECTED[_MOVES[state][code]]:
-            break
-        state = _MOVES[state][code]
-        offset += 1
-    found = text[offset : offset + 1] or None
-    what = _show(found) if found else "end of the text"
-    message = f"unexpected {what} at column {offset + 1}" + _expecting(_EXPECTED[state], not offset)
-    message = _ERRORS[_whole_rule(text)] or message
-    return Rejection(offset, found, _PHRASES[_EXPECTED[state]], message)
-
-
 # ---- Lines and columns
 
 _EMPTY, _CR, _LF = _as_text(""), _as_text("\r"), _as_text("\n")
 
 
-class _Block:
+class _PythonBlock:
     """A stretch of the input and its place there. Lines are counted only when someone asks."""
 
-    __slots__ = ("base", "column", "line", "line_starts", "recent", "text")
+    __slots__ = ("base", "column", "filename", "line", "line_starts", "recent", "text")
 
-    def __init__(self, text: _Text, base: int, line: int, column: int) -> None:
+    def __init__(
+        self, text: _Text, base: int, line: int, column: int, filename: str | None = None
+    ) -> None:
         self.text, self.base, self.line, self.column = text, base, line, column
+        self.filename = filename
         self.line_starts: list[int] = []
         self.recent = (0, 0, 0)  # The last result of `line_at`, which the next token will share.
 
@@ -392,19 +344,21 @@ class _Block:
         return line, offset - self.base - before
 
 
-if _LOOP is not None:
-    globals().update(_Block=_LOOP.Block)
+if TYPE_CHECKING or _LOOP is None:  # noqa: SIM108 (a type checker needs the statement)
+    _Block = _PythonBlock
+else:
+    _Block = _LOOP.Block
 
 
 def _excerpt(block: _Block, start: int, stop: int) -> _Block:
     """A part of a block that does not keep the rest alive."""
-    return _Block(block.text[start - block.base : stop - block.base], start, *block.locate(start))
+    text = block.text[start - block.base : stop - block.base]
+    return _Block(text, start, *block.locate(start), block.filename)
 
 
 # ---- Errors
 
 _CONTEXT = 60  # How many characters of its line an error shows on each side.
-_NEEDED = _numbers(_PACKED["needed"])
 
 
 class LexError(ValueError):
@@ -429,13 +383,13 @@ class LexError(ValueError):
         return f"{place}: {self.message}\n    {before}{after}\n    {' ' * width}^"
 
 
-def _lex_error(message: str, block: _Block, offset: int, filename: str | None) -> LexError:
+def _lex_error(message: str, block: _Block, offset: int) -> LexError:
     at, (line, column) = offset - block.base, block.locate(offset)
     before = _as_str(block.text[max(0, at - min(column - 1, _CONTEXT)) : at])
     after = _as_str(block.text[at : at + _CONTEXT + 1].partition(_LF)[0].partition(_CR)[0])
     before = "..." + before if len(before) < column - 1 else before
     after = after[:_CONTEXT] + "..." if len(after) > _CONTEXT else after
-    return LexError(message, offset, line, column, before, after, filename)
+    return LexError(message, offset, line, column, before, after, block.filename)
 
 
 def _place(block: _Block, offset: int) -> str:
@@ -446,6 +400,11 @@ def _cite(block: _Block, start: int, end: int) -> str:
     """Some text and its place, for a message."""
     at = start - block.base
     return f"{_show(block.text[at : at + min(end - start, 21)])} at {_place(block, start)}"
+
+
+@cache
+def _needed() -> list[int]:
+    return _numbers(_PACKED["needed"])
 
 
 def _message(block: _Block, start: int, rule: int, at: int, stop: int, state: int) -> str | None:
@@ -466,7 +425,7 @@ def _message(block: _Block, start: int, rule: int, at: int, stop: int, state: in
     else:
         message = f"unexpected {_show(found)}"
     inside = f", inside {_cite(block, start, at)}" if start < at else ""
-    return message + inside + _expecting(_NEEDED[state], stop == at)
+    return message + inside + _expecting(_needed()[state], stop == at)
 
 
 # ---- Input that may still be arriving
@@ -479,20 +438,19 @@ class _Buffer:
     yields None for as long as it needs more input.
     """
 
-    filename: str | None = None
-
-    def __init__(self, text: _Text, limit: int | None) -> None:
-        self.block = _Block(text, 0, 1, 1)
+    def __init__(self, text: _Text, filename: str | None = None, limit: int | None = None) -> None:
+        self.block = _Block(text, 0, 1, 1, filename)
         self.chunks: list[_Text] = []
         self.offsets: list[int] = []  # Of the chunks.
         self.size = len(text)
         self.final = limit is None  # Whether everything has arrived.
         self.limit = sys.maxsize if limit is None else limit
         self.start = 0  # Of the unfinished token.
-        # None, or (the mode below, the start and end of the token that pushed, depth, the rest).
-        # Linked tuples, so that a copy of the scanner can share them.
-        self.stack: Any = None
-        self.openers: dict[int, _Block] = {}  # By depth, that token once the block has moved on.
+
+    def copy(self) -> _Buffer:
+        twin = _Buffer.__new__(_Buffer)
+        vars(twin).update(vars(self), chunks=self.chunks[:], offsets=self.offsets[:])
+        return twin
 
     def feed(self, chunk: _Text) -> None:
         if self.chunks and len(self.chunks[-1]) < 256:
@@ -515,7 +473,7 @@ class _Buffer:
 
     def error(self, message: str) -> LexError:
         self.join_chunks()
-        return _lex_error(message, self.block, self.start, self.filename)
+        return _lex_error(message, self.block, self.start)
 
     def read(self, start: int, stop: int) -> _Text:
         """Text from `start`, up to `stop` or the end of a chunk. Empty only where none is left."""
@@ -529,11 +487,7 @@ class _Buffer:
         """Put all that has arrived into the block, and let go of the text that is done with."""
         if not self.chunks:
             return
-        old, text, frame = self.block, self.block.text, self.stack
-        while frame and not (frame[3] in self.openers and self.openers[frame[3]].base == frame[1]):
-            _, start, _, depth, frame = frame
-            if start < self.start:
-                self.openers[depth] = _excerpt(old, start, start + _CONTEXT + 1)
+        old, text = self.block, self.block.text
         cut = max(0, self.start - old.base - _CONTEXT - _LOOKBEHIND)
         line, last = old.line + text.count(_LF, 0, cut), text.rfind(_LF, 0, cut)
         if _CR in text:
@@ -541,7 +495,8 @@ class _Buffer:
             line += text.count(_CR, 0, cut) - text.count(_CR + _LF, 0, cut + 1)
             last = max(last, text.rfind(_CR, 0, cut - cut_pair))
         column = old.column + cut if last < 0 else cut - last
-        self.block = _Block(_EMPTY.join([text[cut:], *self.chunks]), old.base + cut, line, column)
+        text = _EMPTY.join([text[cut:], *self.chunks])
+        self.block = _Block(text, old.base + cut, line, column, old.filename)
         self.chunks, self.offsets = [], []
 
 
@@ -563,20 +518,22 @@ class _Memo(dict[int, _Match]):
     room = 1024  # How many entries there may be before the old ones are dropped.
 
 
-class _Matcher(_Buffer):
-    capture_memo: tuple[object, object] = (None, None)  # A block, and what `until` found in it.
+class _Matcher:
+    """With `keeps_memo`, no entry is dropped, since scanning may go back."""
 
-    def __init__(self, text: _Text, limit: int | None) -> None:
-        super().__init__(text, limit)
-        self.memo = _Memo()
-        self.steered = False  # Whether someone may look at the state between two tokens.
+    def __init__(
+        self, buffer: _Buffer, memo: _Memo | None = None, keeps_memo: bool = False
+    ) -> None:
+        self.buffer, self.keeps_memo = buffer, keeps_memo
+        self.memo = _Memo() if memo is None else memo
 
     def first_state(self, entry: int, at: int) -> int:
-        return _STARTS[entry][_classify(self.read(at - 1, at))[0] if _LOOKS_BEHIND and at else _END]
+        before = _classify(self.buffer.read(at - 1, at))[0] if _LOOKS_BEHIND and at else _END
+        return _STARTS[entry][before]
 
     def match(self, entry: int, at: int, depth: int = 0) -> Generator[None, None, _Match]:
         """Run the DFA from one of its entries, inside so many lookarounds."""
-        state, rule, end, passed = self.first_state(entry, at), 0, at, []
+        buffer, state, rule, end, passed = self.buffer, self.first_state(entry, at), 0, at, []
         mark = at if depth > 1 else at - at % _STRIDE + _STRIDE  # Or nesting would multiply work.
         while True:
             if at == mark:
@@ -587,9 +544,9 @@ class _Matcher(_Buffer):
                 passed.append(key)
                 mark += _STRIDE - at % _STRIDE
             # More input cannot change an accept that has no moves after it.
-            if at == self.size and (any(_MOVES[state]) or not _ACCEPTS[state]):
-                yield from self.refill(at)
-            for code in _classify(self.read(at, mark)) or [_END]:
+            if at == buffer.size and (any(_MOVES[state]) or not _ACCEPTS[state]):
+                yield from buffer.refill(at)
+            for code in _classify(buffer.read(at, mark)) or [_END]:
                 if state in _LOOKAROUNDS:
                     state = yield from self.look_around(state, at, depth)
                 by_next = _ACCEPTS_BY_NEXT.get(state)
@@ -602,7 +559,7 @@ class _Matcher(_Buffer):
             else:
                 continue
             break
-        self.check_limit(at)
+        buffer.check_limit(at)
         if passed:
             self.memoize(passed, (rule, end, at, state))
         return rule, end, at, state
@@ -613,7 +570,8 @@ class _Matcher(_Buffer):
             next(self.match(entry, at))
         except StopIteration as done:
             found: _Match = done.value
-        return found
+            return found
+        raise AssertionError("a match has asked for more input")
 
     def look_around(self, state: int, at: int, depth: int) -> Generator[None, None, int]:
         """The state that the lookarounds of a state lead to."""
@@ -625,15 +583,136 @@ class _Matcher(_Buffer):
 
     def memoize(self, keys: list[int], match: _Match) -> None:
         memo = self.memo
-        if len(memo) > memo.room and not self.steered:
-            for key in [key for key in memo if key < self.start * len(_MOVES)]:
+        if len(memo) > memo.room and not self.keeps_memo:
+            for key in [key for key in memo if key < self.buffer.start * len(_MOVES)]:
                 del memo[key]
             memo.room = 2 * len(memo) + 1024
         memo.update(dict.fromkeys(keys, match))
         memo.end = max(memo.end, keys[-1] // len(_MOVES))
 
 
+# ---- A whole text, read by the DFA alone
+
+# By state, the rule that matches if the text ends there. Higher accepts are those of lookarounds.
+_FINAL = [_ACCEPTS_BY_NEXT.get(state, {_END: rule})[_END] for state, rule in enumerate(_ACCEPTS)]
+_FINAL = [rule if rule < len(_RULES) else 0 for rule in _FINAL]
+
+
+def _whole_rule(text: _Text) -> int:
+    """The earliest rule that matches all of a text, or 0."""
+    # The usual text goes without `_classify`, since a call costs as much as a short text.
+    if type(text) is _Text and not _WIDE and text.isascii():
+        codes: Sequence[int] = _as_bytes(text).translate(_BYTE_CODES)
+    else:
+        codes = _classify(_checked(text))
+    state, moves = _WHOLE_START, _MOVES
+    for code in codes:
+        state = moves[state][code]
+    return _FINAL[state]
+
+
+@cache
+def _expected() -> list[int]:
+    return _numbers(_PACKED["expected"])
+
+
+def _viable_prefix(text: _Text) -> tuple[int, int]:
+    """How much of a text some accepted one starts with, and the phrase for what may follow."""
+    expected, state, length = _expected(), _WHOLE_START, 0
+    for code in _classify(text):
+        if not expected[_MOVES[state][code]]:
+            break
+        state = _MOVES[state][code]
+        length += 1
+    return length, expected[state]
+
+
+# ---- Judging whole texts
+
+_WHOLE_LOOP = _LOOP if _WHOLE_START else None  # C judges whole texts only by a DFA.
+# By rule, the kind of a whole text that it matches, or None if that is no success.
+_VERDICTS = [
+    None,
+    *(r.kind if error is None else None for r, error in zip(_RULES[1:], _ERRORS[1:])),
+]
+_VERDICT_NUMBERS = [_KIND_NUMBERS[kind or "ERROR"] for kind in _VERDICTS]
+
+
+class Rejection(NamedTuple):
+    """Why a text is not accepted.
+
+    `offset` is the length of its longest prefix that some accepted text starts with, `found` the
+    character there or None at the end, and `expected` what could stand there, in words.
+    """
+
+    offset: int
+    found: _Text | None
+    expected: str
+    message: str
+
+    def __str__(self) -> str:
+        return self.message
+
+
+def recognize(text: _Text) -> Kind | None:
+    """The kind of the earliest rule that matches the whole text, or None."""
+    if _WHOLE_LOOP is not None and type(text) is _Text:
+        return _VERDICTS[_WHOLE_LOOP.whole_rule(text)]
+    return _VERDICTS[_whole_rule(text)]
+
+
+def accepts(text: _Text) -> bool:
+    """Whether `recognize` gives a kind."""
+    if _WHOLE_LOOP is not None and type(text) is _Text:
+        return _WHOLE_LOOP.accepts(text)
+    return _VERDICTS[_whole_rule(text)] is not None
+
+
+def recognize_all(texts: Iterable[_Text]) -> array[int]:
+    """For each text, the index in KINDS of its kind. That is ERROR's if it is rejected."""
+    if isinstance(texts, (str, bytes)):
+        raise TypeError("expected many texts; for one, call recognize")
+    # lexgen's adapter for Arrow gives a column whose texts need not become objects.
+    if _WHOLE_LOOP is not None and (layout := getattr(texts, "arrow_layout", None)):
+        buffers, width, first, count = layout
+        kinds: array[int] = array("i", [_KIND_NUMBERS["ERROR"]]) * count
+        _WHOLE_LOOP.judge_column(buffers, width, first, kinds)
+        return kinds
+    texts = list(texts)
+    if _WHOLE_LOOP is not None and set(map(type, texts)) == {_Text}:
+        return array("i", [_VERDICT_NUMBERS[rule] for rule in map(_WHOLE_LOOP.whole_rule, texts)])
+    return array("i", [_VERDICT_NUMBERS[rule] for rule in map(_whole_rule, texts)])
+
+
+def groupdict(text: _Text) -> dict[str, _Text | None] | None:
+    """The captures of the rule that `recognize` finds, by name. None if the text is rejected."""
+    text = _checked(text)
+    rule = _whole_rule(text) if _WHOLE_LOOP is None else _WHOLE_LOOP.whole_rule(text)
+    if _VERDICTS[rule] is None:
+        return None
+    spans = _spans(rule, text, 0, len(text)).items()
+    return {name: text[start:end] if end >= 0 else None for name, (start, end) in spans}
+
+
+def explain(text: _Text) -> Rejection | None:
+    """None if the text is accepted, else where it goes wrong and what could stand there."""
+    if accepts(text):
+        return None
+    offset, phrase = _viable_prefix(text := _checked(text))
+    found = text[offset : offset + 1] or None
+    what = _show(found) if found else "end of the text"
+    message = f"unexpected {what} at column {offset + 1}" + _expecting(phrase, not offset)
+    return Rejection(offset, found, _PHRASES[phrase], _ERRORS[_whole_rule(text)] or message)
+
+
 # ---- Tokens
+
+# What a token may know beyond its kind and its text.
+_LastMatch = tuple[int, int, int, int]  # Its rule, start, end or stop, and state; see `_message`.
+_Message = str  # Of an error at the token's start. One that lies elsewhere is a LexError.
+_Groups = dict[str, tuple[int, int, _Text]]  # A pickle's captures: their starts, ends and texts.
+_Detail = Union[_LastMatch, _Message, LexError, _Groups, None]
+
 
 @cache
 def _sole_rule(kind: Kind) -> int:
@@ -645,27 +724,55 @@ def _sole_rule(kind: Kind) -> int:
 class _BaseToken:
     """What a token does with its fields. A subclass in Python or in C stores them."""
 
-    __slots__ = ()
     __match_args__ = ("kind", "text")
 
     kind: Kind
     text: _Text
     _block: _Block
     _at: int  # Where in the block it starts.
-    _detail: Any = None  # A message; the last match as `_message` takes it; or the `_groups`.
+    _detail: _Detail = None
+
+    if TYPE_CHECKING:
+
+        @property
+        def start(self) -> int: ...
+        @property
+        def line(self) -> int: ...
+        @property
+        def column(self) -> int: ...
+    else:
+        __slots__ = ()
 
     def __init__(
-        self: Any, kind: Kind, text: _Text, start: int = 0, line: int = 1, column: int = 1
+        self, kind: Kind, text: _Text, start: int = 0, line: int = 1, column: int = 1
     ) -> None:
+        start, line, column = map(operator.index, (start, line, column))
         self.kind, self.text, self._at = kind, _checked(text), 0
-        self._block = _Block(self.text, *map(operator.index, (start, line, column)))
+        self._block = _Block(self.text, start, line, column)
 
     @property
-    def message(self: Any) -> str | None:
+    def message(self) -> str | None:
         """What is wrong, if this is an ERROR token."""
         if isinstance(detail := self._detail, tuple):
             return _message(self._block, self.start, *detail)
-        return detail if isinstance(detail, str) else None
+        if isinstance(detail, LexError):
+            return detail.message
+        return detail if isinstance(detail, _Message) else None
+
+    def error(self, message: str | None = None) -> LexError:
+        """An error at this token. By default, an ERROR token gives that of strict scanning."""
+        offset, detail = self.start, self._detail
+        if message is None and isinstance(detail, LexError):
+            return LexError(*detail.args)
+        if message is None and isinstance(detail, tuple):
+            rule, at, _, _ = detail
+            offset = offset if rule else at  # After `more`, the bad text starts inside the token.
+        if message is None and (message := self.message) is None:
+            text = self._block.text[self._at : self._at + 1]
+            is_whole = isinstance(self.text, _Text) and self.text
+            what = _show(self.text) if is_whole else self.kind if text else "end of the input"
+            message = f"unexpected {what}"
+        return _lex_error(message, self._block, offset)
 
     def groupdict(self, default: Any = None) -> dict[str, Any]:
         """The text of each capture of the token's rule. One that took no part has `default`."""
@@ -679,14 +786,14 @@ class _BaseToken:
             raise IndexError(f"this {self.kind} token has no capture named {name!r}")
         return groups[name][:2]
 
-    def _groups(self: Any) -> dict[str, tuple[int, int, _Text]]:
-        if isinstance(self._detail, dict):
-            return self._detail
-        if isinstance(self._detail, tuple):
-            rule, start, end, _ = self._detail
+    def _groups(self) -> _Groups:
+        if isinstance(detail := self._detail, dict):
+            return detail
+        if isinstance(detail, tuple):
+            rule, start, end, _ = detail
             text, base = self._block.text, self._block.base
         elif rule := _sole_rule(self.kind):  # A scanner notes each match that has captures.
-            text, base, start, end = self.text, self.start, self.start, self.end
+            text, base, start, end = self.text, self.start, self.start, self.start + len(self.text)
         else:
             return {}
         spans = _spans(rule, text, start - base, end - base).items()
@@ -695,78 +802,79 @@ class _BaseToken:
             for n, (s, e) in spans
         }
 
-    def __eq__(self: Any, other: object) -> bool:
+    def __eq__(self, other: object) -> bool:
         if not isinstance(other, Token):
             return NotImplemented
         return (self.kind, self.text, self.start) == (other.kind, other.text, other.start)
 
-    def __hash__(self: Any) -> int:
+    def __hash__(self) -> int:
         return hash((self.kind, self.text, self.start))
 
-    def __repr__(self: Any) -> str:
+    def __repr__(self) -> str:
         message = "" if self.message is None else f", message={self.message!r}"
         return (
             f"Token({self.kind!r}, {self.text!r}, line={self.line}, column={self.column}{message})"
         )
 
-    def __reduce__(self: Any) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         # One more character tells whether a CR at the end has ended its line.
         length = len(self.text) if isinstance(self.text, Sized) else 0
         part = _excerpt(self._block, self.start, self.start + length + 1)
-        place = (part.text, part.base, part.line, part.column)
-        detail = self._groups() if self.message is None else self.message
+        place = (part.text, part.base, part.line, part.column, part.filename)
+        detail = self._groups() if self.message is None else self.error()
         is_as_scanned = type(self.text) is _Text and self.text == part.text[:length]
         assigned = None if is_as_scanned else (None, {"text": self.text})
-        return _unpickle, (self.kind, length, detail or self.message, *place), assigned
+        return _unpickle, (self.kind, length, detail or None, *place), assigned
 
 
-class Token(_BaseToken):
-    """A piece of the input. Offsets count from 0; lines and columns from 1, in characters."""
+if TYPE_CHECKING or _LOOP is None:
 
-    __slots__ = ("_at", "_block", "kind", "text")
+    class Token(_BaseToken):
+        """A piece of the input. Offsets count from 0; lines and columns from 1, in characters."""
 
-    @property
-    def start(self) -> int:
-        """The offset of the first character."""
-        return self._block.base + self._at
+        __slots__ = ("_at", "_block", "kind", "text")
 
-    @property
-    def end(self) -> int:
-        """The offset after the last character."""
-        return self._block.base + self._at + len(self.text)
+        @property
+        def start(self) -> int:
+            """The offset of the first character."""
+            return self._block.base + self._at
 
-    @property
-    def line(self) -> int:
-        """The line of `start`. LF, CRLF and CR each end one."""
-        before, after, line = self._block.recent
-        return line if before < self._at < after else self._block.line_at(self._at)[2]
+        @property
+        def end(self) -> int:
+            """The offset after the last character."""
+            return self._block.base + self._at + len(self.text)
 
-    @property
-    def column(self) -> int:
-        """The column of `start`."""
-        (before, after, _), at = self._block.recent, self._at
-        return at - (before if before < at < after else self._block.line_at(at)[0])
+        @property
+        def line(self) -> int:
+            """The line of `start`. LF, CRLF and CR each end one."""
+            before, after, line = self._block.recent
+            return line if before < self._at < after else self._block.line_at(self._at)[2]
 
-    @property
-    def end_line(self) -> int:
-        """The line of `end`."""
-        return self._block.locate(self.end)[0]
+        @property
+        def column(self) -> int:
+            """The column of `start`."""
+            (before, after, _), at = self._block.recent, self._at
+            return at - (before if before < at < after else self._block.line_at(at)[0])
 
-    @property
-    def end_column(self) -> int:
-        """The column of `end`."""
-        return self._block.locate(self.end)[1]
+        @property
+        def end_line(self) -> int:
+            """The line of `end`."""
+            return self._block.locate(self.end)[0]
 
+        @property
+        def end_column(self) -> int:
+            """The column of `end`."""
+            return self._block.locate(self.end)[1]
 
-class _DetailedToken(Token):
-    __slots__ = ("_detail",)
-
-
-if _LOOP is not None:
-    globals().update(dict.fromkeys(["Token", "_DetailedToken"], _LOOP.token_type(_BaseToken)))
+    class _DetailedToken(Token):
+        __slots__ = ("_detail",)
 
 
-def _token(kind: Kind, block: _Block, start: int, end: int, detail: object = None) -> Token:
+else:
+    Token = _DetailedToken = _LOOP.token_type(_BaseToken)
+
+
+def _token(kind: Kind, block: _Block, start: int, end: int, detail: _Detail = None) -> Token:
     token: Token = object.__new__(Token if detail is None else _DetailedToken)
     if detail is not None:
         token._detail = detail
@@ -776,9 +884,27 @@ def _token(kind: Kind, block: _Block, start: int, end: int, detail: object = Non
     return token
 
 
-def _unpickle(kind: Kind, length: int, detail: object, *place: Any) -> Token:
-    block = _Block(*place)
-    return _token(kind, block, block.base, block.base + length, detail)
+def _unpickle(
+    kind: Kind, length: int, detail: _Detail,
+    text: _Text, start: int, line: int, column: int, filename: str | None = None,
+) -> Token:  # fmt: skip
+    return _token(kind, _Block(text, start, line, column, filename), start, start + length, detail)
+
+
+# ---- The stack of modes
+
+class _Frame(NamedTuple):
+    """A mode to return to. Frames never change, so copies of a scanner can share them."""
+
+    mode: int
+    start: int  # Of the token that pushed.
+    end: int
+    depth: int  # Counted from 1.
+    below: _Frame | None
+
+
+def _depth(stack: _Frame | None) -> int:
+    return stack.depth if stack else 0
 
 
 # ---- What each action means. The fast paths take shortcuts for some, and leave the rest to these
@@ -787,12 +913,15 @@ class _Effect:
     """What a match is going to do. Its actions fill this in, while the scanner stays as it is."""
 
     skip = more = ends_line = is_last = cancelled = False
-    detail: Any = None  # For the token; see `_BaseToken._detail`.
+    detail: _Detail = None  # For the token.
 
-    def __init__(self, lexer: _Matcher, mode: int, rule: int, at: int, end: int) -> None:
-        self.lexer, self.mode, self.stack, self.kind = lexer, mode, lexer.stack, _RULES[rule].kind
-        self.rule, self.at, self.end = rule, at, end
-        if lexer.start < at:  # After `more`, the token's start is not that of its last match.
+    def __init__(self, lexer: _Lexer, rule: int, at: int, end: int) -> None:
+        self.lexer, self.rule, self.at, self.end = lexer, rule, at, end
+        self.mode, self.stack = lexer.mode, lexer.stack
+        self.kind: Kind = _RULES[rule].kind
+        if (
+            lexer.buffer.start < at
+        ):  # After `more`, the token's start is not that of its last match.
             self.detail = (rule, at, end, 0)
 
     def cancel(self, message: str) -> None:
@@ -800,129 +929,193 @@ class _Effect:
         self.detail = self.detail if self.kind == "ERROR" and self.rule else message
         self.cancelled, self.kind = True, "ERROR"
 
-    def do_capture(self, looks_ahead: bool) -> Iterator[None]:
-        self.detail = (self.rule, self.at, self.end, 0)
-        if looks_ahead:  # The next character may matter to the captures alone.
-            yield from self.lexer.refill(self.end)
 
-    def do_skip(self, _: None) -> None:
-        self.skip = True
-
-    def do_more(self, _: None) -> None:
-        self.more = True
-
-    def do_error(self, message: str) -> None:
-        self.kind, self.detail = "ERROR", message
-
-    def do_goto(self, mode: int) -> None:
-        self.mode = mode
-
-    def do_push(self, mode: int) -> None:
-        depth = self.stack[3] + 1 if self.stack else 1
-        if depth > _MAX_DEPTH:
-            raise self.lexer.error(f"modes nest deeper than the limit of {_MAX_DEPTH:,}")
-        self.mode, self.stack = mode, (self.mode, self.lexer.start, self.end, depth, self.stack)
-
-    def do_pop(self, _: None) -> None:
-        if self.stack:
-            self.mode, _, _, _, self.stack = self.stack
-        else:
-            self.lexer.join_chunks()
-            self.cancel(f"{_cite(self.lexer.block, self.lexer.start, self.end)} closes nothing")
+# An action takes the argument that its rule gives. One that needs more input is a generator.
+_Action = Callable[[_Effect, Any], Optional[Iterator[None]]]
+_SomeAction = TypeVar("_SomeAction", bound=_Action)
+_ACTIONS: dict[str, _Action] = {}
 
 
-# By name. An action that needs more input is a generator. Files that only some specs need add more.
-_ACTIONS: dict[str, Callable[[_Effect, Any], Iterator[None] | None]] = {
-    name[3:]: action for name, action in vars(_Effect).items() if name.startswith("do_")
-}
+def _action(function: _SomeAction) -> _SomeAction:
+    """Make `_do_name` the action that the rules call `name`."""
+    _ACTIONS[function.__name__.removeprefix("_do_")] = function
+    return function
+
+
+@_action
+def _do_capture(effect: _Effect, looks_ahead: bool) -> Iterator[None]:
+    effect.detail = (effect.rule, effect.at, effect.end, 0)
+    if looks_ahead:  # The next character may matter to the captures alone.
+        yield from effect.lexer.buffer.refill(effect.end)
+
+
+@_action
+def _do_skip(effect: _Effect, _: None) -> None:
+    effect.skip = True
+
+
+@_action
+def _do_more(effect: _Effect, _: None) -> None:
+    effect.more = True
+
+
+@_action
+def _do_newline(effect: _Effect, _: None) -> None:
+    effect.ends_line = True
+
+
+@_action
+def _do_error(effect: _Effect, message: str) -> None:
+    effect.kind, effect.detail = "ERROR", message
+
+
+@_action
+def _do_goto(effect: _Effect, mode: int) -> None:
+    effect.mode = mode
+
+
+@_action
+def _do_push(effect: _Effect, mode: int) -> None:
+    buffer, depth = effect.lexer.buffer, _depth(effect.stack) + 1
+    if depth > _MAX_DEPTH:
+        raise buffer.error(f"modes nest deeper than the limit of {_MAX_DEPTH:,}")
+    effect.stack = _Frame(effect.mode, buffer.start, effect.end, depth, effect.stack)
+    effect.mode = mode
+
+
+@_action
+def _do_pop(effect: _Effect, _: None) -> None:
+    if effect.stack:
+        effect.mode, effect.stack = effect.stack.mode, effect.stack.below
+    else:
+        effect.lexer.join_chunks()
+        buffer = effect.lexer.buffer
+        effect.cancel(f"{_cite(buffer.block, buffer.start, effect.end)} closes nothing")
+
+
+# ---- In this spec, the layout of lines has no meaning
+
+class _Indenter:
+    """All of the input is one logical line, which has begun and never ends."""
+
+    in_line, margin, level = True, 0, 0
+
+    def copy(self) -> _Indenter:
+        return self
+
+    def measure(self, buffer: _Buffer, position: int) -> Iterable[None]:
+        return ()
+
+    def before(self, effect: _Effect, buffer: _Buffer) -> Iterable[Token]:
+        return ()
+
+    def at_end(self, buffer: _Buffer) -> Iterable[Token]:
+        return ()
+
+    def end_line_fast(self, text: _Text, start: int, end: int, last: int) -> bool:
+        return False
+
+    def begin_line_fast(self, block: _Block, at: int) -> Iterable[Token] | None:
+        return None
+
+    def resume(self, in_line: bool, margin: int, opened: list[int]) -> None:
+        pass
 
 
 # ---- The slow path: one match at a time, whatever it does
 
 _Batch = Iterable[Token]
-_Self = TypeVar("_Self", bound="_SlowPath")
-_END_ENTRY = 2 * len(_MODES)
 _HAS_END_RULES = any(map(any, _STARTS[_END_ENTRY : _END_ENTRY + len(_MODES)]))
 
 
-class _SlowPath(_Matcher):
+class _Lexer:
     """The state changes before each token is yielded, so scanning can start anew after any."""
 
-    in_line, margin, level = True, 0, 0  # Only for a spec with `indent` do these change.
+    position = 0  # Of the next match. It is past the buffer's `start` after a `more`.
+    mode = 0
+    stack: _Frame | None = None
+    last_piece = (0, 0, False)  # The rule and the start of the last `more`, and whether it skips.
     partial = False
     closed = False  # Whether what the end of the input leaves open has been dealt with.
     ended = False  # Whether a rule for the end of the input has had its one turn.
-    window: Any = None  # The fast path's.
-    matcher: Any = None  # The compiled loop's, with its memo of the block.
-    cursor: Any = None  # The compiled loop's, while that runs.
+    tried: tuple[_Block, _Tried] | None = None  # What `until` has found out about a block.
 
-    def __init__(
-        self,
-        text: _Text,
-        errors: str,
-        skipped: bool,
-        filename: Any = None,
-        limit: int | None = None,
-    ) -> None:
+    def __init__(self, matcher: _Matcher, errors: str, skipped: bool) -> None:
         if errors not in ("strict", "token"):
             raise ValueError(f'errors must be "strict" or "token", not {errors!r}')
-        super().__init__(text, limit)
         self.strict, self.skipped = errors == "strict", bool(skipped)
-        if filename is not None:
-            self.filename = os.fsdecode(filename)
-        self.position = 0  # Of the next match. It is past `start` after a `more`.
-        self.mode = 0
+        self.matcher, self.buffer, self.indenter = matcher, matcher.buffer, _Indenter()
+        self.openers: dict[int, _Block] = {}  # By depth, the token that pushed, once it is let go.
+
+    def copy(self, matcher: _Matcher) -> _Lexer:
+        """A lexer in the same state, for a matcher on a copy of the buffer."""
+        twin = _Lexer.__new__(_Lexer)
+        vars(twin).update(vars(self), matcher=matcher, buffer=matcher.buffer)
+        twin.indenter, twin.openers = self.indenter.copy(), dict(self.openers)
+        return twin
+
+    def join_chunks(self) -> None:
+        """The buffer then lets go of old text, so keep what an error may have to cite."""
+        buffer, frame = self.buffer, self.stack
+        while buffer.chunks and frame:
+            if (kept := self.openers.get(frame.depth)) and kept.base == frame.start:
+                break
+            if frame.start < buffer.start:
+                stop = frame.start + _CONTEXT + 1
+                self.openers[frame.depth] = _excerpt(buffer.block, frame.start, stop)
+            frame = frame.below
+        buffer.join_chunks()
 
     def next_match(self, at: int) -> Generator[None, None, _Match]:
         """A match may be empty only if it has a mode to leave, and no `more` is pending."""
-        if self.stack and self.start == self.position:
-            match = yield from self.match(self.mode, at)
-            if match[0] and (match[1] > at or self.can_leave(match[0])):
+        if self.stack and self.buffer.start == self.position:
+            match = rule, end, _, _ = yield from self.matcher.match(self.mode, at)
+            if rule and (end > at or self.can_leave(rule)):
                 return match
-        return (yield from self.match(len(_MODES) + self.mode, at))
+        return (yield from self.matcher.match(_NONEMPTY_ENTRY + self.mode, at))
 
     def can_leave(self, rule: int) -> bool:
         names = [name for name, _ in _RULES[rule].actions]
-        return names.count("push") < names.count("pop") <= self.depth
+        return names.count("push") < names.count("pop") <= _depth(self.stack)
 
     def end_rule(self) -> Generator[None, None, int]:
         """The mode's rule for the end of the input, if it may have its turn."""
         if self.partial or self.ended:
             return 0
-        rule = (yield from self.match(_END_ENTRY + self.mode, self.size))[0]
-        return rule if _RULES[rule].actions.count(("pop", None)) <= self.depth else 0
+        rule, _, _, _ = yield from self.matcher.match(_END_ENTRY + self.mode, self.buffer.size)
+        return rule if _RULES[rule].actions.count(("pop", None)) <= _depth(self.stack) else 0
 
     def close_mode(self) -> Generator[_Batch | None, None, bool]:
         """Let an end rule leave its mode or report an error. True if scanning then goes on."""
         rule = yield from self.end_rule()
         leaves = self.can_leave(rule)
         if leaves or _ERRORS[rule] is not None:
-            yield from self.commit(rule, self.size, is_last=not leaves)
+            yield from self.commit(rule, self.buffer.size, is_last=not leaves)
         return leaves
 
     def step(self) -> Generator[_Batch | None, None, bool]:
         """Take one match, or one run of text where there is none. False at the end."""
-        at = self.position
+        buffer, at = self.buffer, self.position
         rule, end, stop, state = yield from self.next_match(at)
         if rule:
             yield from self.commit(rule, end)
             return True
-        yield from self.refill(stop)
-        if at == self.size:
+        yield from buffer.refill(stop)
+        if at == buffer.size:
             return False
         end = at + 1
         while not self.strict:
-            yield from self.refill(end)
-            if end == self.size or (yield from self.next_match(end))[0]:
+            yield from buffer.refill(end)
+            if end == buffer.size or (yield from self.next_match(end))[0]:
                 break
             end += 1
-        effect = _Effect(self, self.mode, 0, at, end)
+        effect = _Effect(self, 0, at, end)
         effect.detail = (0, at, stop, state)
         yield from self.apply(effect)
         return True
 
     def commit(self, rule: int, end: int, is_last: bool = False) -> Iterator[_Batch | None]:
-        effect = _Effect(self, self.mode, rule, self.position, end)
+        effect = _Effect(self, rule, self.position, end)
         effect.is_last = is_last
         for name, argument in _RULES[rule].actions:
             if not effect.cancelled:
@@ -930,91 +1123,60 @@ class _SlowPath(_Matcher):
         yield from self.apply(effect)
 
     def apply(self, effect: _Effect) -> Iterator[_Batch | None]:
-        start, end, failed = self.start, effect.end, effect.kind == "ERROR"
-        if end == self.size and end and self.read(end - 1, end) == _CR:
-            yield from self.refill(end)  # An LF would change the line in which the token ends.
+        buffer, end, failed = self.buffer, effect.end, effect.kind == "ERROR"
+        if end == buffer.size and end and buffer.read(end - 1, end) == _CR:
+            yield from buffer.refill(end)  # An LF would change the line in which the token ends.
         if effect.more and not failed:
             self.mode, self.stack, self.position = effect.mode, effect.stack, end
             self.last_piece = effect.rule, effect.at, effect.skip
             return
         self.join_chunks()
-        yield from zip(self.layout(effect))
+        yield from map(self.batch_of, self.indenter.before(effect, buffer))
         if effect.is_last:
             self.ended = self.closed = True
-        if failed and self.strict:
-            if effect.rule:
-                raise self.error(effect.detail)
-            message = str(_message(self.block, start, *effect.detail))
-            raise _lex_error(message, self.block, effect.at, self.filename)
+        batch = self.batch_of(_token(effect.kind, buffer.block, buffer.start, end, effect.detail))
         if not effect.cancelled:
             self.mode, self.stack = effect.mode, effect.stack
-        self.start = self.position = end
+        buffer.start = self.position = end
         if failed or self.skipped or not effect.skip:
-            yield (_token(effect.kind, self.block, start, end, effect.detail),)
+            yield batch
+
+    def batch_of(self, token: Token) -> _Batch:
+        if self.strict and token.kind == "ERROR":
+            raise token.error()
+        return (token,)
 
     def finish(self) -> Iterator[_Batch | None]:
         """Deal with what the end of the input has left open."""
         self.join_chunks()
-        if self.start < self.size:
+        buffer, block, size = self.buffer, self.buffer.block, self.buffer.size
+        if buffer.start < size:
             rule, at, skip = self.last_piece
-            effect = _Effect(self, self.mode, rule, self.size, self.size)
-            effect.skip, self.closed = skip, True
-            effect.detail = (rule, at, self.size, 0)
+            effect = _Effect(self, rule, size, size)
+            effect.skip, effect.detail, self.closed = skip, (rule, at, size, 0), True
             if not (self.partial and self.stack):
-                effect.cancel(f"{_cite(self.block, self.start, self.size)} is never closed")
+                effect.cancel(f"{_cite(block, buffer.start, size)} is never closed")
             yield from self.apply(effect)
         elif self.stack and not (self.partial or self.closed):
-            _, start, end, depth, _ = self.stack
-            block = self.block if start >= self.block.base else self.openers[depth]
-            opener = _cite(block, start, end) if end > start else "the mode entered here"
-            message = f"{opener} is never closed: the input ends in mode {_MODES[self.mode]}"
             self.closed = not self.strict
-            yield (self.empty_error(message, block, start),)
-        yield from zip(self.layout(None))
+            yield self.batch_of(self.unclosed(self.stack))
+        yield from zip(self.indenter.at_end(buffer))
         if _HAS_END_RULES and (rule := (yield from self.end_rule())):
-            yield from self.commit(rule, self.size, is_last=True)
+            yield from self.commit(rule, size, is_last=True)
 
-    def empty_error(self, message: str, block: _Block, offset: int) -> Token:
-        if self.strict:
-            raise _lex_error(message, block, offset, self.filename)
-        return _token("ERROR", self.block, self.start, self.start, message)
-
-    def layout(self, effect: _Effect | None) -> Iterable[Token]:
-        """The tokens that the layout of lines puts before a token, or at the end."""
-        return ()
-
-    def prepare(self) -> Iterable[None]:
-        """Do what must be done before any path takes the next match."""
-        return ()
-
-    def copy(self: _Self) -> _Self:
-        """A lexer in the same state, which shares the text and the memos."""
-        self.sync()
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self), cursor=None)
-        return twin
-
-    def sync(self) -> None:
-        """Take over what the compiled loop has done so far."""
-        if (cursor := self.cursor) is not None:
-            base, self.mode = self.block.base, cursor.mode
-            self.start, self.position = base + cursor.start, base + cursor.position
-            for below, start, end in cursor.take_modes():
-                self.stack = (below, start, end, self.depth + 1, self.stack)
-
-    @property
-    def depth(self) -> int:
-        return self.stack[3] if self.stack else 0
-
-    @property
-    def room(self) -> int:
-        return _MAX_DEPTH - self.depth
+    def unclosed(self, frame: _Frame) -> Token:
+        """An empty ERROR token at the end, whose error lies at the token that pushed."""
+        block, size = self.buffer.block, self.buffer.size
+        home = block if frame.start >= block.base else self.openers[frame.depth]
+        has_text = frame.end > frame.start
+        opener = _cite(home, frame.start, frame.end) if has_text else "the mode entered here"
+        message = f"{opener} is never closed: the input ends in mode {_MODES[self.mode]}"
+        return _token("ERROR", block, size, size, _lex_error(message, home, frame.start))
 
 
 # ---- The fast path in Python
 
 _WINDOW = 1 << 18  # How many characters are turned into codes at a time.
-_FAST_ACTIONS = {"skip", "capture", "push", "pop", "goto"}  # Any other is for the slow path.
 
 # A row is a state as a list. By code it holds the next row itself, or None where the token ends.
 # The columns after those say what to do then.
@@ -1024,25 +1186,41 @@ _KIND_OR_SKIPPED = _END + 3  # The same when skipped tokens are kept.
 _LINE_START = 2  # So much further on are those two for a line's first token.
 _SHORTCUT = _END + 6  # The rule's actions, or the lookaround; None for the slow path.
 _RUN = _END + 7  # For a run: a table that marks the codes that end it, and the row after it.
+_Row = list[Any]
+# A rule's kind; whether it skips, and ends a line; its number if it captures; its change of mode.
+_Shortcut = tuple[str, bool, bool, int, Optional[tuple[str, object]]]
 
 
-def _last_columns(accept: int) -> list[Any]:
-    kind, actions = _RULES[accept if accept < len(_RULES) else 0]
-    names = [name for name, _ in actions]
-    changes: list[Any] = [action for action in actions if action[0] in ("push", "pop", "goto")]
-    if kind == "ERROR" or not _FAST_ACTIONS.issuperset(names) or len(changes) > 1:
+def _shortcut(rule: int) -> _Shortcut | None:
+    """What `_fast_path` must know of a rule, or None if it has an action that is unknown there."""
+    skip, ends_line, noted, change = False, False, 0, None
+    for name, argument in _RULES[rule].actions:
+        if name == "skip":
+            skip = True
+        elif name == "newline":
+            ends_line = True
+        elif name == "capture":
+            noted = rule
+        elif name in ("push", "pop", "goto") and not change:
+            change = name, argument
+        else:
+            return None
+    return _RULES[rule].kind, skip, ends_line, noted, change
+
+
+def _last_columns(accept: int) -> _Row:
+    if not (shortcut := _shortcut(accept) if 0 < accept < len(_RULES) else None):
         return [False, None, None, None, None, None, None]
-    noted, (change, mode) = accept if "capture" in names else 0, (changes or [(None, None)])[0]
-    shortcut = (kind, "skip" in names, "newline" in names, noted, change, mode)
-    if names == ["skip"]:
+    kind, actions = _RULES[accept]
+    if actions == (("skip", None),):
         return [False, "", kind, "", None, shortcut, None]
-    return [False, *[None if names else kind] * 2, None, None, shortcut, None]
+    return [False, *[None if actions else kind] * 2, None, None, shortcut, None]
 
 
 @cache
-def _link_rows() -> tuple[list[Any], list[Any]]:
+def _link_rows() -> tuple[list[_Row], list[list[list[_Row]]]]:
     """The rows by state; and by mode and the code before, the rows after a token's first code."""
-    rows: list[Any] = [[] for _ in _MOVES]
+    rows: list[_Row] = [[] for _ in _MOVES]
     targets, columns = [None, *rows[1:]], {rule: _last_columns(rule) for rule in set(_ACCEPTS)}
     for row, moves, accept in zip(rows, _MOVES, _ACCEPTS):
         row += [targets[state] for state in moves] + columns[accept]
@@ -1053,33 +1231,40 @@ def _link_rows() -> tuple[list[Any], list[Any]]:
         following = rows[0][:]
         following[_RUN] = (bytes(not loop for loop in loops).ljust(256), row)
         for _ in range(steps):
-            moves = [following if loop else ahead for loop, ahead in zip(loops, row)]
-            following = moves + row[_SINGLE:]
+            unrolled = [following if loop else ahead for loop, ahead in zip(loops, row)]
+            following = unrolled + row[_SINGLE:]
         row[:] = following
     single = cache(lambda state: [*rows[state][:_SINGLE], True, *rows[state][_KIND:]])
     first = cache(lambda start: list(map(single, _MOVES[start])))
     return rows, [list(map(first, starts)) for starts in _STARTS[: len(_MODES)]]
 
 
-def _window(lexer: _SlowPath) -> tuple[int, Any, dict[bytes, bytes]]:
-    """Where in the block some codes around `start` begin, those codes, and their marks for runs.
+class _Window:
+    """The codes of some text from a buffer's `start` on."""
 
-    Windows start small, for a caller who wants only a few tokens.
-    """
-    block, at = lexer.block, lexer.start - lexer.block.base
-    old_block, indexes, size, window = lexer.window or (None, (), 64, None)
-    if old_block is not block or at not in indexes:
-        size = min(16 * size, _WINDOW)
-        text = block.text[at : at + min(size, lexer.limit)]
-        codes: Any = _classify(text)
-        if lexer.final and lexer.start + len(text) == lexer.size:
-            codes += [_END] if _WIDE else bytes([_END])
-        window = at, codes, {}
-        lexer.window = block, range(at, at + len(text)), size, window
-    return window  # type: ignore[return-value]
+    def __init__(self, buffer: _Buffer, previous: _Window | None) -> None:
+        # Windows start small, for a caller who wants only a few tokens.
+        self.size: int = min(16 * previous.size if previous else 1024, _WINDOW)
+        self.block, self.origin = buffer.block, buffer.start - buffer.block.base
+        text = self.block.text[self.origin : self.origin + min(self.size, buffer.limit)]
+        self.offsets = range(buffer.start, buffer.start + len(text))
+        codes, ending = (
+            _classify(text),
+            [_END] * (buffer.final and self.offsets.stop == buffer.size),
+        )
+        self.codes: Sequence[int] = [*codes, *ending] if _WIDE else bytes(codes) + bytes(ending)
+        self.marked: dict[bytes, bytes] = {}
+
+    def holds(self, buffer: _Buffer) -> bool:
+        return self.block is buffer.block and buffer.start in self.offsets
+
+    def mark(self, exits: bytes) -> bytes:
+        """The codes with a 1 for each that ends a run."""
+        marks = self.marked[exits] = bytes(self.codes).translate(exits)
+        return marks
 
 
-def _look_around_fast(lookaround: list[Any], codes: Sequence[int], at: int) -> int:
+def _look_around_fast(lookaround: _Row, codes: Sequence[int], at: int) -> int:
     """The state after a lookaround, if a few codes plainly decide it, else 0."""
     entry, behind, targets = lookaround
     state, accept = _STARTS[entry][codes[at - behind - 1]] if at > behind else 1, 0
@@ -1092,20 +1277,23 @@ def _look_around_fast(lookaround: list[Any], codes: Sequence[int], at: int) -> i
     return 0
 
 
-def _fast_path(lexer: Any) -> Iterator[Token]:
+def _fast_path(lexer: _Lexer, window: _Window) -> Iterator[Token]:
     """Yield tokens for as long as each ends where its last character matched.
 
     Anything else (backing up, an error, the window's end) is left to the slow path.
     """
-    block, (rows, firsts), (origin, codes, marked) = lexer.block, _link_rows(), _window(lexer)
-    text, base, start = block.text, block.base, lexer.start - block.base
+    buffer, indenter, (rows, firsts) = lexer.buffer, lexer.indenter, _link_rows()
+    block, origin, codes, marked = window.block, window.origin, window.codes, window.marked
+    text, base, start = block.text, block.base, buffer.start - block.base
     cursor: Any = iter(codes)  # Asking it for the position is cheaper than counting.
     seek, remaining, last = cursor.__setstate__, cursor.__length_hint__, origin + len(codes) - 1
-    unfilled: Any = starmap(object.__new__, repeat((Token,)))  # A constructor is too slow.
+    # A constructor is too slow.
+    unfilled = cast("Iterator[Token]", starmap(object.__new__, repeat((Token,))))
+    characters = cast("Sequence[_Text]", text)  # Indexing is faster than slicing, and suits a str.
     indexable, looks_behind = isinstance(text, str) or None, _LOOKS_BEHIND
     in_line = _KIND_OR_SKIPPED if lexer.skipped else _KIND
     line_start, is_single = in_line + _LINE_START, _SINGLE
-    column = in_line if lexer.in_line else line_start
+    column = in_line if indenter.in_line else line_start
     before = _classify(text[start - 1 : start])[0] if looks_behind and start else _END
     first = firsts[lexer.mode][before]
     row = first[codes[start - origin]]
@@ -1123,7 +1311,7 @@ def _fast_path(lexer: Any) -> Iterator[Token]:
             if kind:
                 token = next(unfilled)
                 token.kind = kind
-                token.text = text[start] if single is indexable else text[start:end]
+                token.text = characters[start] if single is indexable else text[start:end]
                 token._at = start
                 token._block = block
                 yield token
@@ -1135,7 +1323,7 @@ def _fast_path(lexer: Any) -> Iterator[Token]:
             break
         if run := row[_RUN]:
             exits, row = run
-            marks = marked.get(exits) or marked.setdefault(exits, codes.translate(exits))
+            marks = marked.get(exits) or window.mark(exits)
             if (found := marks.find(1, end - origin)) < 0:
                 break
             seek(found)
@@ -1146,29 +1334,29 @@ def _fast_path(lexer: Any) -> Iterator[Token]:
             row = rows[state]
             seek(end - origin)
             continue
-        kind, skip, ends_line, noted, change, mode = shortcut
-        if change:
-            stack = lexer.stack
-            depth = stack[3] if stack else 0
-            if depth == (0 if change == "pop" else _MAX_DEPTH):
-                break
+        kind, skip, ends_line, noted, change = shortcut
+        stack = lexer.stack
+        if change and (stack.depth == _MAX_DEPTH if stack else change[0] == "pop"):
+            break
         if ends_line:
-            if not lexer.end_line_fast(text, start, end, last):
+            if not indenter.end_line_fast(text, start, end, last):
                 break
             skip, column = skip or column != in_line, line_start
         elif column != in_line and not skip:
-            if lexer.margin == lexer.levels[-1][0]:
-                lexer.in_line = True
-            elif (layout := lexer.begin_line_fast(base + start)) is None:
+            if (layout := indenter.begin_line_fast(block, base + start)) is None:
                 break
-            else:
+            if layout:
+                buffer.start = lexer.position = base + start
                 yield from layout
             column = in_line
         if change:
-            if change == "push":
-                lexer.stack = (lexer.mode, base + start, base + end, depth + 1, stack)
-            elif change == "pop":
-                mode, _, _, _, lexer.stack = stack
+            word, mode = change
+            if word == "push":
+                depth = stack.depth + 1 if stack else 1
+                frame = (lexer.mode, base + start, base + end, depth, stack)
+                lexer.stack = tuple.__new__(_Frame, frame)
+            elif stack and word == "pop":
+                mode, lexer.stack = stack.mode, stack.below
             lexer.mode, first = mode, firsts[mode][_END]
         if not skip or lexer.skipped:
             if noted:
@@ -1177,51 +1365,145 @@ def _fast_path(lexer: Any) -> Iterator[Token]:
             else:
                 token = next(unfilled)
             token.kind = kind
-            token.text = text[start] if single is indexable else text[start:end]
+            token.text = characters[start] if single is indexable else text[start:end]
             token._at = start
             token._block = block
             yield token
         start = end
         row = (firsts[lexer.mode][codes[end - origin - 1]] if looks_behind else first)[code]
-    lexer.start = lexer.position = base + start
+    buffer.start = lexer.position = base + start
 
 
-# ---- In this spec, the layout of lines has no meaning
+# ---- The fast path in C
 
-_Lexer = _SlowPath
+class _CursorStart(NamedTuple):
+    position: int
+    size: int
+    final: bool
+    limit: int
+    strict: bool
+    skipped: bool
+    steered: bool  # Whether someone may look at the state between two tokens.
+    mode: int
+    room: int  # How many more modes may be pushed.
+    in_line: bool
+    margin: int
+    level: int
+
+
+if TYPE_CHECKING:
+
+    class _Cursor(Protocol):
+        """It gives tokens up to a match that it leaves to the slow path."""
+
+        start: int  # These two count from the start of the block.
+        position: int
+        mode: int
+        in_line: int
+        margin: int
+
+        def __iter__(self) -> Iterator[Token]: ...
+        def fill(self, kinds: array[int], starts: array[int], ends: array[int], /) -> bool: ...
+        def take_modes(self) -> list[tuple[int, int, int]]: ...
+        def take_levels(self) -> list[int]: ...
+
+    class _CompiledMatcher(Protocol):
+        """It has a memo for one block, and so must outlive each cursor."""
+
+        block: _Block
+
+        def cursor(self, start: _CursorStart, /) -> _Cursor: ...
+
+
+def _new_cursor(matcher: _CompiledMatcher, lexer: _Lexer) -> _Cursor:
+    buffer, indenter = lexer.buffer, lexer.indenter
+    start = _CursorStart(
+        lexer.position, buffer.size, buffer.final, buffer.limit, lexer.strict, lexer.skipped,
+        lexer.matcher.keeps_memo, lexer.mode, _MAX_DEPTH - _depth(lexer.stack),
+        indenter.in_line, indenter.margin, indenter.level,
+    )  # fmt: skip
+    return matcher.cursor(start)
+
+
+def _catch_up(lexer: _Lexer, cursor: _Cursor) -> None:
+    """Bring a lexer to where a cursor has got."""
+    base, lexer.mode = lexer.buffer.block.base, cursor.mode
+    lexer.buffer.start, lexer.position = base + cursor.start, base + cursor.position
+    for mode, start, end in cursor.take_modes():
+        lexer.stack = _Frame(mode, start, end, _depth(lexer.stack) + 1, lexer.stack)
+    lexer.indenter.resume(bool(cursor.in_line), cursor.margin, cursor.take_levels())
+
+
+# ---- Takes turns between a fast path and the slow one
+
+_Errors = Literal["strict", "token"]
+_Path = Union[str, "os.PathLike[str]"]
+
+
+class _Driver:
+    """A lexer, and what the fast paths keep from one turn to the next."""
+
+    window: _Window | None = None
+    compiled: _CompiledMatcher | None = None
+    cursor: _Cursor | None = None  # While the compiled loop has its turn.
+
+    def __init__(
+        self, text: _Text, errors: _Errors, skipped: bool, filename: _Path | None,
+        limit: int | None = None,
+    ) -> None:  # fmt: skip
+        buffer = _Buffer(text, None if filename is None else os.fsdecode(filename), limit)
+        self.lexer = _Lexer(_Matcher(buffer), errors, skipped)
+
+    def copy(self) -> _Driver:
+        """One in the same state. If the input is whole, the two share their memos."""
+        self.sync()
+        twin, old = _Driver.__new__(_Driver), self.lexer.matcher
+        memo = old.memo if old.keeps_memo else None
+        twin.lexer = self.lexer.copy(_Matcher(old.buffer.copy(), memo, old.keeps_memo))
+        if old.keeps_memo:
+            twin.window, twin.compiled = self.window, self.compiled
+        return twin
+
+    def sync(self) -> None:
+        """Make the lexer's modes and indentation current, in the middle of a turn."""
+        if self.cursor is not None:
+            _catch_up(self.lexer, self.cursor)
+
+    def batches(self) -> Iterator[_Batch | None]:
+        """The tokens, in batches that must each be used up in turn. None asks for more input."""
+        lexer = self.lexer
+        buffer, memo = lexer.buffer, lexer.matcher.memo
+        while not lexer.closed:
+            yield from lexer.indenter.measure(buffer, lexer.position)
+            block = buffer.block
+            if memo.end <= lexer.position == buffer.start < block.base + len(block.text):
+                yield self.fast_turn()
+                self.sync()
+                self.cursor = None
+            at_end = buffer.final and lexer.position == buffer.size and not lexer.stack
+            goes_on = not at_end and (yield from lexer.step())
+            if not (goes_on or (_HAS_END_RULES and (yield from lexer.close_mode()))):
+                break
+        yield from lexer.finish()
+
+    def fast_turn(self) -> _Batch:
+        buffer = self.lexer.buffer
+        if _LOOP is None:
+            if self.window is None or not self.window.holds(buffer):
+                self.window = _Window(buffer, self.window)
+            return _fast_path(self.lexer, self.window)
+        if (compiled := self.compiled) is None or compiled.block is not buffer.block:
+            compiled = self.compiled = _LOOP.matcher(buffer.block)
+        self.cursor = _new_cursor(compiled, self.lexer)
+        return self.cursor
 
 
 # ---- Ways to scan
 
-_Errors = Literal["strict", "token"]
-_Path = Union[str, "os.PathLike[str]"]
 _INT_MAX = 2**31 - 1  # Offsets up to this fit in 32 bits.
-_KIND_NUMBERS = {kind: number for number, kind in enumerate(KINDS)}
 
 
-def _batches(lexer: _Lexer) -> Iterator[_Batch | None]:
-    """The tokens, in batches that must each be used up in turn. None asks for more input."""
-    while not lexer.closed:
-        yield from lexer.prepare()
-        block = lexer.block
-        if lexer.memo.end <= lexer.position == lexer.start < block.base + len(block.text):
-            if _LOOP is None:
-                yield _fast_path(lexer)
-            else:
-                if lexer.matcher is None or lexer.matcher.block is not block:
-                    lexer.matcher = _LOOP.matcher(block)
-                lexer.cursor = cursor = lexer.matcher.cursor(lexer)
-                yield cursor
-                lexer.sync()
-                lexer.cursor = None
-        at_end = lexer.final and lexer.position == lexer.size and not lexer.stack
-        goes_on = not at_end and (yield from lexer.step())
-        if not (goes_on or (_HAS_END_RULES and (yield from lexer.close_mode()))):
-            break
-    yield from lexer.finish()
-
-
-class _Tokens(chain):  # type: ignore[type-arg]
+class _Tokens(chain[Token]):
     """Unlike a generator, `chain` adds no frame to each token.
 
     But it lets go of its source at any error, and "already executing" is one. So the source is
@@ -1229,21 +1511,23 @@ class _Tokens(chain):  # type: ignore[type-arg]
     """
 
     __slots__ = ("source",)
+    source: object
 
 
-def _flatten(batches: Any) -> Iterator[Token]:
-    tokens: Any = _Tokens.from_iterable(batches)
+def _flatten(batches: Iterator[_Batch | None]) -> Iterator[Token]:
+    """Where no more input is asked for."""
+    tokens: _Tokens = _Tokens.from_iterable(batches)  # type: ignore[arg-type,assignment]
     tokens.source = batches
-    return tokens  # type: ignore[no-any-return]
+    return tokens
 
 
-def _stream(errors: _Errors, skipped: bool, max_pending: int, filename: _Path | None) -> _Lexer:
+def _stream(errors: _Errors, skipped: bool, max_pending: int, filename: _Path | None) -> _Driver:
     if max_pending < 1:
         raise ValueError(f"max_pending must be at least 1, not {max_pending}")
-    return _Lexer(_EMPTY, errors, skipped, filename, int(min(max_pending, sys.maxsize)))
+    return _Driver(_EMPTY, errors, skipped, filename, int(min(max_pending, sys.maxsize)))
 
 
-def _read_chunks(file: Any) -> Iterator[_Text]:
+def _read_chunks(file: IO[_Text]) -> Iterator[_Text]:
     # From a pipe or a terminal, `read` would wait for a whole window.
     read = getattr(file, "read1", file.read) if isinstance(_EMPTY, bytes) else file.read
     if isinstance(file, io.TextIOWrapper) and not file.seekable():
@@ -1252,16 +1536,16 @@ def _read_chunks(file: Any) -> Iterator[_Text]:
         yield chunk
 
 
-def _pull(lexer: _Lexer, chunks: Iterator[object]) -> Iterator[_Batch]:
-    for batch in _batches(lexer):
+def _pull(driver: _Driver, chunks: Iterator[object]) -> Iterator[_Batch]:
+    for batch in driver.batches():
         if batch is not None:
             yield batch
             continue
         for chunk in chunks:
-            lexer.feed(_checked(chunk))
+            driver.lexer.buffer.feed(_checked(chunk))
             break
         else:
-            lexer.final = True
+            driver.lexer.buffer.final = True
 
 
 def tokenize(
@@ -1281,12 +1565,12 @@ def tokenize(
     """
     if not isinstance(source, (str, bytes, bytearray, memoryview)):
         if hasattr(source, "read"):
-            name, source = getattr(source, "name", None), _read_chunks(source)
+            name, source = getattr(source, "name", None), _read_chunks(cast("IO[_Text]", source))
             if filename is None and isinstance(name, (str, bytes, os.PathLike)):
                 filename = os.fsdecode(name)
         if isinstance(source, Iterable):
             return _flatten(_pull(_stream(errors, skipped, max_pending, filename), iter(source)))
-    return _flatten(_batches(_Lexer(_checked(source), errors, skipped, filename)))
+    return _flatten(_Driver(_checked(source), errors, skipped, filename).batches())
 
 
 class Columns(NamedTuple):
@@ -1301,11 +1585,11 @@ def scan(
     text: _Text, *, errors: _Errors = "strict", skipped: bool = False, filename: _Path | None = None
 ) -> Columns:
     """All the tokens of a text in bulk, with no object kept for any of them."""
-    lexer = _Lexer(_checked(text), errors, skipped, filename)
-    offsets = "i" if lexer.size <= _INT_MAX else "q"
+    driver = _Driver(_checked(text), errors, skipped, filename)
+    offsets = "i" if driver.lexer.buffer.size <= _INT_MAX else "q"
     columns = kinds, starts, ends = Columns(array("i"), array(offsets), array(offsets))
-    for batch in _batches(lexer):
-        if lexer.cursor is not None and lexer.cursor.fill(kinds, starts, ends):
+    for batch in driver.batches():
+        if driver.cursor is not None and driver.cursor.fill(kinds, starts, ends):
             continue
         for token in batch or ():
             kinds.append(_KIND_NUMBERS[token.kind])
@@ -1329,18 +1613,15 @@ class StreamScanner:
         max_pending: int = _MAX_PENDING,
         filename: _Path | None = None,
     ) -> None:
-        self._lexer = _stream(errors, skipped, max_pending, filename)
-        self._batches = _batches(self._lexer)
-        self._error: tuple[Any, ...] = ()  # Its arguments. An exception would grow at each raise.
+        self._driver = _stream(errors, skipped, max_pending, filename)
+        self._batches = self._driver.batches()
+        self._error: LexError | None = None  # Only copies are raised, or its traceback would grow.
 
     def __copy__(self) -> StreamScanner:
         """A scanner that is fed on its own from here. It reads the unfinished token again."""
-        twin, old = object.__new__(type(self)), self._lexer
-        lexer = old.copy()
-        lexer.chunks, lexer.offsets, lexer.openers = old.chunks[:], old.offsets[:], {**old.openers}
-        lexer.memo, lexer.matcher, lexer.window = _Memo(), None, None
-        batches = iter(()) if self._error or old.final else _batches(lexer)
-        vars(twin).update(vars(self), _lexer=lexer, _batches=batches)
+        twin, driver = object.__new__(type(self)), self._driver.copy()
+        batches = iter(()) if self._error or driver.lexer.buffer.final else driver.batches()
+        vars(twin).update(vars(self), _driver=driver, _batches=batches)
         return twin
 
     def __deepcopy__(self, memo: object) -> StreamScanner:
@@ -1348,15 +1629,15 @@ class StreamScanner:
 
     def feed(self, chunk: _Text) -> Iterator[Token]:
         """Add to the input."""
-        if self._lexer.final:
+        if self._driver.lexer.buffer.final:
             raise ValueError("the scanner is closed")
         if not self._error:
-            self._lexer.feed(_checked(chunk))
+            self._driver.lexer.buffer.feed(_checked(chunk))
         return self._advance()
 
     def close(self) -> Iterator[Token]:
         """End the input."""
-        self._lexer.final = True
+        self._driver.lexer.buffer.final = True
         return self._advance()
 
     def _advance(self) -> Iterator[Token]:
@@ -1365,12 +1646,13 @@ class StreamScanner:
             while (batch := next(self._batches, None)) is not None:
                 tokens += batch
         except LexError as error:
-            self._error = error.args
-        return self._then_raise(tokens) if self._error else iter(tokens)
+            self._error = LexError(*error.args)
+        return self._then_raise(tokens, self._error) if self._error else iter(tokens)
 
-    def _then_raise(self, tokens: list[Token]) -> Iterator[Token]:
+    @staticmethod
+    def _then_raise(tokens: list[Token], error: LexError) -> Iterator[Token]:
         yield from tokens
-        raise LexError(*self._error)
+        raise LexError(*error.args)
 
 
 # ---- Scanning that can be steered
@@ -1397,8 +1679,9 @@ class Scanner:
         skipped: bool = False,
         filename: _Path | None = None,
     ) -> None:
-        self._lexer = _Lexer(_checked(text), errors, skipped, filename)
-        self._lexer.partial, self._lexer.steered = partial, True
+        self._driver = _Driver(_checked(text), errors, skipped, filename)
+        self._lexer = self._driver.lexer
+        self._lexer.partial, self._lexer.matcher.keeps_memo = partial, True
         self.seek(start)
         names = [modes] if isinstance(modes, str) else list(modes)
         if not names:
@@ -1414,15 +1697,15 @@ class Scanner:
         try:
             token = next(self._tokens)
         except (StopIteration, LexError):
-            self._position, self._stopped = self._lexer.start, True
+            self._position, self._stopped = self._lexer.buffer.start, True
             raise
         self._position = token._at + len(token.text)
         return token
 
     def __copy__(self) -> Scanner:
         """A scanner that goes on from here on its own. The two share their memos."""
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self), _lexer=self._lexer.copy())
+        twin, driver = object.__new__(type(self)), self._driver.copy()
+        vars(twin).update(vars(self), _driver=driver, _lexer=driver.lexer)
         twin.seek(self._position)
         return twin
 
@@ -1441,44 +1724,45 @@ class Scanner:
     @property
     def modes(self) -> tuple[str, ...]:
         """The stack of modes, the current one last."""
-        self._lexer.sync()
+        self._driver.sync()
         numbers, frame = [self._lexer.mode], self._lexer.stack
         while frame:
-            numbers.append(frame[0])
-            frame = frame[-1]
+            numbers.append(frame.mode)
+            frame = frame.below
         return tuple(_MODES[number] for number in reversed(numbers))
 
     def seek(self, offset: int) -> None:
         """Go on from an offset, in the current mode. This also works after a LexError."""
-        lexer, offset = self._lexer, operator.index(offset)
-        if not 0 <= offset <= lexer.size:
-            raise ValueError(f"offset {offset} is outside the text, whose length is {lexer.size}")
-        lexer.sync()
-        if offset != lexer.start:
-            lexer.start = lexer.position = offset
+        lexer, buffer, offset = self._lexer, self._lexer.buffer, operator.index(offset)
+        if not 0 <= offset <= buffer.size:
+            raise ValueError(f"offset {offset} is outside the text, whose length is {buffer.size}")
+        self._driver.sync()
+        self._driver.cursor = None
+        if offset != buffer.start:
+            buffer.start = lexer.position = offset
             lexer.closed = lexer.ended = False
-        self._position, self._tokens, lexer.cursor = offset, _flatten(_batches(lexer)), None
+        self._position, self._tokens = offset, _flatten(self._driver.batches())
         self._stopped = False
 
     def push_mode(self, mode: str) -> None:
         """Enter a mode above the current one."""
-        self._change_mode(_Effect.do_push, self._number(mode))
+        self._change_mode("push", self._number(mode))
 
     def set_mode(self, mode: str) -> None:
         """Replace the current mode."""
-        self._change_mode(_Effect.do_goto, self._number(mode))
+        self._change_mode("goto", self._number(mode))
 
     def pop_mode(self) -> None:
         """Return to the mode below. Raises IndexError if there is none."""
-        self._lexer.sync()
+        self._driver.sync()
         if not self._lexer.stack:
             raise IndexError("there is no mode below the current one")
-        self._change_mode(_Effect.do_pop, None)
+        self._change_mode("pop", None)
 
-    def _change_mode(self, action: Any, argument: int | None) -> None:
+    def _change_mode(self, action: str, argument: int | None) -> None:
         self.seek(self._position)
-        effect = _Effect(self._lexer, self._lexer.mode, 0, self._position, self._position)
-        action(effect, argument)
+        effect = _Effect(self._lexer, 0, self._position, self._position)
+        _ACTIONS[action](effect, argument)
         self._lexer.mode, self._lexer.stack = effect.mode, effect.stack
 
     @staticmethod

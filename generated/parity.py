@@ -9,6 +9,9 @@
 # | odd (accepting)
 # |     0 -> odd
 # |     1 -> even
+#
+# fmt: off
+# isort: skip_file
 """A table-driven state machine that needs only the standard library.
 
     machine = Machine()
@@ -86,6 +89,7 @@ _MOVES = {
     for state, cells in zip(STATES, _rows(len(INPUTS), _PACKED["cells"])[1:])
 }
 _OUTPUT_OF = {state: _OUTPUTS[n] for state, n in zip(STATES, _numbers(_PACKED["state outputs"]))}
+_Listener = Callable[[Any], object]  # What it is told depends on the machine.
 
 
 class NoTransition(ValueError):
@@ -115,7 +119,7 @@ class Machine:
     def __init__(self) -> None:
         self._stack = [INITIAL]
         self._functions: dict[str | None, Callable[[Machine], object]] = {}
-        self._listeners: list[Callable[[Any], object]] = []
+        self._listeners: list[_Listener] = []
         self._inbox: deque[str] = deque()
 
     def __repr__(self) -> str:
@@ -183,7 +187,7 @@ class Machine:
         if (function := self._functions.get(self.state)) is not None:
             function(self)
 
-    def subscribe(self, listener: Callable[[Any], object]) -> None:
+    def subscribe(self, listener: _Listener) -> None:
         """Have a function told each output that `send` causes.
 
         In a machine with no outputs, it is told the label, or True, on entering an accepting state.

@@ -16,6 +16,9 @@
 # | FLOAT = WHOLE ("." fraction:DIGITS EXPONENT? | EXPONENT)
 # | INFINITY = SIGN? "inf"
 # | NAN = SIGN? "nan"
+#
+# fmt: off
+# isort: skip_file
 """A table-driven recognizer that needs only the standard library.
 
 `accepts(text)` judges a whole text, `recognize(text)` names its kind, and `explain(text)` says
@@ -27,14 +30,17 @@ from __future__ import annotations
 import os
 import sys
 import warnings
-from collections.abc import Sequence
+from array import array
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib import import_module
 from importlib.machinery import PathFinder
-from typing import Any, Literal, NamedTuple
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Optional, Protocol
 
 __all__ = [
     "KINDS", "NATIVE", "Kind", "Rejection", "accepts", "explain", "groupdict", "recognize",
+    "recognize_all",
 ]
 
 
@@ -50,7 +56,7 @@ KINDS: tuple[Kind, ...] = (
 
 class _Rule(NamedTuple):
     kind: Kind
-    actions: tuple[tuple[str, Any], ...] = ()  # Each is a name and an argument.
+    actions: tuple[tuple[str, object], ...] = ()  # Each is a name and an argument.
 
 
 _RULES: tuple[_Rule, ...] = (
@@ -59,6 +65,10 @@ _RULES: tuple[_Rule, ...] = (
     _Rule("INFINITY"), _Rule("NAN"),
 )
 _MODES: tuple[str, ...] = ("main",)
+# The DFA's entries are the modes; the modes without their empty matches; their rules for the end of
+# the input; and then closers and lookarounds.
+_NONEMPTY_ENTRY, _END_ENTRY = 1, 2
+_FORMAT = 3  # Of all that passes between this module and the compiled loop.
 _END = 17  # The code of the end of the input.
 _WHOLE_START = 2  # The first state for judging a whole text.
 _PACKED = {
@@ -76,8 +86,7 @@ _PACKED = {
     """,
     # By state, the rule that matches the text that led there.
     "accepts": "0*4 1*2 0*2 1 0*8 5 0 5 2 3 4 6 7",
-    # By entry and the code before, the first state. The entries are the modes; the modes without
-    # their empty matches; their rules for the end of the input; and closers and lookarounds.
+    # By entry and the code before, the first state.
     "starts": "0 0-17:2; 1; 0",
     # By state, the phrase for what may come next in a whole text; 0 if it cannot be accepted.
     "expected": "0*2 1 2 3 4 5 6 7 8 9 10 11 12 8 13 5 14 8 15 16 17 18 19*2",
@@ -102,7 +111,9 @@ _GROUPS: dict[int, tuple[int, dict[str, int]]] = {
     7: (8, {"sign": 0}),
 }
 # By state, its moves, the preferred one last: the codes as bits or another test, a state, slots.
-_CAPTURE_MOVES: tuple[Any, ...] = (
+_CAPTURE_MOVES: tuple[
+    tuple[tuple[int | tuple[str, int, int] | None, int, tuple[int, ...]], ...], ...
+] = (
     (), (), ((0x70, 11, (2,)), (0x8, 10, (2,)), (0x2, 9, (0,))), ((0x8, 12, (4,)),),
     ((0x8, 13, (4,)),), ((0x8, 14, (4,)),), ((0x70, 17, (2,)), (0x8, 16, (2,)), (0x2, 15, (0,))),
     ((0x2000, 19, ()), (0x2, 18, (0,))), ((0x4000, 21, ()), (0x2, 20, (0,))),
@@ -122,7 +133,8 @@ _CAPTURE_MOVES: tuple[Any, ...] = (
     ((0x1df8, 33, ()),), ((0x78, 34, ()),), ((0x78, 43, (8,)), (0x2, 42, (8,))), ((0x78, 43, ()),),
     ((None, 0, (9,)), (0x78, 43, ()), (0x200, 42, ())),
 )
-_GUARDS: tuple[Any, ...] = ()  # By the code before, those that may follow.
+# By guard and the code before, the codes that may follow, as bits.
+_GUARDS: tuple[tuple[int, ...], ...] = ()
 
 
 # ---- Tables from text, which Python reads far faster than a literal
@@ -158,7 +170,8 @@ _ACCEPTS = _numbers(_PACKED["accepts"])
 _ACCEPTS_BY_NEXT = {state: _numbers(row) for state, row in _PACKED_BY_NEXT.items()}
 _RANGE_STARTS = [int(item.split(":")[0], 16) for item in _PACKED["ranges"].split()]
 _RANGE_CODES = [int(item.split(":")[1]) for item in _PACKED["ranges"].split()]
-_ERRORS = [dict(rule.actions).get("error") for rule in _RULES]
+_ERRORS = [next((str(v) for name, v in rule.actions if name == "error"), None) for rule in _RULES]
+_KIND_NUMBERS = {kind: number for number, kind in enumerate(KINDS)}
 _WIDE = _END > 255  # Whether a code may not fit in a byte.
 
 
@@ -207,21 +220,48 @@ def _checked(text: object) -> str:
     raise TypeError(f"expected str, not {type(text).__name__}{advice}")
 
 
+# ---- The parts of messages
+
+def _show(text: _Text) -> str:
+    """The start of a text, quoted for a message."""
+    return repr(text[:20]).removeprefix("b") + ("..." if len(text) > 20 else "")
+
+
+def _expecting(phrase: int, at_start: bool) -> str:
+    is_useless = at_start and len(_PHRASES[phrase]) > 60  # It lists how any token can begin.
+    return f": expected {_PHRASES[phrase]}" if phrase and not is_useless else ""
+
+
 # ---- The compiled loop: this module's own, else that of an installed lexgen, else none
 
-_FORMAT = 2  # Of all that passes between this module and C.
+if TYPE_CHECKING:
+
+    class _Loop(Protocol):
+        """What C makes of the tables. lexgen's `border.h` defines all that passes between the
+        two."""
+
+        Block: type
+
+        def token_type(self, base: type, /) -> type: ...
+        def matcher(self, block: object, /) -> Any: ...
+        def whole_rule(self, text: _Text, /) -> int: ...
+        def accepts(self, text: _Text, /) -> bool: ...
+        def judge_column(
+            self, buffers: tuple[object, ...], width: int, first: int, kinds: array[int], /
+        ) -> None: ...
 
 
-def _compile(extension: Any) -> Any:
-    return extension.Loop(
+def _compile(extension: ModuleType) -> _Loop:
+    loop: _Loop = extension.Loop(
         format=_FORMAT, binary=issubclass(_Text, bytes), kinds=KINDS, rules=_RULES,
         modes=len(_MODES), range_starts=_RANGE_STARTS, range_codes=_RANGE_CODES, end_code=_END,
         moves=_MOVES, accepts=_ACCEPTS, accepts_by_next=_ACCEPTS_BY_NEXT,
         lookarounds=_LOOKAROUNDS, starts=_STARTS, whole_start=_WHOLE_START,
     )  # fmt: skip
+    return loop
 
 
-def _find_loop() -> Any:
+def _find_loop() -> _Loop | None:
     if os.environ.get("LEXGEN_PURE") == "1" or sys.implementation.name != "cpython":
         return None
     folder, name = os.path.split(os.path.splitext(globals().get("__file__", ""))[0])
@@ -246,53 +286,67 @@ NATIVE: bool = _LOOP is not None  # Whether the compiled loop is in use.
 
 # ---- Captures, found by backtracking with a memo, and so in linear time
 
+_Slots = dict[int, int]  # Their offsets. Slot 2n is where capture n starts, and 2n + 1 its end.
+_Tried = dict[
+    tuple[int, int], Optional[_Slots]
+]  # By state and offset, what a path from there sets.
+# A state, its offset, the slots set on the way into it, and the step before.
+_Trail = tuple[int, int, _Slots, Optional["_Trail"]]
+
+
 def _code_at(text: _Text, at: int) -> int:
     return _classify(text[at : at + 1])[0] if 0 <= at < len(text) else _END
 
 
-def _search(text: _Text, state: int, start: int, end: int, memo: dict[Any, Any]) -> Any:
+def _search(text: _Text, state: int, start: int, end: int, memo: _Tried) -> _Slots | None:
     """The slots of the preferred path to state 0 at `end`, or of a lookaround's to state 1.
 
     `memo` is for lookarounds, whose `end` is -1. It holds for every match in the text.
     """
     seen = memo if end < 0 else {}
-    codes, found = _classify(text[start : max(start, end)]), None
-    stack: list[Any] = [(state, start, None, None)]  # Also the slots set, and the step before.
-    while stack and found is None:
-        state, at, _, _ = step = stack.pop()
-        if state < 2 or (state, at) in seen:
-            found = {} if state == 1 or (state, at) == (0, end) else seen.get((state, at))
+    codes = _classify(text[start : max(start, end)])
+    stack: list[_Trail] = [(state, start, {}, None)]
+    while stack:
+        state, at, _, _ = trail = stack.pop()
+        if state == 1 or (state, at) == (0, end):
+            return _slots_along(trail, {}, seen)
+        if (state, at) in seen:
+            if (rest := seen[state, at]) is not None:
+                return _slots_along(trail, rest, seen)
             continue
         seen[state, at] = None
         code = codes[at - start] if at < end else _code_at(text, at)
         for test, target, slots in _CAPTURE_MOVES[state]:
-            if type(test) is not int:
-                saved = dict.fromkeys(slots, at)
-                if test is None or _holds(test, text, at, code, memo, saved):
-                    stack.append((target, at, saved, step))
+            if not isinstance(test, int):
+                if (inner := _passes(test, text, at, memo) if test else {}) is not None:
+                    stack.append((target, at, dict.fromkeys(slots, at) | inner, trail))
             elif test >> code & 1 and at != end:
-                stack.append((target, at + 1, slots and dict.fromkeys(slots, at), step))
-    while found is not None and step:
-        state, at, saved, step = step
-        if end < 0:
-            memo[state, at] = found
+                stack.append((target, at + 1, dict.fromkeys(slots, at), trail))
+    return None
+
+
+def _slots_along(trail: _Trail, found: _Slots, seen: _Tried) -> _Slots:
+    while True:
+        state, at, saved, earlier = trail
+        seen[state, at] = found
         if saved:
             found = saved | found
-    return found
+        if earlier is None:
+            return found
+        trail = earlier
 
 
-def _holds(test: Any, text: _Text, at: int, code: int, memo: Any, saved: dict[int, int]) -> Any:
-    word, argument = test
+def _passes(test: tuple[str, int, int], text: _Text, at: int, memo: _Tried) -> _Slots | None:
+    """The slots that a guard or a lookaround sets, or None if it fails."""
+    word, number, behind = test
     if word == "guard":
-        return _GUARDS[argument][_code_at(text, at - 1)] >> code & 1
-    state, behind = argument
-    found = _search(text, state, at - behind, -1, memo) if at >= behind else None
-    saved.update(found or {})
-    return (found is not None) == (word == "if")
+        return {} if _GUARDS[number][_code_at(text, at - 1)] >> _code_at(text, at) & 1 else None
+    found = _search(text, number, at - behind, -1, memo) if at >= behind else None
+    return found if word == "if" else {} if found is None else None
 
 
 def _spans(
-    rule: int, text: _Text, start: int, end: int, memo: Any = None
+    rule: int, text: _Text, start: int, end: int, memo: _Tried | None = None
 ) -> dict[str, tuple[int, int]]:
     """Where each capture of a rule lies in its match, or (-1, -1)."""
     state, names = _GROUPS.get(rule, (0, {}))
@@ -300,12 +354,51 @@ def _spans(
     return {name: (found.get(slot, -1), found.get(slot + 1, -1)) for name, slot in names.items()}
 
 
+# ---- A whole text, read by the DFA alone
+
+# By state, the rule that matches if the text ends there. Higher accepts are those of lookarounds.
+_FINAL = [_ACCEPTS_BY_NEXT.get(state, {_END: rule})[_END] for state, rule in enumerate(_ACCEPTS)]
+_FINAL = [rule if rule < len(_RULES) else 0 for rule in _FINAL]
+
+
+def _whole_rule(text: _Text) -> int:
+    """The earliest rule that matches all of a text, or 0."""
+    # The usual text goes without `_classify`, since a call costs as much as a short text.
+    if type(text) is _Text and not _WIDE and text.isascii():
+        codes: Sequence[int] = _as_bytes(text).translate(_BYTE_CODES)
+    else:
+        codes = _classify(_checked(text))
+    state, moves = _WHOLE_START, _MOVES
+    for code in codes:
+        state = moves[state][code]
+    return _FINAL[state]
+
+
+@cache
+def _expected() -> list[int]:
+    return _numbers(_PACKED["expected"])
+
+
+def _viable_prefix(text: _Text) -> tuple[int, int]:
+    """How much of a text some accepted one starts with, and the phrase for what may follow."""
+    expected, state, length = _expected(), _WHOLE_START, 0
+    for code in _classify(text):
+        if not expected[_MOVES[state][code]]:
+            break
+        state = _MOVES[state][code]
+        length += 1
+    return length, expected[state]
+
+
 # ---- Judging whole texts
 
-_EXPECTED = _numbers(_PACKED["expected"])
-# By state, the rule that matches if the text ends there, and whether that accepts the text.
-_FINAL = [_ACCEPTS_BY_NEXT.get(state, {_END: rule})[_END] for state, rule in enumerate(_ACCEPTS)]
-_VALID = [0 < rule < len(_RULES) and _ERRORS[rule] is None for rule in _FINAL]
+_WHOLE_LOOP = _LOOP if _WHOLE_START else None  # C judges whole texts only by a DFA.
+# By rule, the kind of a whole text that it matches, or None if that is no success.
+_VERDICTS = [
+    None,
+    *(r.kind if error is None else None for r, error in zip(_RULES[1:], _ERRORS[1:])),
+]
+_VERDICT_NUMBERS = [_KIND_NUMBERS[kind or "ERROR"] for kind in _VERDICTS]
 
 
 class Rejection(NamedTuple):
@@ -324,49 +417,41 @@ class Rejection(NamedTuple):
         return self.message
 
 
-def _show(text: _Text) -> str:
-    """The start of a text, quoted for a message."""
-    return repr(text[:20]).removeprefix("b") + ("..." if len(text) > 20 else "")
-
-
-def _expecting(phrase: int, at_start: bool) -> str:
-    is_useless = at_start and len(_PHRASES[phrase]) > 60  # It lists how any token can begin.
-    return f": expected {_PHRASES[phrase]}" if phrase and not is_useless else ""
-
-
-def _whole_rule(text: _Text) -> int:
-    if _LOOP is not None:
-        rule: int = _LOOP.whole_rule(_checked(text))
-        return rule
-    state = _WHOLE_START
-    for code in _classify(_checked(text)):
-        state = _MOVES[state][code]
-    return _FINAL[state]
-
-
 def recognize(text: _Text) -> Kind | None:
     """The kind of the earliest rule that matches the whole text, or None."""
-    rule = _whole_rule(text)
-    return _RULES[rule].kind if rule and _ERRORS[rule] is None else None
+    if _WHOLE_LOOP is not None and type(text) is _Text:
+        return _VERDICTS[_WHOLE_LOOP.whole_rule(text)]
+    return _VERDICTS[_whole_rule(text)]
 
 
 def accepts(text: _Text) -> bool:
     """Whether `recognize` gives a kind."""
-    # The usual cases are written out, since a call costs as much as a short text.
-    if _LOOP is not None and type(text) is _Text and _WHOLE_START:
-        accepted: bool = _LOOP.accepts(text)
-        return accepted
-    if type(text) is _Text and not _WIDE and text.isascii() and _WHOLE_START:
-        state, moves = _WHOLE_START, _MOVES
-        for code in _as_bytes(text).translate(_BYTE_CODES):
-            state = moves[state][code]
-        return _VALID[state]
-    return recognize(text) is not None
+    if _WHOLE_LOOP is not None and type(text) is _Text:
+        return _WHOLE_LOOP.accepts(text)
+    return _VERDICTS[_whole_rule(text)] is not None
+
+
+def recognize_all(texts: Iterable[_Text]) -> array[int]:
+    """For each text, the index in KINDS of its kind. That is ERROR's if it is rejected."""
+    if isinstance(texts, (str, bytes)):
+        raise TypeError("expected many texts; for one, call recognize")
+    # lexgen's adapter for Arrow gives a column whose texts need not become objects.
+    if _WHOLE_LOOP is not None and (layout := getattr(texts, "arrow_layout", None)):
+        buffers, width, first, count = layout
+        kinds: array[int] = array("i", [_KIND_NUMBERS["ERROR"]]) * count
+        _WHOLE_LOOP.judge_column(buffers, width, first, kinds)
+        return kinds
+    texts = list(texts)
+    if _WHOLE_LOOP is not None and set(map(type, texts)) == {_Text}:
+        return array("i", [_VERDICT_NUMBERS[rule] for rule in map(_WHOLE_LOOP.whole_rule, texts)])
+    return array("i", [_VERDICT_NUMBERS[rule] for rule in map(_whole_rule, texts)])
 
 
 def groupdict(text: _Text) -> dict[str, _Text | None] | None:
     """The captures of the rule that `recognize` finds, by name. None if the text is rejected."""
-    if not (rule := _whole_rule(text := _checked(text))) or _ERRORS[rule] is not None:
+    text = _checked(text)
+    rule = _whole_rule(text) if _WHOLE_LOOP is None else _WHOLE_LOOP.whole_rule(text)
+    if _VERDICTS[rule] is None:
         return None
     spans = _spans(rule, text, 0, len(text)).items()
     return {name: text[start:end] if end >= 0 else None for name, (start, end) in spans}
@@ -376,14 +461,8 @@ def explain(text: _Text) -> Rejection | None:
     """None if the text is accepted, else where it goes wrong and what could stand there."""
     if accepts(text):
         return None
-    text, state, offset = _checked(text), _WHOLE_START, 0
-    for code in _classify(text):
-        if not _EXPECTED[_MOVES[state][code]]:
-            break
-        state = _MOVES[state][code]
-        offset += 1
+    offset, phrase = _viable_prefix(text := _checked(text))
     found = text[offset : offset + 1] or None
     what = _show(found) if found else "end of the text"
-    message = f"unexpected {what} at column {offset + 1}" + _expecting(_EXPECTED[state], not offset)
-    message = _ERRORS[_whole_rule(text)] or message
-    return Rejection(offset, found, _PHRASES[_EXPECTED[state]], message)
+    message = f"unexpected {what} at column {offset + 1}" + _expecting(phrase, not offset)
+    return Rejection(offset, found, _PHRASES[phrase], _ERRORS[_whole_rule(text)] or message)

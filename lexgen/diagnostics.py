@@ -10,7 +10,7 @@ from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from lexgen import limits
-from lexgen.patterns.quoting import cells, quote, visible
+from lexgen.text.quoting import cells, quote, visible
 
 Severity = Literal["error", "warning", "note"]
 Example = str | bytes | tuple[str, ...]

@@ -1,4 +1,4 @@
-"""Rebuild lexgen/patterns/unicode.txt from the installed `regex` package.
+"""Rebuild lexgen/text/unicode.txt from the installed `regex` package.
 
 The table is shipped so that generated modules do not depend on the interpreter's Unicode version.
 """
@@ -10,7 +10,7 @@ from pathlib import Path
 import regex
 from regex import _regex  # Only its list of property names, which has no public form.
 
-TARGET = Path(__file__).parent.parent / "lexgen/patterns/unicode.txt"
+TARGET = Path(__file__).parent.parent / "lexgen/text/unicode.txt"
 EVERYTHING = "".join(map(chr, range(0x110000)))
 BINARY = """Alphabetic Any ASCII ASCII_Hex_Digit Bidi_Control Case_Ignorable Cased Dash
 Default_Ignorable_Code_Point Diacritic Emoji Emoji_Component Emoji_Modifier Emoji_Modifier_Base

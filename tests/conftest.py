@@ -1,15 +1,16 @@
 import importlib
-import importlib.util
+import linecache
+import io
 import os
 import subprocess
 import sys
+from contextlib import chdir
+from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 
-from lexgen import builds
-from lexgen.emit.modules import execute
-from lexgen.emit.native import BuildFailure, build_extension
+from lexgen.cli.app import run
 from lexgen.files import bundled
 
 # "quick" tries the same cases on every run, and does not shrink, which can take minutes here.
@@ -26,70 +27,85 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
-# In this process modules scan in Python, until a test gives them the loop of `extension`.
+try:
+    EXTENSION = importlib.import_module("lexgen._native")
+except ImportError:
+    EXTENSION = None
+# Until a test asks for the extension, this process is like an installation with no compiler.
 sys.modules["lexgen._native"] = None
-LOOPS = {}
+COMPILED = {}
 
 
 @pytest.fixture(scope="session")
-def extension(tmp_path_factory):
-    """The compiled loop. It is the same for every spec, so one build serves all tests."""
-    try:
-        name, content = build_extension("test")
-    except BuildFailure as error:
-        if "is missing" in str(error) or "are missing" in str(error):
-            pytest.skip(str(error))
-        raise
-    path = tmp_path_factory.mktemp("extension") / name
-    path.write_bytes(content)
-    found = importlib.util.spec_from_file_location("_test_native", path)
-    module = importlib.util.module_from_spec(found)
-    found.loader.exec_module(module)
-    return module
+def extension():
+    return EXTENSION or pytest.skip("lexgen was installed without its compiled loop")
 
 
 @pytest.fixture
-def with_loop(extension, monkeypatch):
-    """Gives a module the compiled loop, for the length of a test."""
+def with_loop(extension):
+    """Imports a module again, in place and with the extension there, for the length of a test."""
+    pure = {}
 
     def change(module):
-        if hasattr(module, "_LOOP") and module._LOOP is None:
-            loop = LOOPS[module] = LOOPS.get(module) or module._compile(extension)
-            monkeypatch.setattr(module, "_LOOP", loop)
-            if hasattr(module, "Token"):
-                monkeypatch.setattr(module, "_Block", loop.Block)
-                for name in ("Token", "_DetailedToken"):
-                    monkeypatch.setattr(module, name, loop.token_type(module._BaseToken))
+        if getattr(module, "NATIVE", True):
+            return module
+        pure[module] = dict(vars(module))
+        if module not in COMPILED:
+            with mock.patch.dict(sys.modules, {"lexgen._native": extension}):
+                exec("".join(linecache.getlines(module.accepts.__code__.co_filename)), vars(module))
+            COMPILED[module] = dict(vars(module))
+        vars(module).update(COMPILED[module])
         return module
 
-    return change
+    yield change
+    for module, names in pure.items():
+        vars(module).update(names)
+
+
+def forget_compiled_specs():
+    for name in [name for name in sys.modules if name.startswith("_lexgen_")]:
+        del sys.modules[name]
 
 
 @pytest.fixture(params=["pure", "native"])
 def both_loops(request, monkeypatch):
     """Runs a test twice: as it is, and with the compiled loop in every module that it uses."""
     if request.param == "native":
-        with_loop = request.getfixturevalue("with_loop")
-        monkeypatch.setattr(builds, "execute", lambda *arguments: with_loop(execute(*arguments)))
         for name in bundled():
-            with_loop(importlib.import_module(f"generated.{name}"))
+            request.getfixturevalue("with_loop")(importlib.import_module(f"generated.{name}"))
+        monkeypatch.setitem(sys.modules, "lexgen._native", EXTENSION)
+        forget_compiled_specs()
+        request.addfinalizer(forget_compiled_specs)
+
+
+def run_here(arguments, stdin):
+    streams = {
+        name: io.TextIOWrapper(io.BytesIO(data), "utf-8", "backslashreplace")
+        for name, data in (("stdin", stdin), ("stdout", b""), ("stderr", b""))
+    }
+    with mock.patch.multiple(sys, path=sys.path[:], **streams):
+        status = run(arguments)
+    outputs = (streams[name].detach().getvalue() for name in ("stdout", "stderr"))
+    return subprocess.CompletedProcess(arguments, status, *outputs)
 
 
 @pytest.fixture
 def cli(tmp_path):
-    """Runs the command line in an empty folder, and checks that it shows no traceback."""
+    """Runs the command line in an empty folder: in this process, or with `env` in its own."""
 
-    def run(*arguments, stdin=b"", env=None):
-        result = subprocess.run(
-            [sys.executable, "-m", "lexgen", *map(str, arguments)],
-            input=stdin.encode() if isinstance(stdin, str) else stdin,
-            capture_output=True,
-            cwd=tmp_path,
-            env=os.environ | {"PYTHONUTF8": "1"} | (env or {}),
-        )
+    def call(*arguments, stdin=b"", env=None):
+        arguments = list(map(str, arguments))
+        stdin = stdin.encode() if isinstance(stdin, str) else stdin
+        with chdir(tmp_path):
+            if env is None:
+                result = run_here(arguments, stdin)
+            else:
+                command = [sys.executable, "-m", "lexgen", *arguments]
+                env = os.environ | {"PYTHONUTF8": "1"} | env
+                result = subprocess.run(command, input=stdin, capture_output=True, env=env)
         result.stdout = result.stdout.decode().replace(os.linesep, "\n")
         result.stderr = result.stderr.decode().replace(os.linesep, "\n")
         assert "Traceback" not in result.stderr
         return result
 
-    return run
+    return call

@@ -90,7 +90,7 @@ def test_other_values_are_refused(column, cause):
 def test_native_buffers_are_checked(with_loop, index, width, first):
     buffers = b"", array.array("i", index), b"12"
     with pytest.raises(ValueError, match="damaged"):
-        with_loop(number)._LOOP.judge(buffers, width, first, 1, bytearray(1), bytearray())
+        with_loop(number)._LOOP.judge_column(buffers, width, first, bytearray(4))
 
 
 @pytest.mark.parametrize(

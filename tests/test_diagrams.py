@@ -10,9 +10,9 @@ import lexgen
 from lexgen.draw.diagrams import Diagram, render_diagram
 from lexgen.draw.stages import Stages
 from lexgen.machines.drawing import machine_diagram
-from lexgen.patterns.charset import UNICODE
 from lexgen.patterns.spelling import spell_set
 from lexgen.pipeline import build_file
+from lexgen.text.charset import UNICODE
 from tests.machines.tables import from_text
 from tests.support import assert_snapshot
 

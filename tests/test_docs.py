@@ -88,4 +88,7 @@ def test_every_public_name_is_documented():
     names += [f"lexgen {name}" for name in commands] + list(bundled())
     options = {p.opts[-1] for command in commands.values() for p in command.params}
     names += [option for option in options if option.startswith("-")]
-    assert [name for name in names if not re.search(rf"(?<!\w){name}\b", MANUAL)] == []
+    # A name counts only where it is set as code, and not as a common word in an example's comment.
+    prose = re.sub(r"^```.*\n(?:.*\n)*?```", "", MANUAL, flags=re.M)
+    code = "\n".join(re.findall(r"`([^`]+)`", prose))
+    assert [name for name in names if not re.search(rf"(?<![\w-]){name}\b", code)] == []

@@ -8,8 +8,8 @@ import sys
 import pytest
 
 import lexgen
-from lexgen import builds
 from lexgen.emit.assemble import runtime_file
+from lexgen.emit.modules import execute
 from lexgen.files import bundled
 from scripts import sample_tables
 from tests.support import ROOT, error_of
@@ -55,7 +55,9 @@ def test_output_does_not_depend_on_the_hash_seed(cli):
     assert "def tokenize" in outputs.pop()
 
 
-@pytest.mark.parametrize("tool", [["ruff", "check"], ["mypy", "--strict"]])
+@pytest.mark.parametrize(
+    "tool", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy", "--strict"], ["pyright"]]
+)
 def test_any_mix_of_features_passes_the_linters(folder, tool):
     pytest.importorskip(tool[0], reason=f"{tool[0]} is not installed")
     shutil.copy(ROOT / "pyproject.toml", folder)
@@ -98,9 +100,18 @@ def test_the_runtime_is_copied_whole_and_only_where_it_is_needed():
         return {name for name in RUNTIME if runtime_file(name).body in source}
 
     judge, plain, binary = (carried(VARIETY[name]) for name in ("judge", "plain", "binary"))
-    assert judge == {"unpacking", "dfa", "text_str", "extension", "no_captures", "recognizer"}
+    assert judge == {
+        "unpacking",
+        "dfa",
+        "text_str",
+        "wording",
+        "extension",
+        "no_captures",
+        "whole_by_dfa",
+        "recognizer",
+    }
     assert binary - plain >= {"text_bytes", "indentation", "until"}
-    assert plain - binary == {"text_str", "free_form"}
+    assert plain - binary == {"text_str", "no_indentation"}
 
 
 def test_the_runtime_runs_in_place():
@@ -116,7 +127,7 @@ def test_the_runtime_runs_in_place():
 @pytest.mark.usefixtures("both_loops")
 def test_the_fast_paths_leave_an_unknown_action_to_the_slow_path():
     source = lexgen.generate('A = "a"\nskip B = "b"').replace('("skip", None)', '("rename", "A")')
-    module = builds.execute(source, lambda: source)
+    module = execute(source, lambda: source)
     module._ACTIONS["rename"] = lambda effect, kind: setattr(effect, "kind", kind)
     assert [token.kind for token in module.tokenize("abba")] == ["A"] * 4
     assert list(module.scan("abba").kinds) == [0] * 4

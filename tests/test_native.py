@@ -11,6 +11,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
 import threading
 import weakref
 from importlib.machinery import EXTENSION_SUFFIXES
@@ -22,13 +23,16 @@ from hypothesis import strategies as st
 
 import lexgen
 from generated import json_tokens, python_tokens, sql_tokens
+from lexgen.adapters import arrow
 from lexgen.emit import native
 from lexgen.emit.modules import execute
 from tests import strategies
+from tests.fixtures import format2
 from tests.support import ROOT, details, outcome
 
 PROBE = "import json_tokens as m; print(m.NATIVE, *(t.text for t in m.tokenize('[1]')))"
-LAYOUTS = {2: "b8c8734def5b"}
+C_FOLDER = ROOT / "lexgen/runtime/native"
+LAYOUTS = {3: "adb51ce825f7"}
 
 
 def probe(folder, program=PROBE, options=("-S",), **env):
@@ -54,7 +58,7 @@ def test_generate_native(cli, tmp_path):
 
 
 def test_a_module_takes_the_loop_of_an_installed_lexgen_silently(cli, tmp_path):
-    if "compiled loop" not in cli("--version").stdout:
+    if "compiled loop" not in cli("--version", env={}).stdout:
         pytest.skip("lexgen was installed without its compiled loop")
     assert "pure Python" in cli("--version", env={"LEXGEN_PURE": "1"}).stdout
     cli("generate", "json_tokens")
@@ -88,7 +92,7 @@ def test_the_c_source_is_one_file_that_defines_the_modules_own_name():
     assert re.findall(r"#define MODULE (\w+)", source) == ["_one_native"]
     assert '#include "' not in source
     parts = (ROOT / "lexgen/runtime/native").iterdir()
-    assert [part.name for part in parts if part.read_text() not in source] == ["module.c"]
+    assert [part.name for part in parts if source.count(part.read_text().split("\n")[0]) != 1] == []
 
 
 def tables_of(module):
@@ -97,11 +101,36 @@ def tables_of(module):
 
 def test_the_format_number_changes_with_the_layout():
     border = (ROOT / "lexgen/runtime/native/border.h").read_text()
-    names = re.findall(r"#define (\w+)\(X\)|X\((\w+)\)", border)
-    layout = repr([names, list(tables_of(json_tokens)), json_tokens._Rule._fields])
+    names = re.findall(r"#define (\w+)\(X\)|X\((\w+(?:, \w+)?)", border)
+    layout = repr([names, list(tables_of(json_tokens)), json_tokens._CursorStart._fields])
     assert f"#define FORMAT {json_tokens._FORMAT}\n" in border
     digest = hashlib.sha256(layout.encode()).hexdigest()[:12]
     assert LAYOUTS[json_tokens._FORMAT] == digest, "raise the format, and add a line to LAYOUTS"
+
+
+@pytest.mark.parametrize("compiled", [False, True])
+def test_a_native_module_of_format_2_still_scans(with_loop, compiled):
+    module = with_loop(format2) if compiled else format2
+    text = "a\n  k=12 (xy) (\n b\n?"
+    tokens = list(module.tokenize(text, errors="token"))
+    assert compiled == module.NATIVE
+    assert [token.kind for token in tokens] == [
+        *("NAME", "NEWLINE", "INDENT", "PAIR", "OPEN", "CLOSE", "OPEN", "CUT", "NEWLINE"),
+        *("DEDENT", "ERROR", "NAME", "NEWLINE", "ERROR", "NEWLINE"),
+    ]
+    assert (tokens[3].groupdict(), tokens[3].line) == ({"key": "k", "value": "12"}, 2)
+    assert (tokens[5].text, tokens[-2].message[:14]) == ("xy)", "unexpected '?'")
+    assert [module.KINDS[n] for n in module.scan(text, errors="token").kinds] == [
+        token.kind for token in tokens
+    ]
+    assert arrow.recognize(module, ["k=1", "=", None]).to_pylist() == ["PAIR", None, None]
+
+
+@pytest.mark.parametrize("path", sorted(C_FOLDER.iterdir()), ids=lambda path: path.name)
+def test_each_c_file_is_valid_on_its_own(path):
+    compiler = shutil.which("cc") or pytest.skip("there is no C compiler")
+    options = ["-fsyntax-only", "-Werror=implicit", f"-I{sysconfig.get_path('include')}"]
+    assert subprocess.run([compiler, *options, "-xc", path]).returncode == 0
 
 
 @pytest.mark.parametrize(
@@ -114,7 +143,8 @@ def test_native_tables_are_checked(extension, name, damage):
     with pytest.raises((ValueError, AttributeError), match=r"damaged|no attribute|cannot start"):
         loop = extension.Loop(**tables)  # Only a cursor needs the starts.
         loop.token_type(python_tokens._BaseToken)
-        loop.matcher(loop.Block("a", 0, 1, 1)).cursor(python_tokens._Lexer("a", "strict", False))
+        lexer = python_tokens._Driver("a", "strict", False, None).lexer
+        python_tokens._new_cursor(loop.matcher(loop.Block("a", 0, 1, 1)), lexer)
 
 
 def test_native_callables_show_their_signatures(with_loop):
@@ -171,7 +201,7 @@ def test_native_backs_up_and_recovers_in_linear_steps(with_loop, spec, unit):
     def steps(count):
         scanner = module.Scanner(unit * count, errors="token")
         assert "".join(token.text for token in scanner) == unit * count
-        return scanner._lexer.matcher.steps
+        return scanner._driver.compiled.steps
 
     small, large = steps(1000), steps(10_000)
     assert 10_000 <= large < 11 * small  # The first shows that it was C that read the text.
@@ -235,7 +265,7 @@ def test_native_list_can_be_interrupted(with_loop, rule):
     finally:
         gc.enable()
         signal.signal(signal.SIGALRM, previous)
-    assert 0 < tokens._lexer.cursor.position < 9_000_000
+    assert 0 < tokens._driver.cursor.position < 9_000_000
 
 
 def test_native_scan_lets_other_threads_run(with_loop):

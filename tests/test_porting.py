@@ -19,9 +19,9 @@ from lark.utils import TextSlice
 import lexgen
 from lexgen.adapters import ply as fast
 from lexgen.adapters.lark import plugins
-from lexgen.porting import rule_sets
-from lexgen.porting.from_lark import from_lark
-from lexgen.porting.spec_text import spell_regex
+from lexgen.importers.from_lark import from_lark
+from lexgen.importers.spec_text import spell_regex
+from lexgen.matching import rule_sets
 from tests import strategies
 from tests.support import pairs
 

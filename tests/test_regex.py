@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lexgen
-from lexgen.patterns import unicode
-from lexgen.patterns.charset import CharSet
+from lexgen.text import unicode
+from lexgen.text.charset import CharSet
 from tests import reference, strategies
 from tests.support import pairs, refusal
 

@@ -117,7 +117,7 @@ def test_looking_ahead_is_linear():
 
     def work(size):
         lines = lines_run(Peeking, "/* " * size)
-        return getattr(Peeking.scanner._lexer.matcher, "steps", lines)
+        return getattr(Peeking.scanner._driver.compiled, "steps", lines)
 
     assert work(1600) < 4.6 * work(400)
 
@@ -138,7 +138,7 @@ def test_a_failed_stream_keeps_no_more():
     for chunk in ["? ", *["1 " * 100] * 5]:
         with pytest.raises(json_tokens.LexError, match="column 1"):
             list(stream.feed(chunk))
-    assert stream._lexer.size == 2
+    assert stream._driver.lexer.buffer.size == 2
 
 
 @pytest.mark.parametrize("name", ["tokenize", "scan", "Scanner"])

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from types import ModuleType
 
 from lexgen.diagnostics import suggest
-from lexgen.patterns.quoting import clip
+from lexgen.text.quoting import clip
 
 StrPath = str | os.PathLike[str]
 
@@ -24,5 +24,5 @@ def check_lexer(module: ModuleType, kinds: Iterable[str]) -> None:
 
 
 def scan_options(errors: str, filename: StrPath | None) -> dict[str, object]:
-    """Modules of version 0.1 take no `filename`."""
+    """Modules of the first release take no `filename`."""
     return {"errors": errors} if filename is None else {"errors": errors, "filename": filename}

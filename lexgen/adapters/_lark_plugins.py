@@ -47,7 +47,7 @@ class LexerThread(lexer.LexerThread):
 class _Scanner:
     def __init__(self, originals: Sequence[Any]) -> None:
         """The first of lark's lexers has all the terminals."""
-        from lexgen.porting import lark_terminals, rule_sets
+        from lexgen.matching import lark_terminals, rule_sets
 
         root = originals[0]
         dialect = rule_sets.Dialect(root.g_regex_flags, root.use_bytes, root.re)

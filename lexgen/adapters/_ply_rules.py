@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from ply import lex
 from ply.lex import LexError, LexToken
 
-from lexgen.porting.rule_sets import Dialect, Regex, compile_rules
+from lexgen.matching.rule_sets import Dialect, Regex, compile_rules
 
 
 class _Action(NamedTuple):

@@ -1,10 +1,12 @@
 """Whole columns of texts, from pandas, polars, Arrow or a list."""
 
+from array import array
+from collections.abc import Iterator
 from types import ModuleType
-from typing import Any
+from typing import Any, cast
 
 from lexgen.extras import needing
-from lexgen.patterns.quoting import clip
+from lexgen.text.quoting import clip
 
 with needing("pyarrow", "arrow"):
     import pyarrow as pa
@@ -19,20 +21,29 @@ _BYTES = {pa.binary(): 4, pa.large_binary(): 8, pa.binary_view(): 16}
 
 def accepts(module: ModuleType, column: Any) -> Any:
     """An Arrow array of `module.accepts` for each text, and null where the column is null."""
-    return _judge(module, column, pa.bool_())
+    return _is_kind(module, _kind_numbers(module, column))
 
 
 def recognize(module: ModuleType, column: Any) -> Any:
     """A dictionary-encoded Arrow array of kinds, and null where a text is rejected or null."""
-    numbers = _judge(module, column, pa.int32())
+    numbers = _kind_numbers(module, column)
+    valid = pc.fill_null(_is_kind(module, numbers), False)
+    numbers = pa.Array.from_buffers(
+        pa.int32(), len(valid), [valid.buffers()[1], numbers.buffers()[1]]
+    )
     return pa.DictionaryArray.from_arrays(numbers, pa.array(module.KINDS[:-1]), safe=False)
 
 
-def _judge(module: Any, column: Any, result: Any) -> Any:
+def _is_kind(module: ModuleType, numbers: Any) -> Any:
+    return pc.not_equal(numbers, pa.scalar(module.KINDS.index("ERROR"), pa.int32()))
+
+
+def _kind_numbers(module: ModuleType, column: Any) -> Any:
     if not (hasattr(module, "KINDS") and hasattr(module, "recognize")):
         raise TypeError(f"expected a generated recognizer or lexer, not {clip(repr(module), 80)}")
-    parts = [_judge_chunk(module, chunk, result) for chunk in _chunks(module, column)]
-    return parts[0] if len(parts) == 1 else pa.concat_arrays([pa.array([], result), *parts])
+    parts = [_judge_chunk(module, chunk) for chunk in _chunks(module, column)]
+    is_whole = len(parts) == 1 and not parts[0].offset
+    return parts[0] if is_whole else pa.concat_arrays([pa.array([], pa.int32()), *parts])
 
 
 def _widths(module: Any) -> dict[Any, int]:
@@ -78,34 +89,41 @@ def _value_type(found: Any) -> Any:
     return pa.large_binary() if pa.types.is_fixed_size_binary(found) else found
 
 
-def _judge_chunk(module: Any, chunk: Any, result: Any) -> Any:
+class _Texts:
+    """An array of texts, which the compiled loop can read where they lie."""
+
+    def __init__(self, chunk: Any) -> None:
+        buffers = tuple(b"" if buffer is None else buffer for buffer in chunk.buffers())
+        self.arrow_layout = buffers, (_TEXT | _BYTES)[chunk.type], chunk.offset, len(chunk)
+        self._chunk = chunk
+
+    def __iter__(self) -> Iterator[str | bytes]:
+        empty = "" if self._chunk.type in _TEXT else b""
+        return (text or empty for text in self._chunk.to_pylist())
+
+
+def _recognize_all(module: ModuleType, texts: _Texts) -> "array[int]":
+    """Modules from before version 0.3 lack the function, and judge each text on its own."""
+    if hasattr(module, "recognize_all"):
+        return cast("array[int]", module.recognize_all(texts))
+    numbers = {kind: number for number, kind in enumerate(module.KINDS)}
+    return array("i", [numbers[kind or "ERROR"] for kind in map(module.recognize, texts)])
+
+
+def _judge_chunk(module: ModuleType, chunk: Any) -> Any:
+    """As `recognize_all`, with null for null."""
     if chunk.null_count == len(chunk):
-        return pa.nulls(len(chunk), result)
+        return pa.nulls(len(chunk), pa.int32())
     if isinstance(chunk.type, pa.BaseExtensionType):
-        return _judge_chunk(module, chunk.storage, result)
+        return _judge_chunk(module, chunk.storage)
     if pa.types.is_fixed_size_binary(chunk.type):
-        return _judge_chunk(module, chunk.cast(pa.large_binary()), result)
+        return _judge_chunk(module, chunk.cast(pa.large_binary()))
     if pa.types.is_run_end_encoded(chunk.type):  # A slice keeps all the runs.
-        runs = pa.RunEndEncodedArray.from_arrays(
-            chunk.run_ends, _judge_chunk(module, chunk.values, result)
-        )
+        runs = pa.RunEndEncodedArray.from_arrays(chunk.run_ends, _judge_chunk(module, chunk.values))
         return pc.run_end_decode(runs.slice(chunk.offset, len(chunk)))
     if pa.types.is_dictionary(chunk.type):
-        return _judge_chunk(module, chunk.dictionary, result).take(chunk.indices)
-    loop = getattr(module, "_LOOP", None)
-    if not (hasattr(loop, "judge") and module._WHOLE_START):
-        numbers = {kind: number for number, kind in enumerate(module.KINDS)}
-        judge = (
-            module.accepts if result == pa.bool_() else lambda t: numbers.get(module.recognize(t))
-        )
-        return pa.array(
-            [None if text is None else judge(text) for text in chunk.to_pylist()], result
-        )
-    count, width = len(chunk), (_TEXT | _BYTES)[chunk.type]
-    bits, kinds = bytearray((count + 7) // 8), bytearray(0 if result == pa.bool_() else 4 * count)
-    buffers = tuple(b"" if buffer is None else buffer for buffer in chunk.buffers())
-    module._LOOP.judge(buffers, width, chunk.offset, count, bits, kinds)
-    if kinds:
-        return pa.Array.from_buffers(result, count, [pa.py_buffer(bits), pa.py_buffer(kinds)])
-    accepted = pa.Array.from_buffers(result, count, [None, pa.py_buffer(bits)])
-    return pc.if_else(chunk.is_valid(), accepted, None) if chunk.null_count else accepted
+        return _judge_chunk(module, chunk.dictionary).take(chunk.indices)
+    # A copy of the bitmap, which starts at the chunk's own offset.
+    valid = pa.concat_arrays([chunk.is_valid()]).buffers()[1] if chunk.null_count else None
+    numbers = pa.py_buffer(_recognize_all(module, _Texts(chunk)))
+    return pa.Array.from_buffers(pa.int32(), len(chunk), [valid, numbers])

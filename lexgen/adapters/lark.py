@@ -83,7 +83,11 @@ def lexer_class(module: ModuleType, names: Mapping[str, str] | None = None) -> t
 
 
 def _connect_transformer(terminals: set[str]) -> None:
-    """lark connects only terminals with a pattern, and hands a lexer none of its options."""
+    """lark connects only terminals with a pattern, and hands a lexer none of its options.
+
+    No argument or attribute leads from a lexer to the transformer, so it is taken from the frame
+    that makes the lexer. That is the next one up, but for a subclass's constructors.
+    """
     frame: Any = sys._getframe()
     frontend: Any = None
     while frame and not isinstance(frontend := frame.f_locals.get("self"), ParsingFrontend):

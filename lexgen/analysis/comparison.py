@@ -9,8 +9,8 @@ from lexgen.automata.guessing import Guesser, Run
 from lexgen.automata.labels import Accepts
 from lexgen.automata.lexer import Automaton
 from lexgen.automata.subset import Budget
-from lexgen.patterns.quoting import quote
 from lexgen.patterns.rules import Action, Spec
+from lexgen.text.quoting import quote
 
 _NOWHERE = Run(DEAD, (0,))
 

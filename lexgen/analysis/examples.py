@@ -8,8 +8,8 @@ from typing import Generic, NamedTuple
 from lexgen import limits
 from lexgen.automata.alphabet import Alphabet
 from lexgen.automata.search import Node, Search
-from lexgen.patterns import unicode
-from lexgen.patterns.charset import CharSet
+from lexgen.text import unicode
+from lexgen.text.charset import CharSet
 
 FAVOURITES = (
     string.ascii_lowercase + string.digits + string.ascii_uppercase + string.punctuation + " "

@@ -8,8 +8,8 @@ from lexgen.automata.dfa import flood
 from lexgen.automata.lexer import Automaton
 from lexgen.automata.subset import Budget
 from lexgen.diagnostics import Diagnostic, Severity, Source
-from lexgen.patterns.quoting import quote
 from lexgen.patterns.rules import MAIN, Mode, Rule
+from lexgen.text.quoting import quote
 
 
 class Subject:

@@ -11,7 +11,7 @@ from lexgen.automata.backing_up import longest_backup
 from lexgen.automata.dfa import TooLarge
 from lexgen.automata.labels import accepts_before
 from lexgen.diagnostics import Diagnostic
-from lexgen.patterns.quoting import counted, quote
+from lexgen.text.quoting import counted, quote
 
 _MOST_COMPARED = 20  # Of the rules that match one text.
 

@@ -14,9 +14,9 @@ from lexgen.automata.lexer import Automaton
 from lexgen.automata.search import Search
 from lexgen.automata.subset import Budget
 from lexgen.automata.whole import whole_text_dfa
-from lexgen.patterns import unicode
-from lexgen.patterns.charset import ASCII, CharSet
 from lexgen.patterns.rules import MAIN
+from lexgen.text import unicode
+from lexgen.text.charset import ASCII, CharSet
 
 # One character of a text: which of so many ways to go, and which character to take. Small is
 # plain: way 0 is the quickest to an end, and a character below EXOTIC is printable ASCII.
@@ -32,7 +32,7 @@ class _Judge:
 
     def __init__(self, automaton: Automaton, mode: int, budget: Budget) -> None:
         self.automaton, end = automaton, automaton.alphabet.end
-        self.may_be_empty = automaton.spec.recognizer or mode >= len(automaton.spec.modes)
+        self.may_be_empty = automaton.spec.recognizer or mode >= automaton.spec.nonempty_entry(0)
         dfa = Dfa(automaton.minimal.moves, automaton.minimal.labels, (automaton.start(mode, end),))
         self.dfa = whole_text_dfa(automaton, budget, mode) if automaton.nfa.lookarounds else dfa
         self.sources: dict[int, list[tuple[int, int]]] = defaultdict(list)

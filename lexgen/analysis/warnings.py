@@ -12,11 +12,11 @@ from lexgen.automata.guessing import Guesser
 from lexgen.automata.lexer import Automaton, build_nfa
 from lexgen.automata.subset import determinize
 from lexgen.diagnostics import Diagnostic
-from lexgen.patterns.charset import CharSet
-from lexgen.patterns.quoting import clip, listing
 from lexgen.patterns.rules import MAIN, Change, Mode
 from lexgen.patterns.spelling import spell_class
 from lexgen.patterns.tree import Chars, Combination, walk
+from lexgen.text.charset import CharSet
+from lexgen.text.quoting import clip, listing
 
 _MOST_NAMED = 5
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from lexgen.patterns import tree
-from lexgen.patterns.charset import EDGE, ONLY_EDGE, CharSet
+from lexgen.text.charset import EDGE, ONLY_EDGE, CharSet
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from lexgen.automata.minimize import minimize
 from lexgen.automata.subset import Budget, determinize
 from lexgen.automata.thompson import NfaBuilder
 from lexgen.patterns import tree
-from lexgen.patterns.charset import UNICODE
 from lexgen.patterns.tree import Combination, Pattern
+from lexgen.text.charset import UNICODE
 
 Solved = dict[Pattern, Dfa[bool]]
 

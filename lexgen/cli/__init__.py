@@ -14,7 +14,7 @@ def main() -> None:
         _prepare_process()
         from lexgen.cli.app import run  # Here, so that Ctrl-C during the import is quiet too.
 
-        run()
+        sys.exit(run(sys.argv[1:]))
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
 

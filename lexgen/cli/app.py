@@ -1,7 +1,5 @@
 """The list of commands, and the one place where failures become messages and exit statuses."""
 
-import errno
-import os
 import sys
 from typing import Annotated
 
@@ -27,7 +25,7 @@ from lexgen.diagnostics import SpecError
 from lexgen.draw.diagrams import NoGraphviz
 from lexgen.emit.native import BuildFailure
 from lexgen.extras import MissingExtra
-from lexgen.porting.spec_text import CannotImport
+from lexgen.importers.spec_text import CannotImport
 
 _FAILURES = (
     SpecError,
@@ -89,24 +87,16 @@ def _overview(
     """
 
 
-def run() -> None:
+def run(arguments: list[str]) -> int:
+    """Carry out a call, and return its exit status."""
+    # On Windows, * and ~ are expanded here and not by a shell. Texts must stay as they are.
     try:
         try:
-            # On Windows, * and ~ are expanded here and not by a shell. Texts must stay as they are.
-            app(
-                prog_name="lexgen", windows_expand_args=sys.argv[1:2] not in (["validate"], ["run"])
-            )
+            app(arguments, prog_name="lexgen")
         finally:
             sys.stdout.flush()
+    except SystemExit as done:
+        return int(done.code or 0)
     except _FAILURES as error:
-        # Windows has no SIGPIPE: writing to a pipe that its reader has left is an invalid argument.
-        reader_left = (
-            isinstance(error, OSError)
-            and error.errno in (errno.EINVAL, errno.EPIPE)
-            and not error.filename
-        )
-        if not reader_left:
-            terminal.complain(error)
-        # Output that could not be written would make Python complain again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(BAD_CALL)
+        terminal.complain(error)
+    return BAD_CALL

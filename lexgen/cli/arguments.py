@@ -14,7 +14,7 @@ from lexgen.cli.reading import STDIN
 from lexgen.diagnostics import suggest
 from lexgen.machines.machine import StateMachine, parse_machine
 from lexgen.machines.model import View
-from lexgen.patterns.quoting import clip
+from lexgen.text.quoting import clip
 
 _SPEC_HELP = "A file, a bundled name, or - for standard input."
 

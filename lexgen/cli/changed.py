@@ -21,7 +21,11 @@ def _source_name(module: Path) -> str | None:
 
 
 def _find(name: str, module: Path) -> Iterator[Path]:
-    """Beside the module, elsewhere in the project, or bundled."""
+    """Beside the module, elsewhere in the project, or bundled.
+
+    A header gives no folder, so that a module is the same wherever it is generated. The search is
+    lazy, and is made only for a changed module whose spec is not beside it.
+    """
     yield module.parent / name
     for folder, subfolders, _ in os.walk("."):
         subfolders[:] = sorted(sub for sub in subfolders if not sub.startswith("."))

@@ -9,7 +9,7 @@ from lexgen import limits
 from lexgen.cli import arguments, terminal
 from lexgen.cli.terminal import BAD_CALL, NEGATIVE
 from lexgen.diagnostics import Diagnostic, SpecError
-from lexgen.patterns.quoting import counted, visible
+from lexgen.text.quoting import counted, visible
 
 
 def check(

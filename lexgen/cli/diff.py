@@ -14,7 +14,7 @@ from lexgen.diagnostics import Example, show_example
 from lexgen.machines import distinguish
 from lexgen.machines.model import View
 from lexgen.machines.running import describe_run
-from lexgen.patterns.quoting import quote
+from lexgen.text.quoting import quote
 
 
 class _Result(NamedTuple):

@@ -19,8 +19,8 @@ from lexgen.machines.drawing import machine_diagram
 from lexgen.machines.equivalence import minimized
 from lexgen.machines.machine import StateMachine
 from lexgen.machines.model import Model, View
-from lexgen.patterns.quoting import listing
 from lexgen.patterns.rules import MAIN
+from lexgen.text.quoting import listing
 
 _NARROW_SPEC = "draw one mode with --mode, some rules with --kind, or --stage minimal"
 _NARROW_MACHINE = "draw it with --stage minimal, or only what follows a state with --from"

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from statistics import mode
 
 from lexgen.diagnostics import Problem, Span, suggest
-from lexgen.patterns.quoting import clip, listing, quote
 from lexgen.sheets import Reading, Row
+from lexgen.text.quoting import clip, listing, quote
 
 
 def _key(heading: str) -> str:

@@ -12,8 +12,8 @@ import typer
 from lexgen import files
 from lexgen.cli import terminal
 from lexgen.cli.terminal import Failure
-from lexgen.porting.from_lark import from_lark
-from lexgen.porting.from_ply import from_ply
+from lexgen.importers.from_lark import from_lark
+from lexgen.importers.from_ply import from_ply
 
 
 def import_rules(

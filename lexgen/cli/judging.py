@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import compress, count, repeat
 from operator import is_
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from lexgen.builds import Build, MachineBuild
 from lexgen.machines.running import Judge, symbols_in
-from lexgen.patterns.quoting import clip, counted, quote, visible
+from lexgen.text.quoting import clip, counted, quote, visible
 
 _MOST_REASONS = 5
 
@@ -39,18 +39,14 @@ class Validator:
             self.is_binary, self.kinds, fault = False, self._labels, self._sequence_fault
         else:
             self._spec = spec = built.automaton.spec
-            self._kinds = [None, *(r.kind if r.action.error is None else None for r in spec.rules)]
+            self._kinds = [None if kind == "ERROR" else kind for kind in module.KINDS]
             self.is_binary, self.kinds, fault = spec.binary, self._text_kinds, self._text_fault
         cached = lru_cache(maxsize=4096)(fault)  # The same few mistakes come again and again.
         self.fault = lambda text: cached(text) if len(text) < 100 else fault(text)
 
-    def _text_kinds(self, texts: Sequence[Any]) -> list[str | None]:
-        module = self._module
-        rule = (
-            module._LOOP.whole_rule if module.NATIVE and module._WHOLE_START else module._whole_rule
-        )
+    def _text_kinds(self, texts: Sequence[str]) -> list[str | None]:
         given = map(self._spec.as_input, texts) if self.is_binary else texts
-        return list(map(self._kinds.__getitem__, map(rule, given)))
+        return list(map(self._kinds.__getitem__, self._module.recognize_all(given)))
 
     def _text_fault(self, text: str) -> Fault:
         rejection = self._module.explain(self._spec.as_input(text))

@@ -15,7 +15,7 @@ from lexgen.machines.formats import table
 from lexgen.machines.logic import Logic, synthesize
 from lexgen.machines.model import View
 from lexgen.machines.running import show_output, symbols_in
-from lexgen.patterns.quoting import visible
+from lexgen.text.quoting import visible
 
 Machine = Annotated[
     str, typer.Argument(metavar="MACHINE", help="A file, a bundled name, or - for standard input.")

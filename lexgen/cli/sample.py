@@ -12,7 +12,7 @@ from lexgen.builds import SpecBuild
 from lexgen.cli import arguments, terminal
 from lexgen.cli.terminal import NEGATIVE, Failure
 from lexgen.diagnostics import show_example
-from lexgen.patterns.quoting import clip
+from lexgen.text.quoting import clip
 
 
 def sample(

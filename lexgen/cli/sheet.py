@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from lexgen.cli import header, terminal
 from lexgen.diagnostics import Problem, Span
-from lexgen.patterns.quoting import quote
 from lexgen.sheets import (
     DELIMITERS,
     END,
@@ -20,6 +19,7 @@ from lexgen.sheets import (
     trimmed,
     unclosed_quote,
 )
+from lexgen.text.quoting import quote
 
 _HEAD = 200  # How many lines are searched for a header.
 _BATCH = 400  # Rows. So few stay in the processor's cache.

@@ -12,7 +12,7 @@ from typing import Any, TextIO
 import typer
 
 from lexgen.diagnostics import Diagnostic, Source, SpecError, render
-from lexgen.patterns.quoting import cells, visible
+from lexgen.text.quoting import cells, visible
 
 NEGATIVE, BAD_CALL = 1, 2
 

@@ -11,7 +11,7 @@ from lexgen.builds import SpecBuild
 from lexgen.cli import arguments, reading, terminal
 from lexgen.cli.terminal import NEGATIVE, Failure
 from lexgen.diagnostics import show_example
-from lexgen.patterns.quoting import visible
+from lexgen.text.quoting import visible
 
 
 class Errors(StrEnum):

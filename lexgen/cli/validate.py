@@ -15,7 +15,7 @@ from lexgen.cli.judging import Fault, Summary, Validator, invalid
 from lexgen.cli.sheet import Layout
 from lexgen.cli.terminal import NEGATIVE, Failure
 from lexgen.diagnostics import point_at, suggest
-from lexgen.patterns.quoting import clip, quote, visible
+from lexgen.text.quoting import clip, quote, visible
 
 
 class Command(TyperCommand):

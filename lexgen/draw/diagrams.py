@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import graphviz
 
-from lexgen.patterns.quoting import clip, visible
+from lexgen.text.quoting import clip, visible
 
 Shape = Literal["state", "accepting", "lookaround", "point"]
 ENDINGS = (".dot", ".gv", ".mmd", ".mermaid", ".svg", ".png")

@@ -21,9 +21,8 @@ class Part(NamedTuple):
 def split(source: str) -> Part:
     """A file is a docstring of one line, its imports, and a body. The body is not parsed."""
     paragraphs = source.split("\n\n")
-    count = next(
-        n for n, p in enumerate(paragraphs) if n and not p.startswith(("from ", "import "))
-    )
+    starts = ("from ", "import ", "if TYPE_CHECKING:\n    from lexgen.")
+    count = next(n for n, p in enumerate(paragraphs) if n and not p.startswith(starts))
     head, imports = ast.parse("\n".join(paragraphs[:count])), set()
     for node in head.body:
         if isinstance(node, ast.Import):
@@ -31,6 +30,8 @@ def split(source: str) -> Part:
         elif isinstance(node, ast.ImportFrom) and not str(node.module).startswith("lexgen."):
             imports |= {(str(node.module), alias.name) for alias in node.names}
     body = "\n\n".join(paragraphs[count:]).strip()
+    if "TYPE_CHECKING" not in body:  # It served only to import another part.
+        imports.discard(("typing", "TYPE_CHECKING"))
     return Part(str(ast.get_docstring(head)).rstrip("."), frozenset(imports), body)
 
 
@@ -42,10 +43,15 @@ def runtime_file(name: str) -> Part:
 def _import_lines(names: Mapping[str, list[str]]) -> list[str]:
     plain = [f"import {module}" for module in sorted(names) if "" in names[module]]
     return plain + [
-        f"from {module} import {', '.join(_in_order(names[module]))}"
+        _import_line(module, _in_order(names[module]))
         for module in sorted(names)
         if any(names[module]) and module != "__future__"
     ]
+
+
+def _import_line(module: str, names: list[str]) -> str:
+    line = f"from {module} import {', '.join(names)}"
+    return line if len(line) <= 100 else f"from {module} import {bracket(names, '()')}"
 
 
 def _in_order(names: Iterable[str]) -> list[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lexgen.automata.captures import Captures, Move
 from lexgen.automata.nfa import Guard, Probe, Step
 
-_Test = int | tuple[str, object] | None  # A step's codes as bits, another test, or none.
+_Test = int | tuple[str, int, int] | None  # A step's codes as bits, another test, or none.
 
 
 class _Bits(int):
@@ -40,12 +40,10 @@ def capture_tables(captures: Captures, symbols: list[int]) -> CaptureTables:
     def test(move: Move) -> _Test:
         if isinstance(node := move.node, Probe):
             behind = captures.nfa.lookarounds[node.lookaround].behind
-            return "if" if node.wanted else "unless", (
-                captures.lookarounds[node.lookaround],
-                behind,
-            )
+            word = "if" if node.wanted else "unless"
+            return word, captures.lookarounds[node.lookaround], behind
         if isinstance(node, Guard):
-            return "guard", node.condition
+            return "guard", node.condition, 0
         return node and bits(node.symbols)
 
     return CaptureTables(

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from lexgen import limits
 from lexgen.emit.assemble import assemble
 from lexgen.emit.captures import CaptureTables
+from lexgen.emit.native import border_format
 from lexgen.emit.packing import pack_numbers, pack_rows
 from lexgen.emit.rendering import bracket, literal, long_literal, render, table
 from lexgen.emit.tables import Tables
-from lexgen.patterns import unicode
 from lexgen.patterns.rules import Action, Spec
+from lexgen.text import unicode
 
 _RECOGNIZER_NAMES = [
     "KINDS",
@@ -20,6 +21,7 @@ _RECOGNIZER_NAMES = [
     "explain",
     "groupdict",
     "recognize",
+    "recognize_all",
 ]
 _LEXER_NAMES = ["Columns", "LexError", "Scanner", "StreamScanner", "Token", "scan", "tokenize"]
 
@@ -30,16 +32,16 @@ def _scans(spec: Spec, tables: Tables) -> bool:
 
 def _runtime_files(spec: Spec, tables: Tables) -> list[str]:
     """Each comes after those that it imports."""
-    names = ["unpacking", "dfa", "text_bytes" if spec.binary else "text_str", "extension"]
-    names += ["captures" if tables.captures else "no_captures", "recognizer"]
+    names = ["unpacking", "dfa", "text_bytes" if spec.binary else "text_str", "wording"]
+    names += ["extension", "captures" if tables.captures else "no_captures"]
     names += ["block", "errors", "buffer", "matcher"] if _scans(spec, tables) else []
-    names += ["whole_by_scanning"] if tables.whole_start is None else []
+    names += ["whole_by_scanning" if tables.whole_start is None else "whole_by_dfa", "recognizer"]
     if spec.recognizer:
         return names
-    names += ["tokens", "actions"]
+    names += ["tokens", "modes", "actions"]
     names += ["until"] if any(rule.action.until for rule in spec.rules) else []
-    names += ["slow_path", "fast_path", "indentation" if spec.newline else "free_form"]
-    return [*names, "scanning", "scanner"]
+    names += ["indentation" if spec.newline else "no_indentation", "slow_path"]
+    return [*names, "fast_path", "compiled_path", "driver", "scanning", "scanner"]
 
 
 def _actions(index: int, spec: Spec) -> Iterator[tuple[str, object]]:
@@ -120,6 +122,7 @@ def tables_source(spec: Spec, tables: Tables) -> str:
         "tables.py.jinja",
         spec=spec,
         limits=limits,
+        format=border_format(),
         tables=tables,
         scans=_scans(spec, tables),
         rules=_rules(spec),

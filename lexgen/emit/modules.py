@@ -53,7 +53,8 @@ def _unpickle(kind: str, length: int, message: str | None, text: str | bytes, *p
 
 
 class _OldNames:
-    """Stands in for the modules of version 0.1, whose names were hashes of their whole source.
+    """Stands in for the modules of the first release, whose names were hashes of their whole
+    source.
 
     Such a name no longer tells its spec, so a token goes to the newest module that could make it.
     """

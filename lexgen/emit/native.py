@@ -7,6 +7,8 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+from collections.abc import Iterator
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -26,18 +28,32 @@ def extension_name(module_name: str) -> str:
     return f"_{module_name}_native"
 
 
+def _c_file(name: str) -> str:
+    return files("lexgen.runtime").joinpath("native", name).read_text(encoding="ascii")
+
+
+@cache
+def border_format() -> int:
+    """The number that stands for all that passes between a module and the compiled loop."""
+    return int(_c_file("border.h").partition("#define FORMAT ")[2].split()[0])
+
+
+def _flattened(name: str, included: set[str]) -> Iterator[str]:
+    """The lines of a file, with each of our own files in the place of its first #include."""
+    for line in _c_file(name).split("\n"):
+        if not line.startswith('#include "'):
+            yield line
+        elif (other := line.split('"')[1]) not in included:
+            included.add(other)
+            yield from _flattened(other, included)
+
+
 def c_source(module_name: str) -> str:
     """All of the loop as one file, for a module to have its own extension."""
     if not (module_name.isascii() and module_name.isidentifier()):
         raise BuildFailure(f"{module_name} cannot name a C extension; choose a name with -o")
-    folder, lines = files("lexgen.runtime").joinpath("native"), []
-    for line in folder.joinpath("module.c").read_text(encoding="ascii").split("\n"):
-        if line.startswith('#include "'):
-            line = folder.joinpath(line.split('"')[1]).read_text(encoding="ascii")
-        elif line.startswith("#define MODULE "):
-            line = f"#define MODULE {extension_name(module_name)}"
-        lines.append(line)
-    return "\n".join(lines)
+    source = "\n".join(_flattened("module.c", set()))
+    return source.replace("#define MODULE _native", f"#define MODULE {extension_name(module_name)}")
 
 
 def build_extension(module_name: str) -> tuple[str, bytes]:

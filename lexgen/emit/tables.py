@@ -16,7 +16,7 @@ from lexgen.automata.labels import Accepts, AcceptsByNext, Lookaround, StateLabe
 from lexgen.automata.lexer import Automaton
 from lexgen.emit.captures import CaptureTables, capture_tables, distinctions
 from lexgen.emit.expectations import expectations
-from lexgen.patterns.charset import CharSet
+from lexgen.text.charset import CharSet
 
 _SLOW_PATH = 1
 _FIRST = 2

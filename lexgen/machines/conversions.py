@@ -6,7 +6,7 @@ from lexgen.automata.dfa import flood
 from lexgen.diagnostics import Span, reporting, suggest
 from lexgen.machines.equivalence import AnyModel
 from lexgen.machines.model import Output, Transition, View, check_size, unused_name
-from lexgen.patterns.quoting import clip, quote
+from lexgen.text.quoting import clip, quote
 
 
 def _rejections(view: View) -> list[Transition]:

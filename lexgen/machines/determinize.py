@@ -7,7 +7,7 @@ from lexgen.automata.search import Search
 from lexgen.automata.subset import Budget, determinize
 from lexgen.diagnostics import Diagnostic, Problem, Span, SpecError
 from lexgen.machines.model import Model, State, Transition, View, check_size, unused_name
-from lexgen.patterns.quoting import clip, quote
+from lexgen.text.quoting import clip, quote
 
 
 def _nfa(view: View) -> Nfa:

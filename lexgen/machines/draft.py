@@ -7,7 +7,7 @@ from lexgen.automata.dfa import flood
 from lexgen.diagnostics import Diagnostic, Problem, Report, Span, suggest
 from lexgen.machines.determinize import determinized
 from lexgen.machines.model import Model, Origin, State, Transition, check_size
-from lexgen.patterns.quoting import clip, quote
+from lexgen.text.quoting import clip, quote
 
 _SUGGESTIONS = 20  # Each costs a pass over all names.
 

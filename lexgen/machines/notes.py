@@ -7,7 +7,7 @@ from lexgen.diagnostics import Diagnostic
 from lexgen.machines.draft import named
 from lexgen.machines.equivalence import leaders
 from lexgen.machines.model import View
-from lexgen.patterns.quoting import listing
+from lexgen.text.quoting import listing
 
 _MOST_NAMED = 8
 

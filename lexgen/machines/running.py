@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lexgen.machines.equivalence import as_dfa
 from lexgen.machines.model import Model, View
-from lexgen.patterns.quoting import listing, quote
+from lexgen.text.quoting import listing, quote
 
 _MOST_LISTED = 12
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
-from lexgen.patterns import unicode
-from lexgen.patterns.charset import ANYTHING, NOTHING, ONLY_EDGE, CharSet
+from lexgen.text import unicode
+from lexgen.text.charset import ANYTHING, NOTHING, ONLY_EDGE, CharSet
 
 
 @dataclass(frozen=True)

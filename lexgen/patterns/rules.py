@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from lexgen.patterns.charset import BYTES, UNICODE, CharSet
-from lexgen.patterns.quoting import quote
 from lexgen.patterns.tree import Lookaround, Pattern, is_empty_only_at_end, walk
+from lexgen.text.charset import BYTES, UNICODE, CharSet
+from lexgen.text.quoting import quote
 
 MAIN = "main"
 
@@ -150,6 +150,9 @@ class Spec:
     @cached_property
     def patterns(self) -> list[Pattern]:
         return [*(rule.pattern for rule in self.rules), *self.closers.values()]
+
+    def nonempty_entry(self, mode: int) -> int:
+        return len(self.modes) + mode
 
     def end_entry(self, mode: int) -> int:
         return 2 * len(self.modes) + mode

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from functools import cache
 
-from lexgen.patterns import boundary, unicode
+from lexgen.patterns import boundary
 from lexgen.patterns.boundary import Boundary
-from lexgen.patterns.charset import ANYTHING, ASCII, NOTHING, ONLY_EDGE, CharSet
-from lexgen.patterns.quoting import escape, visible
+from lexgen.text import unicode
+from lexgen.text.charset import ANYTHING, ASCII, NOTHING, ONLY_EDGE, CharSet
+from lexgen.text.quoting import escape, visible
 
 _MOST_RANGES = 16
 _FEW_RANGES = 4

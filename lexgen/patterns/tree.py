@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from lexgen import limits
 from lexgen.patterns.boundary import Boundary
-from lexgen.patterns.charset import ONLY_EDGE, CharSet
+from lexgen.text.charset import ONLY_EDGE, CharSet
 
 Feature = Literal["lazy", "assertion", "lookaround", "capture"]
 _HUGE = limits.NFA_STATES + 1  # Counts stop here, or nested repeats would make them astronomical.

@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from lexgen.patterns import unicode
-from lexgen.patterns.charset import ASCII, BYTES, NOTHING, ONLY_EDGE, CharSet
-from lexgen.patterns.quoting import escape, listing, quote
+from lexgen.text import unicode
+from lexgen.text.charset import ASCII, BYTES, NOTHING, ONLY_EDGE, CharSet
+from lexgen.text.quoting import escape, listing, quote
 
 _MOST_ITEMS = 14
 _LINE_ENDS = CharSet.of("\r\n")

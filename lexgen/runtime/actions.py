@@ -3,23 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any, Optional, TypeVar
 
 from lexgen.runtime.errors import _cite
-from lexgen.runtime.matcher import _Matcher
-from lexgen.runtime.tables import _MAX_DEPTH, _RULES
+from lexgen.runtime.modes import _depth, _Frame
+from lexgen.runtime.tables import _MAX_DEPTH, _RULES, Kind
+from lexgen.runtime.tokens import _Detail
+
+if TYPE_CHECKING:
+    from lexgen.runtime.slow_path import _Lexer
 
 
 class _Effect:
     """What a match is going to do. Its actions fill this in, while the scanner stays as it is."""
 
     skip = more = ends_line = is_last = cancelled = False
-    detail: Any = None  # For the token; see `_BaseToken._detail`.
+    detail: _Detail = None  # For the token.
 
-    def __init__(self, lexer: _Matcher, mode: int, rule: int, at: int, end: int) -> None:
-        self.lexer, self.mode, self.stack, self.kind = lexer, mode, lexer.stack, _RULES[rule].kind
-        self.rule, self.at, self.end = rule, at, end
-        if lexer.start < at:  # After `more`, the token's start is not that of its last match.
+    def __init__(self, lexer: _Lexer, rule: int, at: int, end: int) -> None:
+        self.lexer, self.rule, self.at, self.end = lexer, rule, at, end
+        self.mode, self.stack = lexer.mode, lexer.stack
+        self.kind: Kind = _RULES[rule].kind
+        if (
+            lexer.buffer.start < at
+        ):  # After `more`, the token's start is not that of its last match.
             self.detail = (rule, at, end, 0)
 
     def cancel(self, message: str) -> None:
@@ -27,38 +34,65 @@ class _Effect:
         self.detail = self.detail if self.kind == "ERROR" and self.rule else message
         self.cancelled, self.kind = True, "ERROR"
 
-    def do_capture(self, looks_ahead: bool) -> Iterator[None]:
-        self.detail = (self.rule, self.at, self.end, 0)
-        if looks_ahead:  # The next character may matter to the captures alone.
-            yield from self.lexer.refill(self.end)
 
-    def do_skip(self, _: None) -> None:
-        self.skip = True
-
-    def do_more(self, _: None) -> None:
-        self.more = True
-
-    def do_error(self, message: str) -> None:
-        self.kind, self.detail = "ERROR", message
-
-    def do_goto(self, mode: int) -> None:
-        self.mode = mode
-
-    def do_push(self, mode: int) -> None:
-        depth = self.stack[3] + 1 if self.stack else 1
-        if depth > _MAX_DEPTH:
-            raise self.lexer.error(f"modes nest deeper than the limit of {_MAX_DEPTH:,}")
-        self.mode, self.stack = mode, (self.mode, self.lexer.start, self.end, depth, self.stack)
-
-    def do_pop(self, _: None) -> None:
-        if self.stack:
-            self.mode, _, _, _, self.stack = self.stack
-        else:
-            self.lexer.join_chunks()
-            self.cancel(f"{_cite(self.lexer.block, self.lexer.start, self.end)} closes nothing")
+# An action takes the argument that its rule gives. One that needs more input is a generator.
+_Action = Callable[[_Effect, Any], Optional[Iterator[None]]]
+_SomeAction = TypeVar("_SomeAction", bound=_Action)
+_ACTIONS: dict[str, _Action] = {}
 
 
-# By name. An action that needs more input is a generator. Files that only some specs need add more.
-_ACTIONS: dict[str, Callable[[_Effect, Any], Iterator[None] | None]] = {
-    name[3:]: action for name, action in vars(_Effect).items() if name.startswith("do_")
-}
+def _action(function: _SomeAction) -> _SomeAction:
+    """Make `_do_name` the action that the rules call `name`."""
+    _ACTIONS[function.__name__.removeprefix("_do_")] = function
+    return function
+
+
+@_action
+def _do_capture(effect: _Effect, looks_ahead: bool) -> Iterator[None]:
+    effect.detail = (effect.rule, effect.at, effect.end, 0)
+    if looks_ahead:  # The next character may matter to the captures alone.
+        yield from effect.lexer.buffer.refill(effect.end)
+
+
+@_action
+def _do_skip(effect: _Effect, _: None) -> None:
+    effect.skip = True
+
+
+@_action
+def _do_more(effect: _Effect, _: None) -> None:
+    effect.more = True
+
+
+@_action
+def _do_newline(effect: _Effect, _: None) -> None:
+    effect.ends_line = True
+
+
+@_action
+def _do_error(effect: _Effect, message: str) -> None:
+    effect.kind, effect.detail = "ERROR", message
+
+
+@_action
+def _do_goto(effect: _Effect, mode: int) -> None:
+    effect.mode = mode
+
+
+@_action
+def _do_push(effect: _Effect, mode: int) -> None:
+    buffer, depth = effect.lexer.buffer, _depth(effect.stack) + 1
+    if depth > _MAX_DEPTH:
+        raise buffer.error(f"modes nest deeper than the limit of {_MAX_DEPTH:,}")
+    effect.stack = _Frame(effect.mode, buffer.start, effect.end, depth, effect.stack)
+    effect.mode = mode
+
+
+@_action
+def _do_pop(effect: _Effect, _: None) -> None:
+    if effect.stack:
+        effect.mode, effect.stack = effect.stack.mode, effect.stack.below
+    else:
+        effect.lexer.join_chunks()
+        buffer = effect.lexer.buffer
+        effect.cancel(f"{_cite(buffer.block, buffer.start, effect.end)} closes nothing")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from itertools import accumulate
+from typing import TYPE_CHECKING
 
 from lexgen.runtime.extension import _LOOP
 from lexgen.runtime.text_str import _as_text, _Text
@@ -11,13 +12,16 @@ from lexgen.runtime.text_str import _as_text, _Text
 _EMPTY, _CR, _LF = _as_text(""), _as_text("\r"), _as_text("\n")
 
 
-class _Block:
+class _PythonBlock:
     """A stretch of the input and its place there. Lines are counted only when someone asks."""
 
-    __slots__ = ("base", "column", "line", "line_starts", "recent", "text")
+    __slots__ = ("base", "column", "filename", "line", "line_starts", "recent", "text")
 
-    def __init__(self, text: _Text, base: int, line: int, column: int) -> None:
+    def __init__(
+        self, text: _Text, base: int, line: int, column: int, filename: str | None = None
+    ) -> None:
         self.text, self.base, self.line, self.column = text, base, line, column
+        self.filename = filename
         self.line_starts: list[int] = []
         self.recent = (0, 0, 0)  # The last result of `line_at`, which the next token will share.
 
@@ -37,10 +41,13 @@ class _Block:
         return line, offset - self.base - before
 
 
-if _LOOP is not None:
-    globals().update(_Block=_LOOP.Block)
+if TYPE_CHECKING or _LOOP is None:  # noqa: SIM108 (a type checker needs the statement)
+    _Block = _PythonBlock
+else:
+    _Block = _LOOP.Block
 
 
 def _excerpt(block: _Block, start: int, stop: int) -> _Block:
     """A part of a block that does not keep the rest alive."""
-    return _Block(block.text[start - block.base : stop - block.base], start, *block.locate(start))
+    text = block.text[start - block.base : stop - block.base]
+    return _Block(text, start, *block.locate(start), block.filename)

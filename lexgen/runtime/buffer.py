@@ -5,9 +5,8 @@ from __future__ import annotations
 import sys
 from bisect import bisect_right
 from collections.abc import Iterator
-from typing import Any
 
-from lexgen.runtime.block import _CR, _EMPTY, _LF, _Block, _excerpt
+from lexgen.runtime.block import _CR, _EMPTY, _LF, _Block
 from lexgen.runtime.errors import _CONTEXT, LexError, _lex_error
 from lexgen.runtime.tables import _LOOKBEHIND
 from lexgen.runtime.text_str import _Text
@@ -21,20 +20,19 @@ class _Buffer:
     yields None for as long as it needs more input.
     """
 
-    filename: str | None = None
-
-    def __init__(self, text: _Text, limit: int | None) -> None:
-        self.block = _Block(text, 0, 1, 1)
+    def __init__(self, text: _Text, filename: str | None = None, limit: int | None = None) -> None:
+        self.block = _Block(text, 0, 1, 1, filename)
         self.chunks: list[_Text] = []
         self.offsets: list[int] = []  # Of the chunks.
         self.size = len(text)
         self.final = limit is None  # Whether everything has arrived.
         self.limit = sys.maxsize if limit is None else limit
         self.start = 0  # Of the unfinished token.
-        # None, or (the mode below, the start and end of the token that pushed, depth, the rest).
-        # Linked tuples, so that a copy of the scanner can share them.
-        self.stack: Any = None
-        self.openers: dict[int, _Block] = {}  # By depth, that token once the block has moved on.
+
+    def copy(self) -> _Buffer:
+        twin = _Buffer.__new__(_Buffer)
+        vars(twin).update(vars(self), chunks=self.chunks[:], offsets=self.offsets[:])
+        return twin
 
     def feed(self, chunk: _Text) -> None:
         if self.chunks and len(self.chunks[-1]) < 256:
@@ -57,7 +55,7 @@ class _Buffer:
 
     def error(self, message: str) -> LexError:
         self.join_chunks()
-        return _lex_error(message, self.block, self.start, self.filename)
+        return _lex_error(message, self.block, self.start)
 
     def read(self, start: int, stop: int) -> _Text:
         """Text from `start`, up to `stop` or the end of a chunk. Empty only where none is left."""
@@ -71,11 +69,7 @@ class _Buffer:
         """Put all that has arrived into the block, and let go of the text that is done with."""
         if not self.chunks:
             return
-        old, text, frame = self.block, self.block.text, self.stack
-        while frame and not (frame[3] in self.openers and self.openers[frame[3]].base == frame[1]):
-            _, start, _, depth, frame = frame
-            if start < self.start:
-                self.openers[depth] = _excerpt(old, start, start + _CONTEXT + 1)
+        old, text = self.block, self.block.text
         cut = max(0, self.start - old.base - _CONTEXT - _LOOKBEHIND)
         line, last = old.line + text.count(_LF, 0, cut), text.rfind(_LF, 0, cut)
         if _CR in text:
@@ -83,5 +77,6 @@ class _Buffer:
             line += text.count(_CR, 0, cut) - text.count(_CR + _LF, 0, cut + 1)
             last = max(last, text.rfind(_CR, 0, cut - cut_pair))
         column = old.column + cut if last < 0 else cut - last
-        self.block = _Block(_EMPTY.join([text[cut:], *self.chunks]), old.base + cut, line, column)
+        text = _EMPTY.join([text[cut:], *self.chunks])
+        self.block = _Block(text, old.base + cut, line, column, old.filename)
         self.chunks, self.offsets = [], []

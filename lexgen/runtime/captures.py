@@ -2,59 +2,72 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Optional
 
 from lexgen.runtime.tables import _CAPTURE_MOVES, _END, _GROUPS, _GUARDS
 from lexgen.runtime.text_str import _classify, _Text
+
+_Slots = dict[int, int]  # Their offsets. Slot 2n is where capture n starts, and 2n + 1 its end.
+_Tried = dict[
+    tuple[int, int], Optional[_Slots]
+]  # By state and offset, what a path from there sets.
+# A state, its offset, the slots set on the way into it, and the step before.
+_Trail = tuple[int, int, _Slots, Optional["_Trail"]]
 
 
 def _code_at(text: _Text, at: int) -> int:
     return _classify(text[at : at + 1])[0] if 0 <= at < len(text) else _END
 
 
-def _search(text: _Text, state: int, start: int, end: int, memo: dict[Any, Any]) -> Any:
+def _search(text: _Text, state: int, start: int, end: int, memo: _Tried) -> _Slots | None:
     """The slots of the preferred path to state 0 at `end`, or of a lookaround's to state 1.
 
     `memo` is for lookarounds, whose `end` is -1. It holds for every match in the text.
     """
     seen = memo if end < 0 else {}
-    codes, found = _classify(text[start : max(start, end)]), None
-    stack: list[Any] = [(state, start, None, None)]  # Also the slots set, and the step before.
-    while stack and found is None:
-        state, at, _, _ = step = stack.pop()
-        if state < 2 or (state, at) in seen:
-            found = {} if state == 1 or (state, at) == (0, end) else seen.get((state, at))
+    codes = _classify(text[start : max(start, end)])
+    stack: list[_Trail] = [(state, start, {}, None)]
+    while stack:
+        state, at, _, _ = trail = stack.pop()
+        if state == 1 or (state, at) == (0, end):
+            return _slots_along(trail, {}, seen)
+        if (state, at) in seen:
+            if (rest := seen[state, at]) is not None:
+                return _slots_along(trail, rest, seen)
             continue
         seen[state, at] = None
         code = codes[at - start] if at < end else _code_at(text, at)
         for test, target, slots in _CAPTURE_MOVES[state]:
-            if type(test) is not int:
-                saved = dict.fromkeys(slots, at)
-                if test is None or _holds(test, text, at, code, memo, saved):
-                    stack.append((target, at, saved, step))
+            if not isinstance(test, int):
+                if (inner := _passes(test, text, at, memo) if test else {}) is not None:
+                    stack.append((target, at, dict.fromkeys(slots, at) | inner, trail))
             elif test >> code & 1 and at != end:
-                stack.append((target, at + 1, slots and dict.fromkeys(slots, at), step))
-    while found is not None and step:
-        state, at, saved, step = step
-        if end < 0:
-            memo[state, at] = found
+                stack.append((target, at + 1, dict.fromkeys(slots, at), trail))
+    return None
+
+
+def _slots_along(trail: _Trail, found: _Slots, seen: _Tried) -> _Slots:
+    while True:
+        state, at, saved, earlier = trail
+        seen[state, at] = found
         if saved:
             found = saved | found
-    return found
+        if earlier is None:
+            return found
+        trail = earlier
 
 
-def _holds(test: Any, text: _Text, at: int, code: int, memo: Any, saved: dict[int, int]) -> Any:
-    word, argument = test
+def _passes(test: tuple[str, int, int], text: _Text, at: int, memo: _Tried) -> _Slots | None:
+    """The slots that a guard or a lookaround sets, or None if it fails."""
+    word, number, behind = test
     if word == "guard":
-        return _GUARDS[argument][_code_at(text, at - 1)] >> code & 1
-    state, behind = argument
-    found = _search(text, state, at - behind, -1, memo) if at >= behind else None
-    saved.update(found or {})
-    return (found is not None) == (word == "if")
+        return {} if _GUARDS[number][_code_at(text, at - 1)] >> _code_at(text, at) & 1 else None
+    found = _search(text, number, at - behind, -1, memo) if at >= behind else None
+    return found if word == "if" else {} if found is None else None
 
 
 def _spans(
-    rule: int, text: _Text, start: int, end: int, memo: Any = None
+    rule: int, text: _Text, start: int, end: int, memo: _Tried | None = None
 ) -> dict[str, tuple[int, int]]:
     """Where each capture of a rule lies in its match, or (-1, -1)."""
     state, names = _GROUPS.get(rule, (0, {}))

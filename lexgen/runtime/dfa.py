@@ -1,6 +1,6 @@
 """The DFA, unpacked."""
 
-from lexgen.runtime.tables import _END, _PACKED, _PACKED_BY_NEXT, _RULES
+from lexgen.runtime.tables import _END, _PACKED, _PACKED_BY_NEXT, _RULES, KINDS
 from lexgen.runtime.unpacking import _numbers, _rows
 
 _MOVES = _rows(_END + 1, _PACKED["moves"])
@@ -9,7 +9,8 @@ _ACCEPTS = _numbers(_PACKED["accepts"])
 _ACCEPTS_BY_NEXT = {state: _numbers(row) for state, row in _PACKED_BY_NEXT.items()}
 _RANGE_STARTS = [int(item.split(":")[0], 16) for item in _PACKED["ranges"].split()]
 _RANGE_CODES = [int(item.split(":")[1]) for item in _PACKED["ranges"].split()]
-_ERRORS = [dict(rule.actions).get("error") for rule in _RULES]
+_ERRORS = [next((str(v) for name, v in rule.actions if name == "error"), None) for rule in _RULES]
+_KIND_NUMBERS = {kind: number for number, kind in enumerate(KINDS)}
 _WIDE = _END > 255  # Whether a code may not fit in a byte.
 
 

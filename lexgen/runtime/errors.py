@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import unicodedata
+from functools import cache
 
 from lexgen.runtime.block import _CR, _LF, _Block
 from lexgen.runtime.dfa import _ERRORS
-from lexgen.runtime.recognizer import _expecting, _show
 from lexgen.runtime.tables import _PACKED
 from lexgen.runtime.text_str import _as_str
 from lexgen.runtime.unpacking import _numbers
+from lexgen.runtime.wording import _expecting, _show
 
 _CONTEXT = 60  # How many characters of its line an error shows on each side.
-_NEEDED = _numbers(_PACKED["needed"])
 
 
 class LexError(ValueError):
@@ -37,13 +37,13 @@ class LexError(ValueError):
         return f"{place}: {self.message}\n    {before}{after}\n    {' ' * width}^"
 
 
-def _lex_error(message: str, block: _Block, offset: int, filename: str | None) -> LexError:
+def _lex_error(message: str, block: _Block, offset: int) -> LexError:
     at, (line, column) = offset - block.base, block.locate(offset)
     before = _as_str(block.text[max(0, at - min(column - 1, _CONTEXT)) : at])
     after = _as_str(block.text[at : at + _CONTEXT + 1].partition(_LF)[0].partition(_CR)[0])
     before = "..." + before if len(before) < column - 1 else before
     after = after[:_CONTEXT] + "..." if len(after) > _CONTEXT else after
-    return LexError(message, offset, line, column, before, after, filename)
+    return LexError(message, offset, line, column, before, after, block.filename)
 
 
 def _place(block: _Block, offset: int) -> str:
@@ -54,6 +54,11 @@ def _cite(block: _Block, start: int, end: int) -> str:
     """Some text and its place, for a message."""
     at = start - block.base
     return f"{_show(block.text[at : at + min(end - start, 21)])} at {_place(block, start)}"
+
+
+@cache
+def _needed() -> list[int]:
+    return _numbers(_PACKED["needed"])
 
 
 def _message(block: _Block, start: int, rule: int, at: int, stop: int, state: int) -> str | None:
@@ -74,4 +79,4 @@ def _message(block: _Block, start: int, rule: int, at: int, stop: int, state: in
     else:
         message = f"unexpected {_show(found)}"
     inside = f", inside {_cite(block, start, at)}" if start < at else ""
-    return message + inside + _expecting(_NEEDED[state], stop == at)
+    return message + inside + _expecting(_needed()[state], stop == at)

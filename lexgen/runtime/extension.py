@@ -1,11 +1,15 @@
 """The compiled loop: this module's own, else that of an installed lexgen, else none."""
 
+from __future__ import annotations
+
 import os
 import sys
 import warnings
+from array import array
 from importlib import import_module
 from importlib.machinery import PathFinder
-from typing import Any
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, Protocol
 
 from lexgen.runtime.dfa import (
     _ACCEPTS,
@@ -15,22 +19,37 @@ from lexgen.runtime.dfa import (
     _RANGE_STARTS,
     _STARTS,
 )
-from lexgen.runtime.tables import _END, _LOOKAROUNDS, _MODES, _RULES, _WHOLE_START, KINDS
+from lexgen.runtime.tables import _END, _FORMAT, _LOOKAROUNDS, _MODES, _RULES, _WHOLE_START, KINDS
 from lexgen.runtime.text_str import _Text
 
-_FORMAT = 2  # Of all that passes between this module and C.
+if TYPE_CHECKING:
+
+    class _Loop(Protocol):
+        """What C makes of the tables. lexgen's `border.h` defines all that passes between the
+        two."""
+
+        Block: type
+
+        def token_type(self, base: type, /) -> type: ...
+        def matcher(self, block: object, /) -> Any: ...
+        def whole_rule(self, text: _Text, /) -> int: ...
+        def accepts(self, text: _Text, /) -> bool: ...
+        def judge_column(
+            self, buffers: tuple[object, ...], width: int, first: int, kinds: array[int], /
+        ) -> None: ...
 
 
-def _compile(extension: Any) -> Any:
-    return extension.Loop(
+def _compile(extension: ModuleType) -> _Loop:
+    loop: _Loop = extension.Loop(
         format=_FORMAT, binary=issubclass(_Text, bytes), kinds=KINDS, rules=_RULES,
         modes=len(_MODES), range_starts=_RANGE_STARTS, range_codes=_RANGE_CODES, end_code=_END,
         moves=_MOVES, accepts=_ACCEPTS, accepts_by_next=_ACCEPTS_BY_NEXT,
         lookarounds=_LOOKAROUNDS, starts=_STARTS, whole_start=_WHOLE_START,
     )  # fmt: skip
+    return loop
 
 
-def _find_loop() -> Any:
+def _find_loop() -> _Loop | None:
     if os.environ.get("LEXGEN_PURE") == "1" or sys.implementation.name != "cpython":
         return None
     folder, name = os.path.split(os.path.splitext(globals().get("__file__", ""))[0])

@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import repeat, starmap
-from typing import Any
+from typing import Any, Optional, cast
 
+from lexgen.runtime.buffer import _Buffer
 from lexgen.runtime.dfa import _ACCEPTS, _ACCEPTS_BY_NEXT, _MOVES, _STARTS, _WIDE
 from lexgen.runtime.matcher import _LOOKS_BEHIND, _STRIDE
-from lexgen.runtime.slow_path import _SlowPath
+from lexgen.runtime.modes import _Frame
+from lexgen.runtime.slow_path import _Lexer
 from lexgen.runtime.tables import _END, _LOOKAROUNDS, _MAX_DEPTH, _MODES, _RULES, _RUNS
-from lexgen.runtime.text_str import _classify
+from lexgen.runtime.text_str import _classify, _Text
 from lexgen.runtime.tokens import Token, _DetailedToken
 
 _WINDOW = 1 << 18  # How many characters are turned into codes at a time.
-_FAST_ACTIONS = {"skip", "capture", "push", "pop", "goto"}  # Any other is for the slow path.
 
 # A row is a state as a list. By code it holds the next row itself, or None where the token ends.
 # The columns after those say what to do then.
@@ -25,25 +26,41 @@ _KIND_OR_SKIPPED = _END + 3  # The same when skipped tokens are kept.
 _LINE_START = 2  # So much further on are those two for a line's first token.
 _SHORTCUT = _END + 6  # The rule's actions, or the lookaround; None for the slow path.
 _RUN = _END + 7  # For a run: a table that marks the codes that end it, and the row after it.
+_Row = list[Any]
+# A rule's kind; whether it skips, and ends a line; its number if it captures; its change of mode.
+_Shortcut = tuple[str, bool, bool, int, Optional[tuple[str, object]]]
 
 
-def _last_columns(accept: int) -> list[Any]:
-    kind, actions = _RULES[accept if accept < len(_RULES) else 0]
-    names = [name for name, _ in actions]
-    changes: list[Any] = [action for action in actions if action[0] in ("push", "pop", "goto")]
-    if kind == "ERROR" or not _FAST_ACTIONS.issuperset(names) or len(changes) > 1:
+def _shortcut(rule: int) -> _Shortcut | None:
+    """What `_fast_path` must know of a rule, or None if it has an action that is unknown there."""
+    skip, ends_line, noted, change = False, False, 0, None
+    for name, argument in _RULES[rule].actions:
+        if name == "skip":
+            skip = True
+        elif name == "newline":
+            ends_line = True
+        elif name == "capture":
+            noted = rule
+        elif name in ("push", "pop", "goto") and not change:
+            change = name, argument
+        else:
+            return None
+    return _RULES[rule].kind, skip, ends_line, noted, change
+
+
+def _last_columns(accept: int) -> _Row:
+    if not (shortcut := _shortcut(accept) if 0 < accept < len(_RULES) else None):
         return [False, None, None, None, None, None, None]
-    noted, (change, mode) = accept if "capture" in names else 0, (changes or [(None, None)])[0]
-    shortcut = (kind, "skip" in names, "newline" in names, noted, change, mode)
-    if names == ["skip"]:
+    kind, actions = _RULES[accept]
+    if actions == (("skip", None),):
         return [False, "", kind, "", None, shortcut, None]
-    return [False, *[None if names else kind] * 2, None, None, shortcut, None]
+    return [False, *[None if actions else kind] * 2, None, None, shortcut, None]
 
 
 @cache
-def _link_rows() -> tuple[list[Any], list[Any]]:
+def _link_rows() -> tuple[list[_Row], list[list[list[_Row]]]]:
     """The rows by state; and by mode and the code before, the rows after a token's first code."""
-    rows: list[Any] = [[] for _ in _MOVES]
+    rows: list[_Row] = [[] for _ in _MOVES]
     targets, columns = [None, *rows[1:]], {rule: _last_columns(rule) for rule in set(_ACCEPTS)}
     for row, moves, accept in zip(rows, _MOVES, _ACCEPTS):
         row += [targets[state] for state in moves] + columns[accept]
@@ -54,33 +71,40 @@ def _link_rows() -> tuple[list[Any], list[Any]]:
         following = rows[0][:]
         following[_RUN] = (bytes(not loop for loop in loops).ljust(256), row)
         for _ in range(steps):
-            moves = [following if loop else ahead for loop, ahead in zip(loops, row)]
-            following = moves + row[_SINGLE:]
+            unrolled = [following if loop else ahead for loop, ahead in zip(loops, row)]
+            following = unrolled + row[_SINGLE:]
         row[:] = following
     single = cache(lambda state: [*rows[state][:_SINGLE], True, *rows[state][_KIND:]])
     first = cache(lambda start: list(map(single, _MOVES[start])))
     return rows, [list(map(first, starts)) for starts in _STARTS[: len(_MODES)]]
 
 
-def _window(lexer: _SlowPath) -> tuple[int, Any, dict[bytes, bytes]]:
-    """Where in the block some codes around `start` begin, those codes, and their marks for runs.
+class _Window:
+    """The codes of some text from a buffer's `start` on."""
 
-    Windows start small, for a caller who wants only a few tokens.
-    """
-    block, at = lexer.block, lexer.start - lexer.block.base
-    old_block, indexes, size, window = lexer.window or (None, (), 64, None)
-    if old_block is not block or at not in indexes:
-        size = min(16 * size, _WINDOW)
-        text = block.text[at : at + min(size, lexer.limit)]
-        codes: Any = _classify(text)
-        if lexer.final and lexer.start + len(text) == lexer.size:
-            codes += [_END] if _WIDE else bytes([_END])
-        window = at, codes, {}
-        lexer.window = block, range(at, at + len(text)), size, window
-    return window  # type: ignore[return-value]
+    def __init__(self, buffer: _Buffer, previous: _Window | None) -> None:
+        # Windows start small, for a caller who wants only a few tokens.
+        self.size: int = min(16 * previous.size if previous else 1024, _WINDOW)
+        self.block, self.origin = buffer.block, buffer.start - buffer.block.base
+        text = self.block.text[self.origin : self.origin + min(self.size, buffer.limit)]
+        self.offsets = range(buffer.start, buffer.start + len(text))
+        codes, ending = (
+            _classify(text),
+            [_END] * (buffer.final and self.offsets.stop == buffer.size),
+        )
+        self.codes: Sequence[int] = [*codes, *ending] if _WIDE else bytes(codes) + bytes(ending)
+        self.marked: dict[bytes, bytes] = {}
+
+    def holds(self, buffer: _Buffer) -> bool:
+        return self.block is buffer.block and buffer.start in self.offsets
+
+    def mark(self, exits: bytes) -> bytes:
+        """The codes with a 1 for each that ends a run."""
+        marks = self.marked[exits] = bytes(self.codes).translate(exits)
+        return marks
 
 
-def _look_around_fast(lookaround: list[Any], codes: Sequence[int], at: int) -> int:
+def _look_around_fast(lookaround: _Row, codes: Sequence[int], at: int) -> int:
     """The state after a lookaround, if a few codes plainly decide it, else 0."""
     entry, behind, targets = lookaround
     state, accept = _STARTS[entry][codes[at - behind - 1]] if at > behind else 1, 0
@@ -93,20 +117,23 @@ def _look_around_fast(lookaround: list[Any], codes: Sequence[int], at: int) -> i
     return 0
 
 
-def _fast_path(lexer: Any) -> Iterator[Token]:
+def _fast_path(lexer: _Lexer, window: _Window) -> Iterator[Token]:
     """Yield tokens for as long as each ends where its last character matched.
 
     Anything else (backing up, an error, the window's end) is left to the slow path.
     """
-    block, (rows, firsts), (origin, codes, marked) = lexer.block, _link_rows(), _window(lexer)
-    text, base, start = block.text, block.base, lexer.start - block.base
+    buffer, indenter, (rows, firsts) = lexer.buffer, lexer.indenter, _link_rows()
+    block, origin, codes, marked = window.block, window.origin, window.codes, window.marked
+    text, base, start = block.text, block.base, buffer.start - block.base
     cursor: Any = iter(codes)  # Asking it for the position is cheaper than counting.
     seek, remaining, last = cursor.__setstate__, cursor.__length_hint__, origin + len(codes) - 1
-    unfilled: Any = starmap(object.__new__, repeat((Token,)))  # A constructor is too slow.
+    # A constructor is too slow.
+    unfilled = cast("Iterator[Token]", starmap(object.__new__, repeat((Token,))))
+    characters = cast("Sequence[_Text]", text)  # Indexing is faster than slicing, and suits a str.
     indexable, looks_behind = isinstance(text, str) or None, _LOOKS_BEHIND
     in_line = _KIND_OR_SKIPPED if lexer.skipped else _KIND
     line_start, is_single = in_line + _LINE_START, _SINGLE
-    column = in_line if lexer.in_line else line_start
+    column = in_line if indenter.in_line else line_start
     before = _classify(text[start - 1 : start])[0] if looks_behind and start else _END
     first = firsts[lexer.mode][before]
     row = first[codes[start - origin]]
@@ -124,7 +151,7 @@ def _fast_path(lexer: Any) -> Iterator[Token]:
             if kind:
                 token = next(unfilled)
                 token.kind = kind
-                token.text = text[start] if single is indexable else text[start:end]
+                token.text = characters[start] if single is indexable else text[start:end]
                 token._at = start
                 token._block = block
                 yield token
@@ -136,7 +163,7 @@ def _fast_path(lexer: Any) -> Iterator[Token]:
             break
         if run := row[_RUN]:
             exits, row = run
-            marks = marked.get(exits) or marked.setdefault(exits, codes.translate(exits))
+            marks = marked.get(exits) or window.mark(exits)
             if (found := marks.find(1, end - origin)) < 0:
                 break
             seek(found)
@@ -147,29 +174,29 @@ def _fast_path(lexer: Any) -> Iterator[Token]:
             row = rows[state]
             seek(end - origin)
             continue
-        kind, skip, ends_line, noted, change, mode = shortcut
-        if change:
-            stack = lexer.stack
-            depth = stack[3] if stack else 0
-            if depth == (0 if change == "pop" else _MAX_DEPTH):
-                break
+        kind, skip, ends_line, noted, change = shortcut
+        stack = lexer.stack
+        if change and (stack.depth == _MAX_DEPTH if stack else change[0] == "pop"):
+            break
         if ends_line:
-            if not lexer.end_line_fast(text, start, end, last):
+            if not indenter.end_line_fast(text, start, end, last):
                 break
             skip, column = skip or column != in_line, line_start
         elif column != in_line and not skip:
-            if lexer.margin == lexer.levels[-1][0]:
-                lexer.in_line = True
-            elif (layout := lexer.begin_line_fast(base + start)) is None:
+            if (layout := indenter.begin_line_fast(block, base + start)) is None:
                 break
-            else:
+            if layout:
+                buffer.start = lexer.position = base + start
                 yield from layout
             column = in_line
         if change:
-            if change == "push":
-                lexer.stack = (lexer.mode, base + start, base + end, depth + 1, stack)
-            elif change == "pop":
-                mode, _, _, _, lexer.stack = stack
+            word, mode = change
+            if word == "push":
+                depth = stack.depth + 1 if stack else 1
+                frame = (lexer.mode, base + start, base + end, depth, stack)
+                lexer.stack = tuple.__new__(_Frame, frame)
+            elif stack and word == "pop":
+                mode, lexer.stack = stack.mode, stack.below
             lexer.mode, first = mode, firsts[mode][_END]
         if not skip or lexer.skipped:
             if noted:
@@ -178,10 +205,10 @@ def _fast_path(lexer: Any) -> Iterator[Token]:
             else:
                 token = next(unfilled)
             token.kind = kind
-            token.text = text[start] if single is indexable else text[start:end]
+            token.text = characters[start] if single is indexable else text[start:end]
             token._at = start
             token._block = block
             yield token
         start = end
         row = (firsts[lexer.mode][codes[end - origin - 1]] if looks_behind else first)[code]
-    lexer.start = lexer.position = base + start
+    buffer.start = lexer.position = base + start

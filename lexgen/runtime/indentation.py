@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from lexgen.runtime.actions import _ACTIONS, _Effect
-from lexgen.runtime.fast_path import _FAST_ACTIONS
+from lexgen.runtime.actions import _Effect
+from lexgen.runtime.block import _Block
+from lexgen.runtime.buffer import _Buffer
 from lexgen.runtime.matcher import _STRIDE
-from lexgen.runtime.slow_path import _SlowPath
 from lexgen.runtime.tables import _NEWLINE
 from lexgen.runtime.text_str import _as_str, _as_text, _Text
 from lexgen.runtime.tokens import Token, _token
@@ -33,83 +34,95 @@ def _widths(blanks: str) -> list[int]:
     return widths
 
 
-def _newline(effect: _Effect, _: None) -> None:
-    effect.ends_line = True
+class _Level(NamedTuple):
+    """An open level. Levels never change, so copies of a scanner can share them."""
+
+    width: int
+    closer: str  # The kind of the token that closes it, if any.
+    below: _Level | None
 
 
-_ACTIONS["newline"] = _newline
-_FAST_ACTIONS.add("newline")
-
-
-class _Lexer(_SlowPath):
+class _Indenter:
     in_line = False
     margin = _UNMEASURED  # The width of the logical line that is about to begin.
     line_start: int | None = None  # Where its blanks start, if it is not the first.
-    # Each open width, and the token that closes it. The levels are replaced, never changed.
-    levels: tuple[tuple[int, str], ...] = ((0, ""),)
+    top = _Level(0, "", None)
     # The offsets last measured, and their `_widths`. A blank can end a line, and to read the rest
     # each time would be quadratic.
     measured: tuple[range, list[int]] = (range(0), [])
 
-    def prepare(self) -> Iterator[None]:
+    @property
+    def level(self) -> int:
+        return self.top.width
+
+    def copy(self) -> _Indenter:
+        twin = _Indenter()
+        vars(twin).update(vars(self))
+        return twin
+
+    def measure(self, buffer: _Buffer, position: int) -> Iterator[None]:
+        """Find the margin, which must be known before any path takes the next match."""
         if self.margin != _UNMEASURED:
             return
-        start = at = self.position if self.line_start is None else self.line_start
+        start = at = position if self.line_start is None else self.line_start
         if start not in self.measured[0]:
             pieces = []
             while True:
-                yield from self.refill(at)
-                text = self.read(at, at + _STRIDE)
+                yield from buffer.refill(at)
+                text = buffer.read(at, at + _STRIDE)
                 pieces.append(_as_str(text[: len(text) - len(text.lstrip(_BLANKS))]))
                 at += len(pieces[-1])
                 if len(pieces[-1]) < len(text) or not text:
                     break
-            self.check_limit(at)
+            buffer.check_limit(at)
             self.measured = range(start, at), _widths("".join(pieces))
         blanks, widths = self.measured
         self.margin = widths[min(blanks.stop - start, len(widths) - 1)]
 
-    def layout(self, effect: _Effect | None) -> Iterable[Token]:
-        if effect is None:
-            return self.close_levels()
+    def before(self, effect: _Effect, buffer: _Buffer) -> Iterable[Token]:
+        """The tokens that the layout of lines puts before a token."""
         if effect.kind == "ERROR":
-            begins_line = effect.end > self.start
+            begins_line = effect.end > buffer.start
         elif effect.ends_line:
             effect.skip = effect.skip or not self.in_line
-            token = self.read(self.start, effect.end)
+            token = buffer.read(buffer.start, effect.end)
             self.in_line, self.margin = False, _UNMEASURED
-            self.line_start = self.start + (len(token.rstrip(_BLANKS)) or len(token))
+            self.line_start = buffer.start + (len(token.rstrip(_BLANKS)) or len(token))
             return ()
         else:
             begins_line = not (effect.skip or effect.is_last)
-        return self.begin_line() if begins_line and not self.in_line else ()
+        return (
+            self.begin_line(buffer.block, buffer.start) if begins_line and not self.in_line else ()
+        )
 
-    def begin_line(self) -> Iterator[Token]:
+    def begin_line(self, block: _Block, at: int) -> Iterator[Token]:
         """Yield what comes before the first token of a logical line."""
-        width, at = self.margin, self.start
-        if width > self.levels[-1][0]:
-            self.levels += ((width, "DEDENT"),)
-            yield _token("INDENT", self.block, at, at)
-        while width < self.levels[-1][0]:
-            closer, self.levels = self.levels[-1][1], self.levels[:-1]
+        width = self.margin
+        if width > self.top.width:
+            self.top = _Level(width, "DEDENT", self.top)
+            yield _token("INDENT", block, at, at)
+        while width < self.top.width and self.top.below:
+            closer, self.top = self.top.closer, self.top.below
             if closer == "ERROR":
-                self.levels += ((width, ""),)
+                self.top = _Level(width, "", self.top)
                 message = f"an indentation of {width} matches no enclosing level"
-                yield self.empty_error(message, self.block, at)
-            elif width > self.levels[-1][0]:
-                self.levels += ((width + 1, "ERROR"),)  # So the error is part of the state.
+                yield _token("ERROR", block, at, at, message)
+            elif width > self.top.width:
+                self.top = _Level(
+                    width + 1, "ERROR", self.top
+                )  # So the error is part of the state.
             if closer == "DEDENT":
-                yield _token("DEDENT", self.block, at, at)
+                yield _token("DEDENT", block, at, at)
         self.in_line = True
 
-    def close_levels(self) -> Iterator[Token]:
+    def at_end(self, buffer: _Buffer) -> Iterator[Token]:
         if self.in_line:
             self.in_line, self.margin = False, 0
-            yield _token(_NEWLINE, self.block, self.size, self.size)
-        while len(self.levels) > 1:
-            closer, self.levels = self.levels[-1][1], self.levels[:-1]
+            yield _token(_NEWLINE, buffer.block, buffer.size, buffer.size)
+        while self.top.below:
+            closer, self.top = self.top.closer, self.top.below
             if closer == "DEDENT":
-                yield _token("DEDENT", self.block, self.size, self.size)
+                yield _token("DEDENT", buffer.block, buffer.size, buffer.size)
 
     def end_line_fast(self, text: _Text, start: int, end: int, last: int) -> bool:
         """For the fast path: end a line, if the next has only a few spaces, all before `last`."""
@@ -123,19 +136,19 @@ class _Lexer(_SlowPath):
         self.in_line, self.margin = False, width
         return True
 
-    def begin_line_fast(self, start: int) -> Iterable[Token] | None:
+    def begin_line_fast(self, block: _Block, at: int) -> Iterable[Token] | None:
         """For the fast path: `begin_line`, or None if that might be an error."""
-        width, top = self.margin, self.levels[-1][0]
-        self.start = self.position = start
-        is_sound = width > top or not width or (width, "DEDENT") in self.levels
-        return self.begin_line() if is_sound else None
+        level = self.top
+        if self.margin == level.width:
+            self.in_line = True
+            return ()
+        while self.margin < level.width and level.closer == "DEDENT" and level.below:
+            level = level.below
+        is_sound = self.margin > self.top.width or self.margin == level.width
+        return self.begin_line(block, at) if is_sound else None
 
-    def sync(self) -> None:
-        super().sync()
-        if (cursor := self.cursor) is not None:
-            self.in_line, self.margin = bool(cursor.in_line), cursor.margin
-            self.levels += tuple((width, "DEDENT") for width in cursor.take_levels())
-
-    @property
-    def level(self) -> int:  # type: ignore[override]
-        return self.levels[-1][0]
+    def resume(self, in_line: bool, margin: int, opened: list[int]) -> None:
+        """Go on from where the compiled loop has got, which has opened levels of these widths."""
+        self.in_line, self.margin = in_line, margin
+        for width in opened:
+            self.top = _Level(width, "DEDENT", self.top)

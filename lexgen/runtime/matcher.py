@@ -7,7 +7,7 @@ from collections.abc import Generator
 from lexgen.runtime.buffer import _Buffer
 from lexgen.runtime.dfa import _ACCEPTS, _ACCEPTS_BY_NEXT, _MOVES, _STARTS
 from lexgen.runtime.tables import _END, _LOOKAROUNDS
-from lexgen.runtime.text_str import _classify, _Text
+from lexgen.runtime.text_str import _classify
 
 _STRIDE = 64  # The memo has entries at the multiples of this.
 _LOOKS_BEHIND = any(len(set(row)) > 1 for row in _STARTS)
@@ -25,20 +25,22 @@ class _Memo(dict[int, _Match]):
     room = 1024  # How many entries there may be before the old ones are dropped.
 
 
-class _Matcher(_Buffer):
-    capture_memo: tuple[object, object] = (None, None)  # A block, and what `until` found in it.
+class _Matcher:
+    """With `keeps_memo`, no entry is dropped, since scanning may go back."""
 
-    def __init__(self, text: _Text, limit: int | None) -> None:
-        super().__init__(text, limit)
-        self.memo = _Memo()
-        self.steered = False  # Whether someone may look at the state between two tokens.
+    def __init__(
+        self, buffer: _Buffer, memo: _Memo | None = None, keeps_memo: bool = False
+    ) -> None:
+        self.buffer, self.keeps_memo = buffer, keeps_memo
+        self.memo = _Memo() if memo is None else memo
 
     def first_state(self, entry: int, at: int) -> int:
-        return _STARTS[entry][_classify(self.read(at - 1, at))[0] if _LOOKS_BEHIND and at else _END]
+        before = _classify(self.buffer.read(at - 1, at))[0] if _LOOKS_BEHIND and at else _END
+        return _STARTS[entry][before]
 
     def match(self, entry: int, at: int, depth: int = 0) -> Generator[None, None, _Match]:
         """Run the DFA from one of its entries, inside so many lookarounds."""
-        state, rule, end, passed = self.first_state(entry, at), 0, at, []
+        buffer, state, rule, end, passed = self.buffer, self.first_state(entry, at), 0, at, []
         mark = at if depth > 1 else at - at % _STRIDE + _STRIDE  # Or nesting would multiply work.
         while True:
             if at == mark:
@@ -49,9 +51,9 @@ class _Matcher(_Buffer):
                 passed.append(key)
                 mark += _STRIDE - at % _STRIDE
             # More input cannot change an accept that has no moves after it.
-            if at == self.size and (any(_MOVES[state]) or not _ACCEPTS[state]):
-                yield from self.refill(at)
-            for code in _classify(self.read(at, mark)) or [_END]:
+            if at == buffer.size and (any(_MOVES[state]) or not _ACCEPTS[state]):
+                yield from buffer.refill(at)
+            for code in _classify(buffer.read(at, mark)) or [_END]:
                 if state in _LOOKAROUNDS:
                     state = yield from self.look_around(state, at, depth)
                 by_next = _ACCEPTS_BY_NEXT.get(state)
@@ -64,7 +66,7 @@ class _Matcher(_Buffer):
             else:
                 continue
             break
-        self.check_limit(at)
+        buffer.check_limit(at)
         if passed:
             self.memoize(passed, (rule, end, at, state))
         return rule, end, at, state
@@ -75,7 +77,8 @@ class _Matcher(_Buffer):
             next(self.match(entry, at))
         except StopIteration as done:
             found: _Match = done.value
-        return found
+            return found
+        raise AssertionError("a match has asked for more input")
 
     def look_around(self, state: int, at: int, depth: int) -> Generator[None, None, int]:
         """The state that the lookarounds of a state lead to."""
@@ -87,8 +90,8 @@ class _Matcher(_Buffer):
 
     def memoize(self, keys: list[int], match: _Match) -> None:
         memo = self.memo
-        if len(memo) > memo.room and not self.steered:
-            for key in [key for key in memo if key < self.start * len(_MOVES)]:
+        if len(memo) > memo.room and not self.keeps_memo:
+            for key in [key for key in memo if key < self.buffer.start * len(_MOVES)]:
                 del memo[key]
             memo.room = 2 * len(memo) + 1024
         memo.update(dict.fromkeys(keys, match))

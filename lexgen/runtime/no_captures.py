@@ -3,6 +3,7 @@
 from lexgen.runtime.text_str import _Text
 
 _GROUPS: dict[int, object] = {}
+_Tried = dict[object, object]
 
 
 def _spans(

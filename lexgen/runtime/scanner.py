@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable, Iterator
-from typing import Any
 
-from lexgen.runtime.actions import _Effect
+from lexgen.runtime.actions import _ACTIONS, _Effect
+from lexgen.runtime.driver import _Driver, _Errors, _Path
 from lexgen.runtime.errors import LexError
-from lexgen.runtime.indentation import _Lexer
-from lexgen.runtime.scanning import _batches, _Errors, _flatten, _Path
+from lexgen.runtime.scanning import _flatten
 from lexgen.runtime.tables import _MODES
 from lexgen.runtime.text_str import _checked, _Text
 from lexgen.runtime.tokens import Token
@@ -37,8 +36,9 @@ class Scanner:
         skipped: bool = False,
         filename: _Path | None = None,
     ) -> None:
-        self._lexer = _Lexer(_checked(text), errors, skipped, filename)
-        self._lexer.partial, self._lexer.steered = partial, True
+        self._driver = _Driver(_checked(text), errors, skipped, filename)
+        self._lexer = self._driver.lexer
+        self._lexer.partial, self._lexer.matcher.keeps_memo = partial, True
         self.seek(start)
         names = [modes] if isinstance(modes, str) else list(modes)
         if not names:
@@ -54,15 +54,15 @@ class Scanner:
         try:
             token = next(self._tokens)
         except (StopIteration, LexError):
-            self._position, self._stopped = self._lexer.start, True
+            self._position, self._stopped = self._lexer.buffer.start, True
             raise
         self._position = token._at + len(token.text)
         return token
 
     def __copy__(self) -> Scanner:
         """A scanner that goes on from here on its own. The two share their memos."""
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self), _lexer=self._lexer.copy())
+        twin, driver = object.__new__(type(self)), self._driver.copy()
+        vars(twin).update(vars(self), _driver=driver, _lexer=driver.lexer)
         twin.seek(self._position)
         return twin
 
@@ -81,44 +81,45 @@ class Scanner:
     @property
     def modes(self) -> tuple[str, ...]:
         """The stack of modes, the current one last."""
-        self._lexer.sync()
+        self._driver.sync()
         numbers, frame = [self._lexer.mode], self._lexer.stack
         while frame:
-            numbers.append(frame[0])
-            frame = frame[-1]
+            numbers.append(frame.mode)
+            frame = frame.below
         return tuple(_MODES[number] for number in reversed(numbers))
 
     def seek(self, offset: int) -> None:
         """Go on from an offset, in the current mode. This also works after a LexError."""
-        lexer, offset = self._lexer, operator.index(offset)
-        if not 0 <= offset <= lexer.size:
-            raise ValueError(f"offset {offset} is outside the text, whose length is {lexer.size}")
-        lexer.sync()
-        if offset != lexer.start:
-            lexer.start = lexer.position = offset
+        lexer, buffer, offset = self._lexer, self._lexer.buffer, operator.index(offset)
+        if not 0 <= offset <= buffer.size:
+            raise ValueError(f"offset {offset} is outside the text, whose length is {buffer.size}")
+        self._driver.sync()
+        self._driver.cursor = None
+        if offset != buffer.start:
+            buffer.start = lexer.position = offset
             lexer.closed = lexer.ended = False
-        self._position, self._tokens, lexer.cursor = offset, _flatten(_batches(lexer)), None
+        self._position, self._tokens = offset, _flatten(self._driver.batches())
         self._stopped = False
 
     def push_mode(self, mode: str) -> None:
         """Enter a mode above the current one."""
-        self._change_mode(_Effect.do_push, self._number(mode))
+        self._change_mode("push", self._number(mode))
 
     def set_mode(self, mode: str) -> None:
         """Replace the current mode."""
-        self._change_mode(_Effect.do_goto, self._number(mode))
+        self._change_mode("goto", self._number(mode))
 
     def pop_mode(self) -> None:
         """Return to the mode below. Raises IndexError if there is none."""
-        self._lexer.sync()
+        self._driver.sync()
         if not self._lexer.stack:
             raise IndexError("there is no mode below the current one")
-        self._change_mode(_Effect.do_pop, None)
+        self._change_mode("pop", None)
 
-    def _change_mode(self, action: Any, argument: int | None) -> None:
+    def _change_mode(self, action: str, argument: int | None) -> None:
         self.seek(self._position)
-        effect = _Effect(self._lexer, self._lexer.mode, 0, self._position, self._position)
-        action(effect, argument)
+        effect = _Effect(self._lexer, 0, self._position, self._position)
+        _ACTIONS[action](effect, argument)
         self._lexer.mode, self._lexer.stack = effect.mode, effect.stack
 
     @staticmethod

@@ -2,103 +2,114 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Generator, Iterable, Iterator
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING
 
 from lexgen.runtime.actions import _ACTIONS, _Effect
-from lexgen.runtime.block import _CR, _Block
+from lexgen.runtime.block import _CR, _Block, _excerpt
 from lexgen.runtime.dfa import _ERRORS, _STARTS
-from lexgen.runtime.errors import _cite, _lex_error, _message
+from lexgen.runtime.errors import _CONTEXT, _cite, _lex_error
+from lexgen.runtime.indentation import _Indenter
 from lexgen.runtime.matcher import _Match, _Matcher
-from lexgen.runtime.tables import _MAX_DEPTH, _MODES, _RULES
-from lexgen.runtime.text_str import _Text
+from lexgen.runtime.modes import _depth, _Frame
+from lexgen.runtime.tables import _END_ENTRY, _MODES, _NONEMPTY_ENTRY, _RULES
 from lexgen.runtime.tokens import Token, _token
 
+if TYPE_CHECKING:
+    from lexgen.runtime.captures import _Tried
+
 _Batch = Iterable[Token]
-_Self = TypeVar("_Self", bound="_SlowPath")
-_END_ENTRY = 2 * len(_MODES)
 _HAS_END_RULES = any(map(any, _STARTS[_END_ENTRY : _END_ENTRY + len(_MODES)]))
 
 
-class _SlowPath(_Matcher):
+class _Lexer:
     """The state changes before each token is yielded, so scanning can start anew after any."""
 
-    in_line, margin, level = True, 0, 0  # Only for a spec with `indent` do these change.
+    position = 0  # Of the next match. It is past the buffer's `start` after a `more`.
+    mode = 0
+    stack: _Frame | None = None
+    last_piece = (0, 0, False)  # The rule and the start of the last `more`, and whether it skips.
     partial = False
     closed = False  # Whether what the end of the input leaves open has been dealt with.
     ended = False  # Whether a rule for the end of the input has had its one turn.
-    window: Any = None  # The fast path's.
-    matcher: Any = None  # The compiled loop's, with its memo of the block.
-    cursor: Any = None  # The compiled loop's, while that runs.
+    tried: tuple[_Block, _Tried] | None = None  # What `until` has found out about a block.
 
-    def __init__(
-        self,
-        text: _Text,
-        errors: str,
-        skipped: bool,
-        filename: Any = None,
-        limit: int | None = None,
-    ) -> None:
+    def __init__(self, matcher: _Matcher, errors: str, skipped: bool) -> None:
         if errors not in ("strict", "token"):
             raise ValueError(f'errors must be "strict" or "token", not {errors!r}')
-        super().__init__(text, limit)
         self.strict, self.skipped = errors == "strict", bool(skipped)
-        if filename is not None:
-            self.filename = os.fsdecode(filename)
-        self.position = 0  # Of the next match. It is past `start` after a `more`.
-        self.mode = 0
+        self.matcher, self.buffer, self.indenter = matcher, matcher.buffer, _Indenter()
+        self.openers: dict[int, _Block] = {}  # By depth, the token that pushed, once it is let go.
+
+    def copy(self, matcher: _Matcher) -> _Lexer:
+        """A lexer in the same state, for a matcher on a copy of the buffer."""
+        twin = _Lexer.__new__(_Lexer)
+        vars(twin).update(vars(self), matcher=matcher, buffer=matcher.buffer)
+        twin.indenter, twin.openers = self.indenter.copy(), dict(self.openers)
+        return twin
+
+    def join_chunks(self) -> None:
+        """The buffer then lets go of old text, so keep what an error may have to cite."""
+        buffer, frame = self.buffer, self.stack
+        while buffer.chunks and frame:
+            if (kept := self.openers.get(frame.depth)) and kept.base == frame.start:
+                break
+            if frame.start < buffer.start:
+                stop = frame.start + _CONTEXT + 1
+                self.openers[frame.depth] = _excerpt(buffer.block, frame.start, stop)
+            frame = frame.below
+        buffer.join_chunks()
 
     def next_match(self, at: int) -> Generator[None, None, _Match]:
         """A match may be empty only if it has a mode to leave, and no `more` is pending."""
-        if self.stack and self.start == self.position:
-            match = yield from self.match(self.mode, at)
-            if match[0] and (match[1] > at or self.can_leave(match[0])):
+        if self.stack and self.buffer.start == self.position:
+            match = rule, end, _, _ = yield from self.matcher.match(self.mode, at)
+            if rule and (end > at or self.can_leave(rule)):
                 return match
-        return (yield from self.match(len(_MODES) + self.mode, at))
+        return (yield from self.matcher.match(_NONEMPTY_ENTRY + self.mode, at))
 
     def can_leave(self, rule: int) -> bool:
         names = [name for name, _ in _RULES[rule].actions]
-        return names.count("push") < names.count("pop") <= self.depth
+        return names.count("push") < names.count("pop") <= _depth(self.stack)
 
     def end_rule(self) -> Generator[None, None, int]:
         """The mode's rule for the end of the input, if it may have its turn."""
         if self.partial or self.ended:
             return 0
-        rule = (yield from self.match(_END_ENTRY + self.mode, self.size))[0]
-        return rule if _RULES[rule].actions.count(("pop", None)) <= self.depth else 0
+        rule, _, _, _ = yield from self.matcher.match(_END_ENTRY + self.mode, self.buffer.size)
+        return rule if _RULES[rule].actions.count(("pop", None)) <= _depth(self.stack) else 0
 
     def close_mode(self) -> Generator[_Batch | None, None, bool]:
         """Let an end rule leave its mode or report an error. True if scanning then goes on."""
         rule = yield from self.end_rule()
         leaves = self.can_leave(rule)
         if leaves or _ERRORS[rule] is not None:
-            yield from self.commit(rule, self.size, is_last=not leaves)
+            yield from self.commit(rule, self.buffer.size, is_last=not leaves)
         return leaves
 
     def step(self) -> Generator[_Batch | None, None, bool]:
         """Take one match, or one run of text where there is none. False at the end."""
-        at = self.position
+        buffer, at = self.buffer, self.position
         rule, end, stop, state = yield from self.next_match(at)
         if rule:
             yield from self.commit(rule, end)
             return True
-        yield from self.refill(stop)
-        if at == self.size:
+        yield from buffer.refill(stop)
+        if at == buffer.size:
             return False
         end = at + 1
         while not self.strict:
-            yield from self.refill(end)
-            if end == self.size or (yield from self.next_match(end))[0]:
+            yield from buffer.refill(end)
+            if end == buffer.size or (yield from self.next_match(end))[0]:
                 break
             end += 1
-        effect = _Effect(self, self.mode, 0, at, end)
+        effect = _Effect(self, 0, at, end)
         effect.detail = (0, at, stop, state)
         yield from self.apply(effect)
         return True
 
     def commit(self, rule: int, end: int, is_last: bool = False) -> Iterator[_Batch | None]:
-        effect = _Effect(self, self.mode, rule, self.position, end)
+        effect = _Effect(self, rule, self.position, end)
         effect.is_last = is_last
         for name, argument in _RULES[rule].actions:
             if not effect.cancelled:
@@ -106,82 +117,52 @@ class _SlowPath(_Matcher):
         yield from self.apply(effect)
 
     def apply(self, effect: _Effect) -> Iterator[_Batch | None]:
-        start, end, failed = self.start, effect.end, effect.kind == "ERROR"
-        if end == self.size and end and self.read(end - 1, end) == _CR:
-            yield from self.refill(end)  # An LF would change the line in which the token ends.
+        buffer, end, failed = self.buffer, effect.end, effect.kind == "ERROR"
+        if end == buffer.size and end and buffer.read(end - 1, end) == _CR:
+            yield from buffer.refill(end)  # An LF would change the line in which the token ends.
         if effect.more and not failed:
             self.mode, self.stack, self.position = effect.mode, effect.stack, end
             self.last_piece = effect.rule, effect.at, effect.skip
             return
         self.join_chunks()
-        yield from zip(self.layout(effect))
+        yield from map(self.batch_of, self.indenter.before(effect, buffer))
         if effect.is_last:
             self.ended = self.closed = True
-        if failed and self.strict:
-            if effect.rule:
-                raise self.error(effect.detail)
-            message = str(_message(self.block, start, *effect.detail))
-            raise _lex_error(message, self.block, effect.at, self.filename)
+        batch = self.batch_of(_token(effect.kind, buffer.block, buffer.start, end, effect.detail))
         if not effect.cancelled:
             self.mode, self.stack = effect.mode, effect.stack
-        self.start = self.position = end
+        buffer.start = self.position = end
         if failed or self.skipped or not effect.skip:
-            yield (_token(effect.kind, self.block, start, end, effect.detail),)
+            yield batch
+
+    def batch_of(self, token: Token) -> _Batch:
+        if self.strict and token.kind == "ERROR":
+            raise token.error()
+        return (token,)
 
     def finish(self) -> Iterator[_Batch | None]:
         """Deal with what the end of the input has left open."""
         self.join_chunks()
-        if self.start < self.size:
+        buffer, block, size = self.buffer, self.buffer.block, self.buffer.size
+        if buffer.start < size:
             rule, at, skip = self.last_piece
-            effect = _Effect(self, self.mode, rule, self.size, self.size)
-            effect.skip, self.closed = skip, True
-            effect.detail = (rule, at, self.size, 0)
+            effect = _Effect(self, rule, size, size)
+            effect.skip, effect.detail, self.closed = skip, (rule, at, size, 0), True
             if not (self.partial and self.stack):
-                effect.cancel(f"{_cite(self.block, self.start, self.size)} is never closed")
+                effect.cancel(f"{_cite(block, buffer.start, size)} is never closed")
             yield from self.apply(effect)
         elif self.stack and not (self.partial or self.closed):
-            _, start, end, depth, _ = self.stack
-            block = self.block if start >= self.block.base else self.openers[depth]
-            opener = _cite(block, start, end) if end > start else "the mode entered here"
-            message = f"{opener} is never closed: the input ends in mode {_MODES[self.mode]}"
             self.closed = not self.strict
-            yield (self.empty_error(message, block, start),)
-        yield from zip(self.layout(None))
+            yield self.batch_of(self.unclosed(self.stack))
+        yield from zip(self.indenter.at_end(buffer))
         if _HAS_END_RULES and (rule := (yield from self.end_rule())):
-            yield from self.commit(rule, self.size, is_last=True)
+            yield from self.commit(rule, size, is_last=True)
 
-    def empty_error(self, message: str, block: _Block, offset: int) -> Token:
-        if self.strict:
-            raise _lex_error(message, block, offset, self.filename)
-        return _token("ERROR", self.block, self.start, self.start, message)
-
-    def layout(self, effect: _Effect | None) -> Iterable[Token]:
-        """The tokens that the layout of lines puts before a token, or at the end."""
-        return ()
-
-    def prepare(self) -> Iterable[None]:
-        """Do what must be done before any path takes the next match."""
-        return ()
-
-    def copy(self: _Self) -> _Self:
-        """A lexer in the same state, which shares the text and the memos."""
-        self.sync()
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self), cursor=None)
-        return twin
-
-    def sync(self) -> None:
-        """Take over what the compiled loop has done so far."""
-        if (cursor := self.cursor) is not None:
-            base, self.mode = self.block.base, cursor.mode
-            self.start, self.position = base + cursor.start, base + cursor.position
-            for below, start, end in cursor.take_modes():
-                self.stack = (below, start, end, self.depth + 1, self.stack)
-
-    @property
-    def depth(self) -> int:
-        return self.stack[3] if self.stack else 0
-
-    @property
-    def room(self) -> int:
-        return _MAX_DEPTH - self.depth
+    def unclosed(self, frame: _Frame) -> Token:
+        """An empty ERROR token at the end, whose error lies at the token that pushed."""
+        block, size = self.buffer.block, self.buffer.size
+        home = block if frame.start >= block.base else self.openers[frame.depth]
+        has_text = frame.end > frame.start
+        opener = _cite(home, frame.start, frame.end) if has_text else "the mode entered here"
+        message = f"{opener} is never closed: the input ends in mode {_MODES[self.mode]}"
+        return _token("ERROR", block, size, size, _lex_error(message, home, frame.start))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 Kind = Literal[
     "NEWLINE", "SPACE", "NAME", "OPEN", "CLOSE", "LONG", "INDENT", "DEDENT", "ERROR",
@@ -14,7 +14,7 @@ KINDS: tuple[Kind, ...] = (
 
 class _Rule(NamedTuple):
     kind: Kind
-    actions: tuple[tuple[str, Any], ...] = ()  # Each is a name and an argument.
+    actions: tuple[tuple[str, object], ...] = ()  # Each is a name and an argument.
 
 
 _RULES: tuple[_Rule, ...] = (
@@ -26,6 +26,10 @@ _RULES: tuple[_Rule, ...] = (
     )),
 )
 _MODES: tuple[str, ...] = ("main",)
+# The DFA's entries are the modes; the modes without their empty matches; their rules for the end of
+# the input; and then closers and lookarounds.
+_NONEMPTY_ENTRY, _END_ENTRY = 1, 2
+_FORMAT = 3  # Of all that passes between this module and the compiled loop.
 _END = 9  # The code of the end of the input.
 _WHOLE_START = 14  # The first state for judging a whole text.
 _PACKED = {
@@ -40,8 +44,7 @@ _PACKED = {
     """,
     # By state, the rule that matches the text that led there.
     "accepts": "0*4 1 2 4 5 0*3 6 3 7 0 1 2 4 5 0 3 6",
-    # By entry and the code before, the first state. The entries are the modes; the modes without
-    # their empty matches; their rules for the end of the input; and closers and lookarounds.
+    # By entry and the code before, the first state.
     "starts": "0 0-9:2; 1; 0; 0 0-9:3",
     # By state, the phrase for what may come next in a whole text; 0 if it cannot be accepted.
     "expected": "0*2 1 0 2 3 2*2 4 0*2 2 5 0 1 2 3 2*2 4 5 2",
@@ -63,9 +66,12 @@ _MAX_DEPTH, _MAX_PENDING = 100_000, 64_000_000
 # By rule, its first state in the NFA for captures, and the first of each name's two slots.
 _GROUPS: dict[int, tuple[int, dict[str, int]]] = {6: (2, {"level": 0})}
 # By state, its moves, the preferred one last: the codes as bits or another test, a state, slots.
-_CAPTURE_MOVES: tuple[Any, ...] = (
+_CAPTURE_MOVES: tuple[
+    tuple[tuple[int | tuple[str, int, int] | None, int, tuple[int, ...]], ...], ...
+] = (
     (), (), ((0x80, 3, ()),), ((0x80, 0, (0, 1)), (0x40, 4, (0,))),
     ((0x80, 0, (1,)), (0x40, 4, ())),
 )
-_GUARDS: tuple[Any, ...] = ()  # By the code before, those that may follow.
+# By guard and the code before, the codes that may follow, as bits.
+_GUARDS: tuple[tuple[int, ...], ...] = ()
 _NEWLINE: Kind = "NEWLINE"

@@ -5,14 +5,21 @@ from __future__ import annotations
 import operator
 from collections.abc import Sized
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any, Union
 
 from lexgen.runtime.block import _Block, _excerpt
 from lexgen.runtime.captures import _spans
-from lexgen.runtime.errors import _message
+from lexgen.runtime.errors import LexError, _lex_error, _message
 from lexgen.runtime.extension import _LOOP
 from lexgen.runtime.tables import _GROUPS, _RULES, Kind
 from lexgen.runtime.text_str import _checked, _Text
+from lexgen.runtime.wording import _show
+
+# What a token may know beyond its kind and its text.
+_LastMatch = tuple[int, int, int, int]  # Its rule, start, end or stop, and state; see `_message`.
+_Message = str  # Of an error at the token's start. One that lies elsewhere is a LexError.
+_Groups = dict[str, tuple[int, int, _Text]]  # A pickle's captures: their starts, ends and texts.
+_Detail = Union[_LastMatch, _Message, LexError, _Groups, None]
 
 
 @cache
@@ -25,27 +32,55 @@ def _sole_rule(kind: Kind) -> int:
 class _BaseToken:
     """What a token does with its fields. A subclass in Python or in C stores them."""
 
-    __slots__ = ()
     __match_args__ = ("kind", "text")
 
     kind: Kind
     text: _Text
     _block: _Block
     _at: int  # Where in the block it starts.
-    _detail: Any = None  # A message; the last match as `_message` takes it; or the `_groups`.
+    _detail: _Detail = None
+
+    if TYPE_CHECKING:
+
+        @property
+        def start(self) -> int: ...
+        @property
+        def line(self) -> int: ...
+        @property
+        def column(self) -> int: ...
+    else:
+        __slots__ = ()
 
     def __init__(
-        self: Any, kind: Kind, text: _Text, start: int = 0, line: int = 1, column: int = 1
+        self, kind: Kind, text: _Text, start: int = 0, line: int = 1, column: int = 1
     ) -> None:
+        start, line, column = map(operator.index, (start, line, column))
         self.kind, self.text, self._at = kind, _checked(text), 0
-        self._block = _Block(self.text, *map(operator.index, (start, line, column)))
+        self._block = _Block(self.text, start, line, column)
 
     @property
-    def message(self: Any) -> str | None:
+    def message(self) -> str | None:
         """What is wrong, if this is an ERROR token."""
         if isinstance(detail := self._detail, tuple):
             return _message(self._block, self.start, *detail)
-        return detail if isinstance(detail, str) else None
+        if isinstance(detail, LexError):
+            return detail.message
+        return detail if isinstance(detail, _Message) else None
+
+    def error(self, message: str | None = None) -> LexError:
+        """An error at this token. By default, an ERROR token gives that of strict scanning."""
+        offset, detail = self.start, self._detail
+        if message is None and isinstance(detail, LexError):
+            return LexError(*detail.args)
+        if message is None and isinstance(detail, tuple):
+            rule, at, _, _ = detail
+            offset = offset if rule else at  # After `more`, the bad text starts inside the token.
+        if message is None and (message := self.message) is None:
+            text = self._block.text[self._at : self._at + 1]
+            is_whole = isinstance(self.text, _Text) and self.text
+            what = _show(self.text) if is_whole else self.kind if text else "end of the input"
+            message = f"unexpected {what}"
+        return _lex_error(message, self._block, offset)
 
     def groupdict(self, default: Any = None) -> dict[str, Any]:
         """The text of each capture of the token's rule. One that took no part has `default`."""
@@ -59,14 +94,14 @@ class _BaseToken:
             raise IndexError(f"this {self.kind} token has no capture named {name!r}")
         return groups[name][:2]
 
-    def _groups(self: Any) -> dict[str, tuple[int, int, _Text]]:
-        if isinstance(self._detail, dict):
-            return self._detail
-        if isinstance(self._detail, tuple):
-            rule, start, end, _ = self._detail
+    def _groups(self) -> _Groups:
+        if isinstance(detail := self._detail, dict):
+            return detail
+        if isinstance(detail, tuple):
+            rule, start, end, _ = detail
             text, base = self._block.text, self._block.base
         elif rule := _sole_rule(self.kind):  # A scanner notes each match that has captures.
-            text, base, start, end = self.text, self.start, self.start, self.end
+            text, base, start, end = self.text, self.start, self.start, self.start + len(self.text)
         else:
             return {}
         spans = _spans(rule, text, start - base, end - base).items()
@@ -75,78 +110,79 @@ class _BaseToken:
             for n, (s, e) in spans
         }
 
-    def __eq__(self: Any, other: object) -> bool:
+    def __eq__(self, other: object) -> bool:
         if not isinstance(other, Token):
             return NotImplemented
         return (self.kind, self.text, self.start) == (other.kind, other.text, other.start)
 
-    def __hash__(self: Any) -> int:
+    def __hash__(self) -> int:
         return hash((self.kind, self.text, self.start))
 
-    def __repr__(self: Any) -> str:
+    def __repr__(self) -> str:
         message = "" if self.message is None else f", message={self.message!r}"
         return (
             f"Token({self.kind!r}, {self.text!r}, line={self.line}, column={self.column}{message})"
         )
 
-    def __reduce__(self: Any) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         # One more character tells whether a CR at the end has ended its line.
         length = len(self.text) if isinstance(self.text, Sized) else 0
         part = _excerpt(self._block, self.start, self.start + length + 1)
-        place = (part.text, part.base, part.line, part.column)
-        detail = self._groups() if self.message is None else self.message
+        place = (part.text, part.base, part.line, part.column, part.filename)
+        detail = self._groups() if self.message is None else self.error()
         is_as_scanned = type(self.text) is _Text and self.text == part.text[:length]
         assigned = None if is_as_scanned else (None, {"text": self.text})
-        return _unpickle, (self.kind, length, detail or self.message, *place), assigned
+        return _unpickle, (self.kind, length, detail or None, *place), assigned
 
 
-class Token(_BaseToken):
-    """A piece of the input. Offsets count from 0; lines and columns from 1, in characters."""
+if TYPE_CHECKING or _LOOP is None:
 
-    __slots__ = ("_at", "_block", "kind", "text")
+    class Token(_BaseToken):
+        """A piece of the input. Offsets count from 0; lines and columns from 1, in characters."""
 
-    @property
-    def start(self) -> int:
-        """The offset of the first character."""
-        return self._block.base + self._at
+        __slots__ = ("_at", "_block", "kind", "text")
 
-    @property
-    def end(self) -> int:
-        """The offset after the last character."""
-        return self._block.base + self._at + len(self.text)
+        @property
+        def start(self) -> int:
+            """The offset of the first character."""
+            return self._block.base + self._at
 
-    @property
-    def line(self) -> int:
-        """The line of `start`. LF, CRLF and CR each end one."""
-        before, after, line = self._block.recent
-        return line if before < self._at < after else self._block.line_at(self._at)[2]
+        @property
+        def end(self) -> int:
+            """The offset after the last character."""
+            return self._block.base + self._at + len(self.text)
 
-    @property
-    def column(self) -> int:
-        """The column of `start`."""
-        (before, after, _), at = self._block.recent, self._at
-        return at - (before if before < at < after else self._block.line_at(at)[0])
+        @property
+        def line(self) -> int:
+            """The line of `start`. LF, CRLF and CR each end one."""
+            before, after, line = self._block.recent
+            return line if before < self._at < after else self._block.line_at(self._at)[2]
 
-    @property
-    def end_line(self) -> int:
-        """The line of `end`."""
-        return self._block.locate(self.end)[0]
+        @property
+        def column(self) -> int:
+            """The column of `start`."""
+            (before, after, _), at = self._block.recent, self._at
+            return at - (before if before < at < after else self._block.line_at(at)[0])
 
-    @property
-    def end_column(self) -> int:
-        """The column of `end`."""
-        return self._block.locate(self.end)[1]
+        @property
+        def end_line(self) -> int:
+            """The line of `end`."""
+            return self._block.locate(self.end)[0]
 
+        @property
+        def end_column(self) -> int:
+            """The column of `end`."""
+            return self._block.locate(self.end)[1]
 
-class _DetailedToken(Token):
-    __slots__ = ("_detail",)
-
-
-if _LOOP is not None:
-    globals().update(dict.fromkeys(["Token", "_DetailedToken"], _LOOP.token_type(_BaseToken)))
+    class _DetailedToken(Token):
+        __slots__ = ("_detail",)
 
 
-def _token(kind: Kind, block: _Block, start: int, end: int, detail: object = None) -> Token:
+else:
+    Token = _DetailedToken = _LOOP.token_type(_BaseToken)
+
+
+def _token(kind: Kind, block: _Block, start: int, end: int, detail: _Detail = None) -> Token:
     token: Token = object.__new__(Token if detail is None else _DetailedToken)
     if detail is not None:
         token._detail = detail
@@ -156,6 +192,8 @@ def _token(kind: Kind, block: _Block, start: int, end: int, detail: object = Non
     return token
 
 
-def _unpickle(kind: Kind, length: int, detail: object, *place: Any) -> Token:
-    block = _Block(*place)
-    return _token(kind, block, block.base, block.base + length, detail)
+def _unpickle(
+    kind: Kind, length: int, detail: _Detail,
+    text: _Text, start: int, line: int, column: int, filename: str | None = None,
+) -> Token:  # fmt: skip
+    return _token(kind, _Block(text, start, line, column, filename), start, start + length, detail)

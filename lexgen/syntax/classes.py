@@ -4,11 +4,11 @@ import string
 from functools import lru_cache
 
 from lexgen.diagnostics import Problem, suggest
-from lexgen.patterns import unicode
-from lexgen.patterns.charset import ASCII, CharSet
-from lexgen.patterns.quoting import clip, quote
 from lexgen.patterns.tree import Chars
 from lexgen.syntax.escapes import Reader, read_escape
+from lexgen.text import unicode
+from lexgen.text.charset import ASCII, CharSet
+from lexgen.text.quoting import clip, quote
 
 Flags = frozenset[str]
 EXACTLY_RE = "re"  # A flag: there are no POSIX classes, and only LF ends a line.

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from lexgen import limits
 from lexgen.diagnostics import Problem
-from lexgen.patterns.charset import BYTES, MAX_CHAR, UNICODE, CharSet
-from lexgen.patterns.quoting import clip, quote
+from lexgen.text.charset import BYTES, MAX_CHAR, UNICODE, CharSet
+from lexgen.text.quoting import clip, quote
 
 _CONTROLS = {"a": "\a", "b": "\b", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v"}
 _HEX_DIGITS = {"x": 2, "u": 4, "U": 8}

@@ -7,10 +7,10 @@ from lark import Token, Tree
 
 from lexgen.diagnostics import Problem, Report, suggest
 from lexgen.patterns import tree
-from lexgen.patterns.charset import NOTHING
 from lexgen.patterns.tree import Chars, Combination, Pattern, Repeat
 from lexgen.syntax.escapes import read_bounds
 from lexgen.syntax.statements import Statement, literal_of, offset_of, regex_of
+from lexgen.text.charset import NOTHING
 
 # Stands in for a pattern whose error is already reported. It causes no further ones.
 BROKEN = Chars(NOTHING)

@@ -7,9 +7,9 @@ fragment fails there, the repeat runs on past that closer.
 from collections.abc import Iterator, Mapping
 
 from lexgen.patterns import tree
-from lexgen.patterns.charset import NOTHING, CharSet
 from lexgen.patterns.rules import Pitfall
 from lexgen.patterns.tree import Chars, Choice, Lookaround, Pattern, Repeat, Sequence
+from lexgen.text.charset import NOTHING, CharSet
 
 
 def _may_fail(pattern: Pattern) -> bool:

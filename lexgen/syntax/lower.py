@@ -7,8 +7,6 @@ from lark import Token
 
 from lexgen import limits
 from lexgen.diagnostics import Problem, Report, Source, reporting, suggest
-from lexgen.patterns import unicode
-from lexgen.patterns.quoting import clip, quote
 from lexgen.patterns.rules import Action, Mode, Pitfall, Rule, Spec
 from lexgen.patterns.tree import Pattern
 from lexgen.syntax import pitfalls
@@ -18,6 +16,8 @@ from lexgen.syntax.lazy_fragments import LazyFragments
 from lexgen.syntax.outline import Outline, check_name, in_dependency_order, parts_of, read_outline
 from lexgen.syntax.statements import Statement, literal_of, offset_of
 from lexgen.syntax.validation import check_rule, no_rules, not_in_recognizer
+from lexgen.text import unicode
+from lexgen.text.quoting import clip, quote
 
 Member = int | str  # Of a mode: a rule's index, or the name of an included mode.
 

@@ -8,10 +8,10 @@ from typing import Any
 from lark import Token
 
 from lexgen.diagnostics import Problem, Report
-from lexgen.patterns.quoting import clip, quote
 from lexgen.patterns.rules import MAIN
 from lexgen.syntax.expressions import naming
 from lexgen.syntax.statements import Statement, offset_of, read_statements
+from lexgen.text.quoting import clip, quote
 
 
 @dataclass

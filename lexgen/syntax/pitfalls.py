@@ -7,12 +7,12 @@ from collections.abc import Collection, Iterator
 from lark import Token
 
 from lexgen.diagnostics import Problem
-from lexgen.patterns import unicode
-from lexgen.patterns.quoting import clip
 from lexgen.patterns.rules import Pitfall
 from lexgen.syntax.escapes import Reader
 from lexgen.syntax.regex_tokens import RegexScanner
 from lexgen.syntax.statements import offset_of
+from lexgen.text import unicode
+from lexgen.text.quoting import clip
 
 # Each of these also takes the other escapes, so that none is searched from its middle.
 _BRACES = re.compile(r"\\[pPN]\{|\\.|\{(?P<found>\w+)\}")

@@ -9,11 +9,11 @@ from lexgen import limits
 from lexgen.diagnostics import Problem
 from lexgen.patterns import tree
 from lexgen.patterns.boundary import Boundary
-from lexgen.patterns.charset import CharSet
 from lexgen.patterns.tree import Assertion, Capture, Chars, Choice, Lookaround, Pattern, Repeat
 from lexgen.syntax.classes import EXACTLY_RE, single
 from lexgen.syntax.escapes import Reader, read_literal
 from lexgen.syntax.regex_tokens import RegexScanner
+from lexgen.text.charset import CharSet
 
 _FLAGS = {"regex": "aisx", "literal": "i"}
 

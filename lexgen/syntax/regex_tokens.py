@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from lexgen.diagnostics import Problem
 from lexgen.patterns import boundary
-from lexgen.patterns.charset import CharSet
 from lexgen.patterns.tree import Assertion, Chars, Choice, Lookaround, Pattern, Sequence
 from lexgen.syntax.classes import EXACTLY_RE, Flags, read_class, read_class_escape, single
 from lexgen.syntax.escapes import Reader, check_nesting, read_bounds, read_escape
+from lexgen.text.charset import CharSet
 
 
 class Quantifier(NamedTuple):

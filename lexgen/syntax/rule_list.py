@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable
 
 from lexgen.diagnostics import Problem, Source, reporting, suggest
-from lexgen.patterns.quoting import clip, quote
 from lexgen.patterns.rules import MAIN, Action, Mode, Rule, Spec
 from lexgen.syntax.escapes import Reader
 from lexgen.syntax.expressions import naming
 from lexgen.syntax.regex import parse_regex
 from lexgen.syntax.validation import check_rule, no_rules
+from lexgen.text.quoting import clip, quote
 
 Regex = str | re.Pattern[str]
 _FLAGS = {"a": re.ASCII, "i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL, "x": re.VERBOSE}

@@ -8,10 +8,10 @@ from lark import Lark, Token, Tree, UnexpectedToken
 
 from lexgen import limits
 from lexgen.diagnostics import Problem, suggest
-from lexgen.patterns.quoting import clip, listing, quote
 from lexgen.patterns.tree import Pattern
 from lexgen.syntax.escapes import Reader, check_nesting
 from lexgen.syntax.regex import parse_literal, parse_regex
+from lexgen.text.quoting import clip, listing, quote
 
 WORDS = ("skip", "let", "keywords", "mode", "include", "indent", "recognizer", "bytes")
 _CONTINUERS = ("VBAR", "_ARROW", "LBRACE")

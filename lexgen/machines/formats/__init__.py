@@ -9,7 +9,7 @@ from lexgen.diagnostics import Problem, Source, Span, reporting
 from lexgen.machines.draft import Draft
 from lexgen.machines.formats import elements, jflap, kiss2, native_xml, table, verilog
 from lexgen.machines.model import Model, View
-from lexgen.patterns.quoting import listing
+from lexgen.text.quoting import listing
 
 _WRITERS: dict[str, Callable[[View], str]] = {
     ".xml": native_xml.write,

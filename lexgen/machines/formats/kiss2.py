@@ -8,7 +8,7 @@ from lexgen.diagnostics import Problem, Source, Span, SpecError, suggest
 from lexgen.machines.codes import common_width
 from lexgen.machines.draft import Draft, named
 from lexgen.machines.model import State, Transition, View, check_size
-from lexgen.patterns.quoting import counted
+from lexgen.text.quoting import counted
 
 _NUMBERS = [".i", ".o", ".p", ".s"]
 _IGNORED = [".ilb", ".ob", ".model", ".start_kiss", ".inputs", ".outputs", ".code", ".type"]

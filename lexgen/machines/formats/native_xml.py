@@ -7,8 +7,8 @@ from lexgen.diagnostics import Problem, Span, suggest
 from lexgen.machines.draft import Draft, named
 from lexgen.machines.formats.elements import Element
 from lexgen.machines.model import Output, Record, State, Transition, View, check_size
-from lexgen.patterns.charset import UNICODE, CharSet
-from lexgen.patterns.quoting import escape, listing
+from lexgen.text.charset import UNICODE, CharSet
+from lexgen.text.quoting import escape, listing
 
 _ROOT = "the root"
 # What each element may have: its attributes (None for any) and its children.

@@ -24,8 +24,8 @@ from lexgen.machines.formats.sheet import find_table, read_sheet, split_marks
 from lexgen.machines.formats.textbook import by_headings
 from lexgen.machines.generation import describe_move
 from lexgen.machines.model import Record, State, Transition, View, check_size
-from lexgen.patterns.quoting import visible
 from lexgen.sheets import Row
+from lexgen.text.quoting import visible
 
 _EMPTY_MOVE = ("ε", "ϵ", "ɛ", "є", "∈", "λ", "eps", "epsilon", "lambda")
 _QUOTED = r"'(?:[^'\\\n]|\\.)*'"

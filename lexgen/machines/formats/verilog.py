@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from lexgen.machines.codes import assign_codes, width
 from lexgen.machines.model import Output, View, unused_name
-from lexgen.patterns.quoting import clip
+from lexgen.text.quoting import clip
 
 # With those of SystemVerilog, which tools such as Verilator read in any file.
 _KEYWORDS = """always and assign automatic begin bool buf bufif0 bufif1 case casex casez cell cmos

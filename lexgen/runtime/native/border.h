@@ -1,22 +1,81 @@
-/* All that passes between a generated module and this extension. A change here needs a new FORMAT,
- * in runtime/extension.py too. */
-#define FORMAT 2
+/* All that passes between a generated module and this extension. The method tables are made from
+ * these lists, so nothing can be offered that is not named here.
+ *
+ * People commit their modules, and those load whichever extension is installed. So a change needs a
+ * new FORMAT, which the generator reads from here, and must keep the older ones working.
+ */
+#ifndef LEXGEN_BORDER_H
+#define LEXGEN_BORDER_H
+
+#define FORMAT 3
+#define OLDEST_FORMAT 2
+
+/* clang-format off */
 
 /* The keyword arguments of Loop(). The module's tables say what each holds. */
 #define TABLES(X) \
     X(format) X(binary) X(kinds) X(rules) X(modes) X(range_starts) X(range_codes) X(end_code) \
     X(moves) X(accepts) X(accepts_by_next) X(lookarounds) X(starts) X(whole_start)
 
-/* The attributes that a new cursor reads from the Python lexer. */
-#define LEXER_FIELDS(X) \
-    X(position) X(size) X(final) X(limit) X(strict) X(skipped) X(steered) X(mode) X(room) \
-    X(in_line) X(margin) X(level)
+/* The attributes of a rule. Rule 0 stands for no match. An action is a name and an argument. */
+#define RULE_FIELDS(X) X(kind) X(actions)
 
-/* The attributes of a cursor that the Python lexer reads back, beside take_modes and take_levels. */
-#define CURSOR_FIELDS(X) X(start) X(position) X(mode) X(in_line) X(margin)
+/* The kinds that are made here. They are found by name, so their order means nothing. */
+#define KINDS(X) X(ERROR) X(INDENT) X(DEDENT)
+
+/* The first states. The second is as dead as the first, and the accept before it does not hold. */
+#define STATES(X) X(DEAD) X(SLOW)
+
+/* The DFA's first entries come in these groups, each with one entry for each mode. */
+#define ENTRIES(X) X(whole) X(nonempty)
 
 /* The actions that are carried out here. A rule with any other goes to the slow path in Python. */
 #define ACTIONS(X) X(skip) X(more) X(error) X(newline) X(capture) X(push) X(pop) X(goto)
 
+/* The attributes of the argument of `cursor`. */
+#define LEXER_FIELDS(X) \
+    X(position) X(size) X(final) X(limit) X(strict) X(skipped) X(steered) X(mode) X(room) \
+    X(in_line) X(margin) X(level)
+
+/* The attributes of a cursor. */
+#define CURSOR_FIELDS(X) X(start) X(position) X(mode) X(in_line) X(margin)
+
+/* The attributes of a block, in the order of its arguments. The last may be left out. */
+#define BLOCK_FIELDS(X) \
+    X(text, T_OBJECT_EX) X(base, T_PYSSIZET) X(line, T_PYSSIZET) X(column, T_PYSSIZET) \
+    X(filename, T_OBJECT)
+
+/* The attributes of a token, beside `_block` and its places. */
+#define TOKEN_FIELDS(X) \
+    X(kind, T_OBJECT_EX) X(text, T_OBJECT_EX) X(_detail, T_OBJECT) X(_at, T_PYSSIZET)
+
 /* A token's last match, in the order of its `_detail`. */
 #define DETAIL(X) X(rule) X(at) X(stop) X(state)
+
+/* The methods of each type: the type, a name, how it is called, its parameters, what it gives. */
+#define LOOP_METHODS(X) \
+    X(loop, token_type, METH_O, "base, ", "The class of this loop's tokens.") \
+    X(loop, matcher, METH_O, "block, ", "Start on a block.") \
+    X(loop, whole_rule, METH_O, "text, ", "The rule that matches a whole text, or 0.") \
+    X(loop, accepts, METH_O, "text, ", "Whether a rule that is no error matches a whole text.") \
+    X(loop, judge_column, METH_VARARGS, "buffers, width, first, kinds, ", \
+      "Write the number of its kind for each accepted text of an Arrow array.")
+
+#define LOOP_ATTRIBUTES(X) X(Block)
+
+#define BLOCK_METHODS(X) X(block, locate, METH_O, "offset, ", "The line and the column.")
+
+#define MATCHER_ATTRIBUTES(X) X(block, T_OBJECT_EX) X(steps, T_PYSSIZET)
+
+#define MATCHER_METHODS(X) \
+    X(matcher, cursor, METH_O, "start, ", "Go on from a lexer's state.") \
+    X(matcher, match, METH_FASTCALL, "mode, at, ", "The next unskipped match.")
+
+#define CURSOR_METHODS(X) \
+    X(cursor, fill, METH_VARARGS, "kinds, starts, ends, ", \
+      "Append all tokens to arrays that no one else holds, if they allow it.") \
+    X(cursor, take_modes, METH_NOARGS, "", "The modes pushed here, as (below, start, end).") \
+    X(cursor, take_levels, METH_NOARGS, "", "The widths of the levels opened here.")
+
+/* clang-format on */
+#endif

@@ -1,4 +1,5 @@
 /* Cursor: one stretch of scanning, as an iterator of tokens or in bulk. */
+#include "native.h"
 
 enum { AHEAD = 128 }; /* How many tokens an iterator finds at a time. */
 
@@ -13,27 +14,20 @@ typedef struct {
     Detail details[AHEAD];
 } Cursor;
 
-static PyObject *text_between(const Block *block, int binary, Py_ssize_t start, Py_ssize_t end)
-{
-    const char *data = (const char *)block->text.data + start;
-    if (binary) return PyBytes_FromStringAndSize(data, end - start);
-    if (end - start < 2 || !PyUnicode_IS_ASCII(block->source))
-        return PyUnicode_Substring(block->source, start, end);
-    PyObject *text = PyUnicode_New(end - start, 127);
-    if (text) memcpy(PyUnicode_DATA(text), data, end - start);
-    return text;
-}
-
 static PyObject *detail_tuple(Detail detail, Py_ssize_t base)
 {
-    detail.at += base, detail.stop += base;
+    detail.at += base;
+    detail.stop += base;
 #define AS_VALUE(name) detail.name,
-    Py_ssize_t values[] = {DETAIL(AS_VALUE)}, count = sizeof values / sizeof *values;
+    Py_ssize_t values[] = { DETAIL(AS_VALUE) }, count = sizeof values / sizeof *values;
     PyObject *tuple = PyTuple_New(count);
     for (Py_ssize_t at = 0; tuple && at < count; at++) {
         PyObject *number = PyLong_FromSsize_t(values[at]);
-        if (number) PyTuple_SET_ITEM(tuple, at, number);
-        else Py_CLEAR(tuple);
+        if (number) {
+            PyTuple_SET_ITEM(tuple, at, number);
+        } else {
+            Py_CLEAR(tuple);
+        }
     }
     return tuple;
 }
@@ -45,11 +39,17 @@ static Token *blank_token(Cursor *c, int index)
     PyTypeObject *type = (PyTypeObject *)c->scan.matcher->loop->token_type;
     PyObject **spare = &c->spares[index & 1];
 #ifndef Py_GIL_DISABLED
-    if (*spare && Py_REFCNT(*spare) == 1 && Py_TYPE(*spare) == type) return (Token *)new_reference(*spare);
+    if (*spare && Py_REFCNT(*spare) == 1 && Py_TYPE(*spare) == type) {
+        return (Token *)new_reference(*spare);
+    }
 #endif
     Token *token = PyObject_GC_New(Token, type);
-    if (!token) return NULL;
-    token->kind = token->text = token->detail = NULL, token->block = NULL, token->at = token->assigned = 0;
+    if (!token) {
+        return NULL;
+    }
+    token->kind = token->text = token->_detail = NULL;
+    token->block = NULL;
+    token->_at = token->assigned = 0;
     Py_XSETREF(*spare, new_reference(token));
     return token;
 }
@@ -59,10 +59,14 @@ static PyObject *next_token(Cursor *c)
     const Loop *loop = c->scan.matcher->loop;
     Block *block = c->scan.matcher->block;
     while (c->given == c->found) {
-        if (PyErr_CheckSignals()) return NULL; /* `list` would not look. */
+        if (PyErr_CheckSignals()) {
+            return NULL; /* `list` would not look. */
+        }
         c->given = 0;
         c->found = find(&c->scan, (Columns){c->kinds, c->starts, c->ends, c->details}, c->ahead);
-        if (c->scan.matcher->interrupted || (!c->found && c->scan.stopped)) return NULL;
+        if (c->scan.matcher->interrupted || (!c->found && c->scan.stopped)) {
+            return NULL;
+        }
     }
     int index = c->given++, kind = c->kinds[index];
     Py_ssize_t start = c->origin + (uint32_t)(c->starts[index] - c->origin);
@@ -75,11 +79,13 @@ static PyObject *next_token(Cursor *c)
         Py_XDECREF(text);
         return NULL;
     }
-    token->at = start;
+    token->_at = start;
     Py_XSETREF(token->text, text);
-    Py_XSETREF(token->detail, detail);
+    Py_XSETREF(token->_detail, detail);
     Py_XSETREF(token->kind, new_reference(PyTuple_GET_ITEM(loop->kinds, kind < 0 ? ~kind : kind)));
-    if (token->block != block) Py_XSETREF(token->block, (Block *)new_reference(block));
+    if (token->block != block) {
+        Py_XSETREF(token->block, (Block *)new_reference(block));
+    }
     return (PyObject *)token;
 }
 
@@ -106,7 +112,9 @@ static PyObject *cursor_fill(PyObject *self, PyObject *arguments)
 
 static PyObject *append(PyObject *list, PyObject *stolen)
 {
-    if (!stolen || PyList_Append(list, stolen)) Py_CLEAR(list);
+    if (!stolen || PyList_Append(list, stolen)) {
+        Py_CLEAR(list);
+    }
     Py_XDECREF(stolen);
     return list;
 }
@@ -116,9 +124,11 @@ static PyObject *cursor_take_modes(PyObject *self, PyObject *Py_UNUSED(nothing))
     Scan *s = &((Cursor *)self)->scan;
     Py_ssize_t base = s->matcher->block->base;
     PyObject *list = PyList_New(0);
-    for (const Pushed *p = s->stack; list && p < s->stack + s->depth; p++)
+    for (const Pushed *p = s->stack; list && p < s->stack + s->depth; p++) {
         list = append(list, Py_BuildValue("nnn", p->below, base + p->start, base + p->end));
-    s->room -= s->depth, s->depth = 0;
+    }
+    s->room -= s->depth;
+    s->depth = 0;
     return list;
 }
 
@@ -126,31 +136,41 @@ static PyObject *cursor_take_levels(PyObject *self, PyObject *Py_UNUSED(nothing)
 {
     Scan *s = &((Cursor *)self)->scan;
     PyObject *list = PyList_New(0);
-    for (int level = 1; list && level <= s->level; level++)
+    for (int level = 1; list && level <= s->level; level++) {
         list = append(list, PyLong_FromSsize_t(s->levels[level]));
-    s->levels[0] = s->levels[s->level], s->level = 0;
+    }
+    s->levels[0] = s->levels[s->level];
+    s->level = 0;
     return list;
 }
 
-static PyObject *new_cursor(Matcher *m, PyObject *lexer)
+INTERNAL PyObject *new_cursor(Matcher *m, PyObject *lexer)
 {
-    struct { LEXER_FIELDS(AS_NUMBER_FIELD) } given;
+    struct {
+        LEXER_FIELDS(AS_NUMBER_FIELD)
+    } given;
 #define AS_ADDRESS(name) &given.name,
-    Py_ssize_t *fields[] = {LEXER_FIELDS(AS_ADDRESS)};
+    Py_ssize_t *fields[] = { LEXER_FIELDS(AS_ADDRESS) };
     const Loop *loop = m->loop;
     for (int at = 0; at < LEXER_FIELD_COUNT; at++) {
         PyObject *value = PyObject_GetAttr(lexer, loop->module->lexer_fields[at]);
         *fields[at] = value ? PyLong_AsSsize_t(value) : -1;
         Py_XDECREF(value);
-        if (*fields[at] == -1 && PyErr_Occurred()) return NULL;
+        if (*fields[at] == -1 && PyErr_Occurred()) {
+            return NULL;
+        }
     }
-    Py_ssize_t base = m->block->base, size = m->block->text.size;
-    if (!loop->token_type || given.position < base || given.position > base + size || given.limit < 1
-        || given.mode < 0 || given.mode >= loop->modes || 2 * loop->modes > loop->entries || given.room < 0
-        || (!given.in_line && loop->indent_kind < 0))
+    Py_ssize_t base = m->block->base, size = m->block->view.size;
+    if (!loop->token_type || given.position < base || given.position > base + size
+        || given.limit < 1 || given.mode < 0 || given.mode >= loop->modes
+        || ENTRY_GROUPS * loop->modes > loop->entries || given.room < 0
+        || (!given.in_line && !has_layout(loop))) {
         return PyErr_Format(PyExc_ValueError, "a cursor cannot start here");
+    }
     Cursor *c = PyObject_GC_New(Cursor, (PyTypeObject *)loop->module->cursor_type);
-    if (!c) return NULL;
+    if (!c) {
+        return NULL;
+    }
     Scan *s = &c->scan;
     s->matcher = (Matcher *)new_reference(m);
     c->origin = s->start = s->position = given.position - base;
@@ -158,8 +178,13 @@ static PyObject *new_cursor(Matcher *m, PyObject *lexer)
     m->stop = c->origin + Py_MIN(size - c->origin, Py_MIN(given.limit, INT32_MAX));
     m->final = given.final && base + m->stop == given.size;
     Py_END_CRITICAL_SECTION();
-    s->mode = given.mode, s->room = given.room, s->strict = !!given.strict, s->skipped = !!given.skipped;
-    s->in_line = !!given.in_line, s->margin = given.margin, s->levels[0] = given.level;
+    s->mode = given.mode;
+    s->room = given.room;
+    s->strict = !!given.strict;
+    s->skipped = !!given.skipped;
+    s->in_line = !!given.in_line;
+    s->margin = given.margin;
+    s->levels[0] = given.level;
     s->stopped = s->depth = s->level = c->found = c->given = c->running = 0;
     c->ahead = given.steered ? 1 : AHEAD;
     c->spares[0] = c->spares[1] = NULL;
@@ -194,22 +219,25 @@ static void cursor_dealloc(PyObject *self)
 #define AS_CURSOR_MEMBER(name) {#name, T_PYSSIZET, offsetof(Cursor, scan.name), READONLY, NULL},
 static PyMemberDef cursor_members[] = {CURSOR_FIELDS(AS_CURSOR_MEMBER){0}};
 
-static PyMethodDef cursor_methods[] = {
-    {"fill", cursor_fill, METH_VARARGS,
-     "fill($self, kinds, starts, ends, /)\n--\n\nAppend all tokens to arrays that no one else holds, if they allow it."},
-    {"take_modes", cursor_take_modes, METH_NOARGS,
-     "take_modes($self, /)\n--\n\nHand over the modes pushed here, as (below, start, end)."},
-    {"take_levels", cursor_take_levels, METH_NOARGS,
-     "take_levels($self, /)\n--\n\nHand over the widths of the levels opened here."},
-    {0},
-};
+static PyMethodDef cursor_methods[] = {CURSOR_METHODS(AS_METHOD){0}};
 
 static PyType_Slot cursor_slots[] = {
-    {Py_tp_new, refuse_new}, {Py_tp_dealloc, cursor_dealloc}, {Py_tp_traverse, cursor_traverse},
-    {Py_tp_clear, cursor_clear}, {Py_tp_iter, PyObject_SelfIter}, {Py_tp_iternext, cursor_next},
-    {Py_tp_members, cursor_members}, {Py_tp_methods, cursor_methods}, {0},
+    {Py_tp_new, refuse_new},
+    {Py_tp_dealloc, cursor_dealloc},
+    {Py_tp_traverse, cursor_traverse},
+    {Py_tp_clear, cursor_clear},
+    {Py_tp_iter, PyObject_SelfIter},
+    {Py_tp_iternext, cursor_next},
+    {Py_tp_members, cursor_members},
+    {Py_tp_methods, cursor_methods},
+    {0},
 };
 
 static PyType_Spec cursor_spec = {
     MODULE_NAME ".Cursor", sizeof(Cursor), 0, Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_GC, cursor_slots,
 };
+
+INTERNAL PyObject *new_cursor_type(void)
+{
+    return PyType_FromSpec(&cursor_spec);
+}

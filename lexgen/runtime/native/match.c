@@ -3,12 +3,16 @@
  * Nothing here touches a Python object. A function fails, with -1 or NULL, if it needs text that it
  * does not have, or memory; the slow path then takes over.
  */
+#include "native.h"
+
 enum { STRIDE = 64, MAX_NESTING = 250 };
 
 static MemoEntry *memo_slot(MemoEntry *memo, size_t size, uint64_t key)
 {
     size_t at = (size_t)(key * 0x9E3779B97F4A7C15u >> 32) & (size - 1);
-    while (memo[at].key && memo[at].key != key) at = (at + 1) & (size - 1);
+    while (memo[at].key && memo[at].key != key) {
+        at = (at + 1) & (size - 1);
+    }
     return &memo[at];
 }
 
@@ -17,11 +21,17 @@ static int memoize(Matcher *m, uint64_t key, Match match)
     if (2 * m->memo_used >= m->memo_size) {
         size_t size = m->memo_size ? 2 * m->memo_size : 64;
         MemoEntry *memo = PyMem_RawCalloc(size, sizeof *memo);
-        if (!memo) return -1;
-        for (size_t at = 0; at < m->memo_size; at++)
-            if (m->memo[at].key) *memo_slot(memo, size, m->memo[at].key) = m->memo[at];
+        if (!memo) {
+            return -1;
+        }
+        for (size_t at = 0; at < m->memo_size; at++) {
+            if (m->memo[at].key) {
+                *memo_slot(memo, size, m->memo[at].key) = m->memo[at];
+            }
+        }
         PyMem_RawFree(m->memo);
-        m->memo = memo, m->memo_size = size;
+        m->memo = memo;
+        m->memo_size = size;
     }
     *memo_slot(m->memo, m->memo_size, key) = (MemoEntry){key, match};
     m->memo_used++;
@@ -32,8 +42,11 @@ static int note_passing(Matcher *m, uint64_t key)
 {
     if (m->passed_used == m->passed_size) {
         uint64_t *passed = PyMem_RawRealloc(m->passed, (2 * m->passed_size + 64) * sizeof *passed);
-        if (!passed) return -1;
-        m->passed = passed, m->passed_size = 2 * m->passed_size + 64;
+        if (!passed) {
+            return -1;
+        }
+        m->passed = passed;
+        m->passed_size = 2 * m->passed_size + 64;
     }
     m->passed[m->passed_used++] = key;
     return 0;
@@ -45,12 +58,21 @@ static int handle_signals(Matcher *m)
     uint64_t *passed = m->passed;
     size_t size = m->passed_size, used = m->passed_used;
     PyThreadState *released = m->released;
-    if (released) PyEval_RestoreThread(released);
-    m->passed = NULL, m->passed_size = m->passed_used = 0, m->released = NULL;
+    if (released) {
+        PyEval_RestoreThread(released);
+    }
+    m->passed = NULL;
+    m->passed_size = m->passed_used = 0;
+    m->released = NULL;
     int status = PyErr_CheckSignals();
     PyMem_RawFree(m->passed);
-    m->passed = passed, m->passed_size = size, m->passed_used = used, m->interrupted = status < 0;
-    if (released) m->released = PyEval_SaveThread();
+    m->passed = passed;
+    m->passed_size = size;
+    m->passed_used = used;
+    m->interrupted = status < 0;
+    if (released) {
+        m->released = PyEval_SaveThread();
+    }
     return status;
 }
 
@@ -59,20 +81,23 @@ static inline int tick(Matcher *m)
     return ++m->ticks % (1 << 17) ? 0 : handle_signals(m);
 }
 
-static int run_dfa(Matcher *m, int entry, Py_ssize_t at, int depth, Match *found);
-
 static const Row *look_around(Matcher *m, const Row *row, Py_ssize_t at, int depth)
 {
     while (row->lookaround) {
         const Lookaround *test = row->lookaround;
         Match found = {0, 0, 0, 0};
         if (at >= test->behind
-            && (depth == MAX_NESTING || run_dfa(m, test->entry, at - test->behind, depth + 1, &found)))
+            && (depth == MAX_NESTING
+                || run_dfa(m, test->entry, at - test->behind, depth + 1, &found))) {
             return NULL;
-        const int32_t *target
-            = bsearch(&found.rule, test->targets, test->count, sizeof *test->targets, by_accept);
-        if (!target) return NULL;
-        row = row_of(m->loop, target[1]);
+        }
+        const Branch key = {found.rule, 0};
+        const Branch *target =
+            bsearch(&key, test->targets, test->count, sizeof *test->targets, by_accept);
+        if (!target) {
+            return NULL;
+        }
+        row = row_of(m->loop, target->state);
     }
     return row;
 }
@@ -80,7 +105,7 @@ static const Row *look_around(Matcher *m, const Row *row, Py_ssize_t at, int dep
 SPECIALISED int run_dfa_as(Matcher *m, int width, int entry, Py_ssize_t at, int depth, Match *found)
 {
     const Loop *loop = m->loop;
-    const void *data = m->block->text.data;
+    const void *data = m->block->view.data;
     const Py_ssize_t start = at, stop = m->stop;
     const size_t first_passed = m->passed_used;
     const Row *row = first_row(loop, data, width, entry, at), *next;
@@ -91,20 +116,33 @@ SPECIALISED int run_dfa_as(Matcher *m, int width, int entry, Py_ssize_t at, int 
             uint64_t key = (uint64_t)at * loop->states + row->state + 1;
             const MemoEntry *earlier = m->memo ? memo_slot(m->memo, m->memo_size, key) : NULL;
             if (earlier && earlier->key) {
-                if (earlier->match.rule && earlier->match.end >= at) match = earlier->match;
-                match.stop = earlier->match.stop, match.state = earlier->match.state;
+                if (earlier->match.rule && earlier->match.end >= at) {
+                    match = earlier->match;
+                }
+                match.stop = earlier->match.stop;
+                match.state = earlier->match.state;
                 break;
             }
-            if (note_passing(m, key) || tick(m)) return -1;
+            if (note_passing(m, key) || tick(m)) {
+                return -1;
+            }
             mark = (at | (STRIDE - 1)) + 1;
         }
-        if (at >= stop && !m->final) return -1;
-        if (row->lookaround && !(row = look_around(m, row, at, depth))) return -1;
+        if (at >= stop && !m->final) {
+            return -1;
+        }
+        if (row->lookaround && !(row = look_around(m, row, at, depth))) {
+            return -1;
+        }
         int code = at < stop ? code_at(loop, data, width, at) : loop->end_code;
         int accept = row->accept_by_next ? row->accept_by_next[code] : row->accept;
-        if (accept) match.rule = accept, match.end = at;
+        if (accept) {
+            match.rule = accept;
+            match.end = at;
+        }
         if (!(next = row->next[code]) || next->state == SLOW_STATE) {
-            match.stop = at, match.state = row->state;
+            match.stop = at;
+            match.state = row->state;
             break;
         }
     }
@@ -112,8 +150,12 @@ SPECIALISED int run_dfa_as(Matcher *m, int width, int entry, Py_ssize_t at, int 
     for (; m->passed_used > first_passed; m->passed_used--) {
         uint64_t key = m->passed[m->passed_used - 1];
         Py_ssize_t offset = (Py_ssize_t)((key - 1) / loop->states);
-        if (!depth && offset <= match.end) continue; /* The next token starts after this. */
-        if (memoize(m, key, match)) return -1;
+        if (!depth && offset <= match.end) {
+            continue; /* The next token starts after this. */
+        }
+        if (memoize(m, key, match)) {
+            return -1;
+        }
         m->memo_end = Py_MAX(m->memo_end, offset);
     }
     *found = match;
@@ -121,18 +163,27 @@ SPECIALISED int run_dfa_as(Matcher *m, int width, int entry, Py_ssize_t at, int 
 }
 
 /* Run the DFA from one of its entries, inside so many lookarounds. */
-static int run_dfa(Matcher *m, int entry, Py_ssize_t at, int depth, Match *found)
+INTERNAL int run_dfa(Matcher *m, int entry, Py_ssize_t at, int depth, Match *found)
 {
-    int width = m->block->text.width;
-    if (!depth) m->passed_used = 0;
-    if (tick(m)) return -1;
-    if (width == 1) return run_dfa_as(m, 1, entry, at, depth, found);
-    return width == 2 ? run_dfa_as(m, 2, entry, at, depth, found) : run_dfa_as(m, 4, entry, at, depth, found);
+    int width = m->block->view.width;
+    if (!depth) {
+        m->passed_used = 0;
+    }
+    if (tick(m)) {
+        return -1;
+    }
+    if (width == 1) {
+        return run_dfa_as(m, 1, entry, at, depth, found);
+    }
+    return width == 2 ? run_dfa_as(m, 2, entry, at, depth, found)
+                      : run_dfa_as(m, 4, entry, at, depth, found);
 }
 
 /* The match of a rule, or none. An empty one may not count, and is left to the slow path. */
-static int longest_match(Matcher *m, int mode, Py_ssize_t at, Match *found)
+INTERNAL int longest_match(Matcher *m, int mode, Py_ssize_t at, Match *found)
 {
-    if (run_dfa(m, mode, at, 0, found) || found->rule >= m->loop->rule_count) return -1;
+    if (run_dfa(m, mode, at, 0, found) || found->rule >= m->loop->rule_count) {
+        return -1;
+    }
     return found->rule && found->end == at ? -1 : 0;
 }

@@ -4,11 +4,10 @@
  * The Python runtime defines the behaviour, and takes over wherever this stops. The parts are
  * compiled as one unit, so that the inner loops can be inlined.
  */
-#define MODULE _native
-#define MODULE_NAME Py_STRINGIFY(MODULE)
+#define ONE_UNIT
 
-#include "border.h"
-#include "types.h"
+#include "native.h"
+#include "objects.c"
 #include "runs.c"
 #include "tables.c"
 #include "match.c"
@@ -26,15 +25,18 @@
 
 static int module_exec(PyObject *module)
 {
-    static const char *const names[] = {LEXER_FIELDS(AS_NAME)};
+    static const char *const names[] = { LEXER_FIELDS(AS_NAME) };
     ModuleState *state = PyModule_GetState(module);
-    for (int at = 0; at < LEXER_FIELD_COUNT; at++)
-        if (!(state->lexer_fields[at] = PyUnicode_InternFromString(names[at]))) return -1;
-    if (!(state->loop_type = PyType_FromModuleAndSpec(module, &loop_spec, NULL))
-        || !(state->block_type = PyType_FromSpec(&block_spec))
-        || !(state->matcher_type = PyType_FromSpec(&matcher_spec))
-        || !(state->cursor_type = PyType_FromSpec(&cursor_spec)))
+    for (int at = 0; at < LEXER_FIELD_COUNT; at++) {
+        if (!(state->lexer_fields[at] = PyUnicode_InternFromString(names[at]))) {
+            return -1;
+        }
+    }
+    if (!(state->loop_type = new_loop_type(module)) || !(state->block_type = new_block_type())
+        || !(state->matcher_type = new_matcher_type())
+        || !(state->cursor_type = new_cursor_type())) {
         return -1;
+    }
     return PyModule_AddType(module, (PyTypeObject *)state->loop_type);
 }
 
@@ -51,7 +53,9 @@ static void module_free(void *module)
     Py_CLEAR(state->block_type);
     Py_CLEAR(state->matcher_type);
     Py_CLEAR(state->cursor_type);
-    for (int at = 0; at < LEXER_FIELD_COUNT; at++) Py_CLEAR(state->lexer_fields[at]);
+    for (int at = 0; at < LEXER_FIELD_COUNT; at++) {
+        Py_CLEAR(state->lexer_fields[at]);
+    }
 }
 
 static PyModuleDef_Slot module_slots[] = {
@@ -66,7 +70,7 @@ static PyModuleDef_Slot module_slots[] = {
 };
 
 static PyModuleDef definition = {
-    PyModuleDef_HEAD_INIT, .m_name = MODULE_NAME, .m_size = sizeof(ModuleState),
+    PyModuleDef_HEAD_INIT,   .m_name = MODULE_NAME,         .m_size = sizeof(ModuleState),
     .m_slots = module_slots, .m_traverse = module_traverse, .m_free = module_free,
 };
 

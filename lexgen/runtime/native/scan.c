@@ -1,34 +1,11 @@
 /* Finds tokens and carries out their actions. Nothing here touches a Python object, so it may run
  * without the GIL. Whatever it does not know how to do, it leaves undone for the slow path. */
+#include "native.h"
 
-enum { DEPTH = 64 }; /* How many modes and levels a scan keeps to itself. The rest are Python's. */
-enum { STEPS = 1 << 16 }; /* After so many, `find` returns even with no token, so that signals are seen. */
-enum { REACH = 1 << 25 }; /* Likewise after so many characters. */
+enum {
+    STEPS = 1 << 16
+}; /* After so many, `find` returns even with no token, so that signals are seen. */
 enum { HAND_OVER = -3, JOINED = -2, DROPPED = -1 }; /* Results of `step` other than a kind. */
-
-typedef struct {
-    Py_ssize_t below, start, end;
-} Pushed;
-
-typedef struct {
-    DETAIL(AS_NUMBER_FIELD)
-} Detail;
-
-/* Offsets are kept modulo 2**32. Where there are `details`, a token with one has the kind ~kind. */
-typedef struct {
-    int32_t *kinds;
-    uint32_t *starts, *ends;
-    Detail *details;
-} Columns;
-
-typedef struct {
-    Matcher *matcher;
-    CURSOR_FIELDS(AS_NUMBER_FIELD) /* Its offsets count from the block's start. */
-    int strict, skipped, stopped, depth, level;
-    Py_ssize_t room; /* How many more modes may be pushed. */
-    Pushed stack[DEPTH];
-    Py_ssize_t levels[DEPTH]; /* The first is Python's top level. */
-} Scan;
 
 static int is_blank(const Text *text, Py_ssize_t at)
 {
@@ -39,16 +16,25 @@ static int is_blank(const Text *text, Py_ssize_t at)
 /* The width of the blanks that end a token and follow it, or -1 if their end is not in sight. */
 static Py_ssize_t measure(Matcher *m, Py_ssize_t start, Py_ssize_t end)
 {
-    const Text *text = &m->block->text;
+    const Text *text = &m->block->view;
     Py_ssize_t at = end;
-    while (at > start && is_blank(text, at - 1)) at--;
-    if (at == start) at = end;
+    while (at > start && is_blank(text, at - 1)) {
+        at--;
+    }
+    if (at == start) {
+        at = end;
+    }
     for (Py_ssize_t width = 0, stop = Py_MIN(m->stop, end + 256); at < stop; at++) {
         Py_UCS4 character = PyUnicode_READ(text->width, text->data, at);
-        if (character == ' ') width++;
-        else if (character == '\t') width = width / 8 * 8 + 8;
-        else if (character == '\f') width = 0;
-        else return width;
+        if (character == ' ') {
+            width++;
+        } else if (character == '\t') {
+            width = width / 8 * 8 + 8;
+        } else if (character == '\f') {
+            width = 0;
+        } else {
+            return width;
+        }
     }
     return -1;
 }
@@ -57,20 +43,26 @@ static Py_ssize_t measure(Matcher *m, Py_ssize_t start, Py_ssize_t end)
 static int change_level(Scan *s)
 {
     if (s->margin > s->levels[s->level]) {
-        if (s->level + 1 == DEPTH) return HAND_OVER;
+        if (s->level + 1 == DEPTH) {
+            return HAND_OVER;
+        }
         s->levels[++s->level] = s->margin;
-        return s->matcher->loop->indent_kind;
+        return s->matcher->loop->own_kinds[KIND_INDENT];
     }
-    if (!s->level || s->margin > s->levels[s->level - 1]) return HAND_OVER;
+    if (!s->level || s->margin > s->levels[s->level - 1]) {
+        return HAND_OVER;
+    }
     s->level--;
-    return s->matcher->loop->indent_kind + 1;
+    return s->matcher->loop->own_kinds[KIND_DEDENT];
 }
 
 static int can_change_modes(const Scan *s, const Rule *rule)
 {
     for (int at = 0, depth = s->depth; at < rule->changes; at++) {
         depth += (rule->change[at].action == DO_push) - (rule->change[at].action == DO_pop);
-        if (depth < 0 || depth > Py_MIN(DEPTH, s->room)) return 0;
+        if (depth < 0 || depth > Py_MIN(DEPTH, s->room)) {
+            return 0;
+        }
     }
     return 1;
 }
@@ -79,7 +71,9 @@ static void change_modes(Scan *s, const Rule *rule, Py_ssize_t end)
 {
     for (int at = 0; at < rule->changes; at++) {
         int action = rule->change[at].action;
-        if (action == DO_push) s->stack[s->depth++] = (Pushed){s->mode, s->start, end};
+        if (action == DO_push) {
+            s->stack[s->depth++] = (Pushed){s->mode, s->start, end};
+        }
         s->mode = action == DO_pop ? s->stack[--s->depth].below : rule->change[at].mode;
     }
 }
@@ -89,16 +83,23 @@ static int recover(Scan *s, Match *failed)
 {
     Matcher *m = s->matcher;
     Match next = {0, 0, 0, 0};
-    if (s->strict || s->position == m->stop) return -1;
+    if (s->strict || s->position == m->stop) {
+        return -1;
+    }
     /* The message tells of the entry that has no empty matches. */
-    Py_ssize_t codes = m->loop->end_code + 1, entry = m->loop->modes + s->mode;
+    Py_ssize_t codes = m->loop->end_code + 1, entry = entry_of(m->loop, ENTRY_nonempty, s->mode);
     const Row *const *starts = m->loop->starts;
     if ((m->loop->looks_behind || starts[entry * codes] != starts[s->mode * codes])
-        && (run_dfa(m, (int)entry, s->position, 0, failed) || failed->rule))
+        && (run_dfa(m, (int)entry, s->position, 0, failed) || failed->rule)) {
         return -1;
+    }
     for (failed->end = s->position + 1; failed->end < m->stop; failed->end++) {
-        if (longest_match(m, (int)s->mode, failed->end, &next)) return -1;
-        if (next.rule) return 0;
+        if (longest_match(m, (int)s->mode, failed->end, &next)) {
+            return -1;
+        }
+        if (next.rule) {
+            return 0;
+        }
     }
     return m->final ? 0 : -1;
 }
@@ -108,50 +109,46 @@ static int recover(Scan *s, Match *failed)
 SPECIALISED int step(Scan *s, Match match, Detail *detail)
 {
     Matcher *m = s->matcher;
-    if (!match.rule && longest_match(m, (int)s->mode, s->position, &match)) return HAND_OVER;
-    if (!match.rule && recover(s, &match)) return HAND_OVER;
+    if (!match.rule && longest_match(m, (int)s->mode, s->position, &match)) {
+        return HAND_OVER;
+    }
+    if (!match.rule && recover(s, &match)) {
+        return HAND_OVER;
+    }
     const Rule *rule = &m->loop->rules[match.rule];
-    int failed = !match.rule || HAS(rule, error), skip = HAS(rule, skip) && !failed;
-    if (HAS(rule, unknown) || (failed && s->strict) || !can_change_modes(s, rule)) return HAND_OVER;
-    if (HAS(rule, more) && !failed) {
-        if (match.end == m->stop) return HAND_OVER; /* Python must know the last piece. */
+    int failed = !match.rule || rule->fails, skip = rule->skips && !failed;
+    if (rule->is_slow || (failed && s->strict) || !can_change_modes(s, rule)) {
+        return HAND_OVER;
+    }
+    if (rule->joins && !failed) {
+        if (match.end == m->stop) {
+            return HAND_OVER; /* Python must know the last piece. */
+        }
         change_modes(s, rule, match.end);
         s->position = match.end;
         return JOINED;
     }
-    if (HAS(rule, newline) && !failed) {
+    if (rule->ends_line && !failed) {
         Py_ssize_t width = measure(m, s->start, match.end);
-        if (width < 0) return HAND_OVER;
+        if (width < 0) {
+            return HAND_OVER;
+        }
         skip |= !s->in_line;
-        s->in_line = 0, s->margin = width;
+        s->in_line = 0;
+        s->margin = width;
     } else if (!s->in_line && !skip) {
-        if (s->margin != s->levels[s->level]) return change_level(s);
+        if (s->margin != s->levels[s->level]) {
+            return change_level(s);
+        }
         s->in_line = 1;
     }
-    if (failed || HAS(rule, capture) || s->start < s->position)
-        *detail = (Detail){match.rule, s->position, match.rule ? match.end : match.stop, match.state};
+    if (failed || rule->captures || s->start < s->position) {
+        *detail =
+            (Detail){match.rule, s->position, match.rule ? match.end : match.stop, match.state};
+    }
     change_modes(s, rule, match.end);
     s->start = s->position = match.end;
-    return failed ? m->loop->error_kind : skip && !s->skipped ? DROPPED : rule->kind;
-}
-
-/* Follow the rows from *at, and give the one that has no move: NULL for the first, or at `stop`. */
-SPECIALISED const Row *walk(const Loop *loop, const void *data, int width, const Row *row, Py_ssize_t *at, Py_ssize_t stop)
-{
-    Py_ssize_t i = *at;
-    const Row *next = i < stop ? row->next[code_at(loop, data, width, i)] : NULL;
-    for (row = NULL; next;) {
-        row = next;
-        if (++i == stop) return *at = stop, NULL;
-        next = row->next[code_at(loop, data, width, i)];
-        if (next != row) continue;
-        /* While a row loops, no step waits for the one before, and the processor runs ahead. */
-        if (row->run) i = skip_run(row->run, data, width, i, stop);
-        while (i < stop && (next = row->next[code_at(loop, data, width, i)]) == row) i++;
-        if (i == stop) return *at = stop, NULL;
-    }
-    *at = i;
-    return row;
+    return failed ? m->loop->own_kinds[KIND_ERROR] : skip && !s->skipped ? DROPPED : rule->kind;
 }
 
 /* Take tokens that end where their last character matched and do nothing more, up to one that is
@@ -159,24 +156,35 @@ SPECIALISED const Row *walk(const Loop *loop, const void *data, int width, const
 SPECIALISED int take_plain(Scan *s, int width, Columns out, int count, int capacity, Match *other)
 {
     const Loop *loop = s->matcher->loop;
-    const void *data = s->matcher->block->text.data;
+    const void *data = s->matcher->block->view.data;
     const Py_ssize_t stop = Py_MIN(s->matcher->stop, s->position + REACH);
-    const int situation = s->start < s->position ? AFTER_MORE : s->skipped + (s->in_line ? 0 : AT_LINE_START);
+    const int situation =
+        s->start < s->position ? AFTER_MORE : s->skipped + (s->in_line ? 0 : AT_LINE_START);
     Py_ssize_t start = s->position, at = start;
     const Row *first = first_row(loop, data, width, (int)s->mode, at), *row;
     while (LIKELY(row = walk(loop, data, width, first, &at, stop))) {
         int yields = row->yields[situation];
         if (!LIKELY(yields != NOT_PLAIN)) {
-            if (row->accept < loop->rule_count) *other = (Match){at, at, row->accept, 0};
+            if (row->accept < loop->rule_count) {
+                *other = (Match){at, at, row->accept, 0};
+            }
             break;
         }
-        out.kinds[count] = row->kind, out.starts[count] = (uint32_t)start, out.ends[count] = (uint32_t)at;
+        out.kinds[count] = row->kind;
+        out.starts[count] = (uint32_t)start;
+        out.ends[count] = (uint32_t)at;
         start = at;
-        if ((count += yields) == capacity) break;
-        if (!LIKELY(!loop->looks_behind)) first = first_row(loop, data, width, (int)s->mode, at);
+        if ((count += yields) == capacity) {
+            break;
+        }
+        if (!LIKELY(!loop->looks_behind)) {
+            first = first_row(loop, data, width, (int)s->mode, at);
+        }
     }
     s->matcher->steps += at - s->position;
-    if (start > s->position) s->start = s->position = start;
+    if (start > s->position) {
+        s->start = s->position = start;
+    }
     return count;
 }
 
@@ -185,27 +193,40 @@ SPECIALISED int find_as(Scan *s, int width, Columns out, int capacity)
     int count = 0;
     const Py_ssize_t reach = s->position + REACH;
     s->matcher->interrupted = 0;
-    for (int steps = 0; count < capacity && !s->stopped && steps < STEPS && s->position < reach; steps++) {
+    for (int steps = 0; count < capacity && !s->stopped && steps < STEPS && s->position < reach;
+         steps++) {
         Match match = {0, 0, 0, 0};
         Detail detail = {-1, 0, 0, 0};
         if (s->position >= s->matcher->memo_end
-            && (count = take_plain(s, width, out, count, capacity, &match)) == capacity)
+            && (count = take_plain(s, width, out, count, capacity, &match)) == capacity) {
             break;
+        }
         Py_ssize_t start = s->start;
         int kind = step(s, match, &detail);
-        if (s->matcher->interrupted) break;
+        if (s->matcher->interrupted) {
+            break;
+        }
         s->stopped = kind == HAND_OVER;
-        if (kind < 0) continue;
-        if (detail.rule >= 0 && out.details) out.details[count] = detail, kind = ~kind;
-        out.kinds[count] = kind, out.starts[count] = (uint32_t)start, out.ends[count++] = (uint32_t)s->start;
+        if (kind < 0) {
+            continue;
+        }
+        if (detail.rule >= 0 && out.details) {
+            out.details[count] = detail;
+            kind = ~kind;
+        }
+        out.kinds[count] = kind;
+        out.starts[count] = (uint32_t)start;
+        out.ends[count++] = (uint32_t)s->start;
     }
     return count;
 }
 
 /* Find up to `capacity` tokens. The loop is compiled once for each width of character. */
-static int find(Scan *s, Columns out, int capacity)
+INTERNAL int find(Scan *s, Columns out, int capacity)
 {
-    int width = s->matcher->block->text.width;
-    if (width == 1) return find_as(s, 1, out, capacity);
+    int width = s->matcher->block->view.width;
+    if (width == 1) {
+        return find_as(s, 1, out, capacity);
+    }
     return width == 2 ? find_as(s, 2, out, capacity) : find_as(s, 4, out, capacity);
 }

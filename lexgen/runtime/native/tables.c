@@ -1,20 +1,12 @@
 /* Links a module's tables into rows. Every index is checked here, and so nowhere else. */
-
-#define AS_OBJECT_FIELD(name) PyObject *name;
-typedef struct {
-    TABLES(AS_OBJECT_FIELD)
-} Tables;
+#include "native.h"
 
 static int damaged(void)
 {
-    if (!PyErr_Occurred()) PyErr_SetString(PyExc_ValueError, "the tables are damaged");
+    if (!PyErr_Occurred()) {
+        PyErr_SetString(PyExc_ValueError, "the tables are damaged");
+    }
     return -1;
-}
-
-static void *allocate(size_t count, size_t size)
-{
-    void *memory = PyMem_Calloc(count ? count : 1, size);
-    return memory ? memory : PyErr_NoMemory();
 }
 
 /* A number from 0 up to a bound, or -1 with an error. */
@@ -38,14 +30,43 @@ static int link_codes(Loop *loop, const Tables *t)
 {
     int ranges = length_of(t->range_starts), next = below(item(t->range_starts, 0), 1), code = 0;
     int last = next ? -1 : below(item(t->range_starts, ranges - 1), 0x110000);
-    if (last < 0 || !(loop->codes = allocate((loop->last = Py_MAX(255, last)) + 1, 2))) return -1;
+    loop->last = Py_MAX(255, last);
+    if (last < 0 || !(loop->codes = allocate(loop->last + 1, sizeof *loop->codes))) {
+        return -1;
+    }
     for (int character = 0, range = 0; character <= (int)loop->last; character++) {
         if (character == next) {
             code = below(item(t->range_codes, range++), loop->end_code);
             next = range < ranges ? below(item(t->range_starts, range), 0x110000) : INT_MAX;
-            if (code < 0 || next <= character) return damaged();
+            if (code < 0 || next <= character) {
+                return damaged();
+            }
         }
         loop->codes[character] = (uint16_t)code;
+    }
+    return 0;
+}
+
+/* The place of a text in a list of names, or their count. */
+static int index_of(PyObject *text, const char *const *names, int count)
+{
+    int at = 0;
+    while (at < count && PyUnicode_CompareWithASCIIString(text, names[at])) {
+        at++;
+    }
+    return at;
+}
+
+static int add_change(const Loop *loop, Rule *rule, int action, PyObject *argument)
+{
+    int mode = action == DO_pop ? 0 : below(argument, loop->modes);
+    if (mode < 0) {
+        return -1;
+    }
+    if (rule->changes == CHANGES) {
+        rule->is_slow = 1;
+    } else {
+        rule->change[rule->changes++] = (Change){action, mode};
     }
     return 0;
 }
@@ -54,43 +75,99 @@ static int add_action(const Loop *loop, Rule *rule, PyObject *pair)
 {
     static const char *const names[] = {ACTIONS(AS_NAME)};
     PyObject *name = item(pair, 0);
-    int action = 0, mode = 0;
-    if (!name || !PyUnicode_Check(name)) return damaged();
-    while (action < DO_unknown && PyUnicode_CompareWithASCIIString(name, names[action])) action++;
-    if ((action == DO_push || action == DO_goto) && (mode = below(item(pair, 1), loop->modes)) < 0)
-        return -1;
-    if (action == DO_push || action == DO_goto || action == DO_pop) {
-        if (rule->changes == CHANGES) action = DO_unknown;
-        else rule->change[rule->changes].action = action, rule->change[rule->changes++].mode = mode;
+    if (!name || !PyUnicode_Check(name)) {
+        return damaged();
     }
-    rule->actions |= 1u << action;
-    return 0;
+    int action = index_of(name, names, ACTION_COUNT);
+    switch (action) {
+    case DO_skip:
+        rule->skips = 1;
+        return 0;
+    case DO_more:
+        rule->joins = 1;
+        return 0;
+    case DO_error:
+        rule->fails = 1;
+        return 0;
+    case DO_capture:
+        rule->captures = 1;
+        return 0;
+    case DO_newline:
+        rule->ends_line = 1;
+        return has_layout(loop) ? 0 : damaged();
+    case DO_push:
+    case DO_pop:
+    case DO_goto:
+        return add_change(loop, rule, action, item(pair, 1));
+    default: /* Also one that border.h lists, for as long as it has no case here. */
+        rule->is_slow = 1;
+        return 0;
+    }
+}
+
+/* The numbers of the kinds by their names. */
+static PyObject *link_kinds(Loop *loop)
+{
+    static const char *const names[] = {KINDS(AS_NAME)};
+    PyObject *numbers = PyDict_New();
+    for (int own = 0; own < KIND_COUNT; own++) {
+        loop->own_kinds[own] = -1;
+    }
+    for (int kind = 0; numbers && kind < length_of(loop->kinds); kind++) {
+        PyObject *name = item(loop->kinds, kind), *number = PyLong_FromLong(kind);
+        int own = PyUnicode_Check(name) ? index_of(name, names, KIND_COUNT) : KIND_COUNT;
+        if (own < KIND_COUNT) {
+            loop->own_kinds[own] = kind;
+        }
+        if (!number || PyDict_SetItem(numbers, name, number)) {
+            Py_CLEAR(numbers);
+        }
+        Py_XDECREF(number);
+    }
+    return numbers;
+}
+
+static int link_rule(const Loop *loop, Rule *rule, PyObject *source, PyObject *kind_numbers)
+{
+    static const char *const names[] = {RULE_FIELDS(AS_NAME)};
+    PyObject *kind = PyObject_GetAttrString(source, names[RULE_kind]);
+    PyObject *actions = kind ? PyObject_GetAttrString(source, names[RULE_actions]) : NULL;
+    rule->kind = actions ? below(PyDict_GetItem(kind_numbers, kind), INT_MAX) : -1;
+    int status = rule->kind < 0 ? -1 : 0;
+    for (int at = 0; !status && at < length_of(actions); at++) {
+        status = add_action(loop, rule, item(actions, at));
+    }
+    Py_XDECREF(kind);
+    Py_XDECREF(actions);
+    return status;
 }
 
 static int link_rules(Loop *loop, const Tables *t)
 {
-    PyObject *numbers = PyDict_New();
-    int kinds = length_of(loop->kinds), status = numbers ? 0 : -1;
-    for (int kind = 0; !status && kind < kinds; kind++) {
-        PyObject *number = PyLong_FromLong(kind);
-        status = number ? PyDict_SetItem(numbers, item(loop->kinds, kind), number) : -1;
-        Py_XDECREF(number);
-    }
-    loop->rule_count = length_of(t->rules), loop->error_kind = kinds - 1, loop->indent_kind = -1;
-    if (!status && !(loop->rules = allocate(loop->rule_count, sizeof(Rule)))) status = -1;
+    PyObject *kind_numbers = link_kinds(loop);
+    loop->rule_count = length_of(t->rules);
+    loop->rules = allocate(loop->rule_count, sizeof(Rule));
+    int is_sound =
+        kind_numbers && loop->rules && loop->rule_count && loop->own_kinds[KIND_ERROR] >= 0;
+    int status = is_sound ? 0 : damaged();
     for (int number = 0; !status && number < loop->rule_count; number++) {
-        Rule *rule = &loop->rules[number];
-        PyObject *kind = PyObject_GetAttrString(item(t->rules, number), "kind");
-        PyObject *actions = kind ? PyObject_GetAttrString(item(t->rules, number), "actions") : NULL;
-        if (!actions || (rule->kind = below(PyDict_GetItem(numbers, kind), kinds)) < 0) status = -1;
-        for (int at = 0; !status && at < length_of(actions); at++)
-            status = add_action(loop, rule, item(actions, at));
-        if (!status && HAS(rule, newline) && (loop->indent_kind = kinds - 3) < 0) status = damaged();
-        Py_XDECREF(kind);
-        Py_XDECREF(actions);
+        status = link_rule(loop, &loop->rules[number], item(t->rules, number), kind_numbers);
     }
-    Py_XDECREF(numbers);
-    return status || loop->rule_count ? status : damaged();
+    Py_XDECREF(kind_numbers);
+    return status;
+}
+
+/* Say in which situations a match that ends in a row needs nothing but its kind. */
+static void link_yields(Row *row, const Rule *rule)
+{
+    row->kind = rule->kind;
+    if (rule->joins || rule->fails || rule->ends_line || rule->captures || rule->is_slow
+        || rule->changes) {
+        return;
+    }
+    for (int situation = 0; situation < (rule->skips ? AFTER_MORE : AT_LINE_START); situation++) {
+        row->yields[situation] = rule->skips ? situation & 1 : 1;
+    }
 }
 
 static int link_row(const Loop *loop, Row *row, PyObject *moves, PyObject *accept)
@@ -99,40 +176,51 @@ static int link_row(const Loop *loop, Row *row, PyObject *moves, PyObject *accep
     uint8_t loops[256];
     memset(row->yields, NOT_PLAIN, SITUATIONS);
     for (int code = 0; code <= loop->end_code; code++) {
-        int target = below(item(moves, code), code < loop->end_code ? loop->states : SLOW_STATE + 1);
-        if (target < 0 || (target && row->state <= SLOW_STATE)) return damaged();
-        if (target) row->next[code] = row_of(loop, target);
+        int target = below(item(moves, code), code < loop->end_code ? loop->states : FIRST_STATE);
+        if (target < 0 || (target && row->state <= SLOW_STATE)) {
+            return damaged();
+        }
+        if (target) {
+            row->next[code] = row_of(loop, target);
+        }
     }
-    for (int character = 1; character < 255; character++)
+    for (int character = 1; character < 255; character++) {
         loops[character] = row->next[loop->codes[character]] == row;
-    for (int character = ' '; character <= '~'; character++) printable += loops[character];
+    }
+    for (int character = ' '; character <= '~'; character++) {
+        printable += loops[character];
+    }
     if (printable >= 80 || loops[' ']) { /* Names and numbers are too short to gain. */
-        if (!(row->run = allocate(1, sizeof(Run)))) return -1;
+        if (!(row->run = allocate(1, sizeof(Run)))) {
+            return -1;
+        }
         describe_run(row->run, loops);
     }
-    if ((row->final = row->accept = below(accept, INT32_MAX)) < 0) return -1;
+    if ((row->final = row->accept = below(accept, INT32_MAX)) < 0) {
+        return -1;
+    }
     if (row->accept && row->accept < loop->rule_count) {
-        const Rule *rule = &loop->rules[row->accept];
-        row->kind = rule->kind;
-        if (!rule->actions) row->yields[0] = row->yields[1] = 1;
-        if (rule->actions == 1u << DO_skip)
-            for (int situation = 0; situation < AFTER_MORE; situation++) row->yields[situation] = situation & 1;
+        link_yields(row, &loop->rules[row->accept]);
     }
     return 0;
 }
 
 static int link_accept_by_next(const Loop *loop, Row *row, PyObject *accepts)
 {
-    if (!(row->accept_by_next = allocate(loop->end_code + 1, sizeof(int32_t)))) return -1;
-    for (int code = 0; code <= loop->end_code; code++)
-        if ((row->final = row->accept_by_next[code] = below(item(accepts, code), INT32_MAX)) < 0)
+    if (!(row->accept_by_next = allocate(loop->end_code + 1, sizeof(int32_t)))) {
+        return -1;
+    }
+    for (int code = 0; code <= loop->end_code; code++) {
+        if ((row->final = row->accept_by_next[code] = below(item(accepts, code), INT32_MAX)) < 0) {
             return -1;
+        }
+    }
     return 0;
 }
 
-static int by_accept(const void *one, const void *other)
+INTERNAL int by_accept(const void *one, const void *other)
 {
-    return *(const int32_t *)one - *(const int32_t *)other;
+    return ((const Branch *)one)->accept - ((const Branch *)other)->accept;
 }
 
 static int link_lookaround(const Loop *loop, Row *row, PyObject *description)
@@ -142,66 +230,86 @@ static int link_lookaround(const Loop *loop, Row *row, PyObject *description)
     if (!test || !targets || !PyDict_Check(targets) || row->accept
         || (test->entry = below(item(description, 0), loop->entries)) < 0
         || (test->behind = below(item(description, 1), INT32_MAX)) < 0
-        || !(test->targets = allocate(PyDict_GET_SIZE(targets), sizeof *test->targets)))
+        || !(test->targets = allocate(PyDict_GET_SIZE(targets), sizeof *test->targets))) {
         return damaged();
-    for (Py_ssize_t at = 0; PyDict_Next(targets, &at, &accept, &state); test->count++)
+    }
+    for (Py_ssize_t at = 0; PyDict_Next(targets, &at, &accept, &state); test->count++) {
         if ((test->targets[test->count].accept = below(accept, INT32_MAX)) < 0
-            || (test->targets[test->count].state = below(state, loop->states)) < 0)
+            || (test->targets[test->count].state = below(state, loop->states)) < 0) {
             return -1;
+        }
+    }
     qsort(test->targets, test->count, sizeof *test->targets, by_accept);
     return 0;
 }
 
-static int link_each(const Loop *loop, PyObject *by_state, int (*link)(const Loop *, Row *, PyObject *))
+static int link_each(const Loop *loop, PyObject *by_state,
+                     int (*link)(const Loop *, Row *, PyObject *))
 {
     PyObject *key, *value;
-    if (!PyDict_Check(by_state)) return damaged();
+    if (!PyDict_Check(by_state)) {
+        return damaged();
+    }
     for (Py_ssize_t at = 0; PyDict_Next(by_state, &at, &key, &value);) {
         int state = below(key, loop->states);
-        if (state < 0 || link(loop, row_of(loop, state), value) < 0) return -1;
+        if (state < 0 || link(loop, row_of(loop, state), value) < 0) {
+            return -1;
+        }
     }
     return 0;
 }
 
-static int link_tables(Loop *loop, const Tables *t)
+INTERNAL int link_tables(Loop *loop, const Tables *t)
 {
     int state;
-    loop->states = length_of(t->moves), loop->entries = length_of(t->starts);
+    loop->states = length_of(t->moves);
+    loop->entries = length_of(t->starts);
     if (!PyTuple_Check(t->kinds) || loop->states <= SLOW_STATE
-        || (loop->binary = below(t->binary, 2)) < 0 || (loop->modes = below(t->modes, INT_MAX / 2)) < 0
-        || (loop->end_code = below(t->end_code, UINT16_MAX)) < 0)
+        || (loop->binary = below(t->binary, 2)) < 0
+        || (loop->modes = below(t->modes, INT_MAX / 2)) < 0
+        || (loop->end_code = below(t->end_code, UINT16_MAX)) < 0) {
         return damaged();
+    }
     Py_ssize_t width = loop->end_code + 1;
     loop->kinds = new_reference(t->kinds);
     loop->row_size = sizeof(Row) + width * sizeof(Row *);
     if (link_codes(loop, t) || link_rules(loop, t)
         || !(loop->rows = allocate(loop->states, loop->row_size))
-        || !(loop->starts = allocate(loop->entries * width, sizeof(Row *))))
+        || !(loop->starts = allocate(loop->entries * width, sizeof(Row *)))) {
         return -1;
+    }
     for (state = 0; state < loop->states; state++) {
         row_of(loop, state)->state = state;
-        if (link_row(loop, row_of(loop, state), item(t->moves, state), item(t->accepts, state)))
+        if (link_row(loop, row_of(loop, state), item(t->moves, state), item(t->accepts, state))) {
             return -1;
+        }
     }
     if (link_each(loop, t->accepts_by_next, link_accept_by_next)
-        || link_each(loop, t->lookarounds, link_lookaround))
+        || link_each(loop, t->lookarounds, link_lookaround)) {
         return -1;
+    }
     for (state = 0; state < loop->states; state++) {
         Row *row = row_of(loop, state);
-        if (row->final >= loop->rule_count) row->final = 0;
-        row->valid = row->final && !HAS(&loop->rules[row->final], error);
+        if (row->final >= loop->rule_count) {
+            row->final = 0;
+        }
+        row->valid = row->final && !loop->rules[row->final].fails;
     }
     for (Py_ssize_t at = 0; at < loop->entries * width; at++) {
-        if ((state = below(item(item(t->starts, at / width), at % width), loop->states)) < 0) return -1;
+        if ((state = below(item(item(t->starts, at / width), at % width), loop->states)) < 0) {
+            return -1;
+        }
         loop->starts[at] = row_of(loop, state);
         loop->looks_behind |= loop->starts[at] != loop->starts[at - at % width];
     }
-    if ((state = below(t->whole_start, loop->states)) < 0) return -1;
+    if ((state = below(t->whole_start, loop->states)) < 0) {
+        return -1;
+    }
     loop->whole_start = row_of(loop, state);
     return 0;
 }
 
-static void free_tables(Loop *loop)
+INTERNAL void free_tables(Loop *loop)
 {
     for (int state = 0; loop->rows && state < loop->states; state++) {
         Row *row = row_of(loop, state);

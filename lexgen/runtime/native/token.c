@@ -3,32 +3,31 @@
  * A token that the scanner makes holds only texts and numbers, so the collector need not track it
  * until someone assigns to it.
  */
-typedef struct {
-    PyObject_HEAD
-    PyObject *kind, *text, *detail;
-    Block *block;
-    Py_ssize_t at;
-    int assigned;
-} Token;
+#include "native.h"
 
 /* The closure of a getter: what it gives, and whether of the token's end. */
 enum { OFFSET = 0, LINE = 1, COLUMN = 2, OF_END = 4 };
 
 static PyObject *place_of(Token *token, int wanted)
 {
-    Py_ssize_t at = token->at;
-    if (!token->block || !token->text)
+    Py_ssize_t at = token->_at;
+    if (!token->block || !token->text) {
         return PyErr_Format(PyExc_AttributeError, "this token has no text or no place");
+    }
     if (wanted & OF_END && PyUnicode_CheckExact(token->text) && PyUnicode_IS_COMPACT(token->text)) {
         at += PyUnicode_GET_LENGTH(token->text);
     } else if (wanted & OF_END) {
         PyObject *text = new_reference(token->text);
         Py_ssize_t length = PyObject_Length(text);
         Py_DECREF(text);
-        if (length < 0 || check_place(length)) return NULL;
+        if (length < 0 || check_place(length)) {
+            return NULL;
+        }
         at += length;
     }
-    if (!(wanted & (LINE | COLUMN))) return PyLong_FromSsize_t(token->block->base + at);
+    if (!(wanted & (LINE | COLUMN))) {
+        return PyLong_FromSsize_t(token->block->base + at);
+    }
     return locate(token->block, at, wanted & LINE);
 }
 
@@ -44,7 +43,9 @@ static PyObject *token_place(PyObject *self, void *wanted)
 static int token_setattr(PyObject *self, PyObject *name, PyObject *value)
 {
     Py_BEGIN_CRITICAL_SECTION(self);
-    if (!PyObject_GC_IsTracked(self)) PyObject_GC_Track(self);
+    if (!PyObject_GC_IsTracked(self)) {
+        PyObject_GC_Track(self);
+    }
     ((Token *)self)->assigned = 1;
     Py_END_CRITICAL_SECTION();
     return PyObject_GenericSetAttr(self, name, value);
@@ -61,7 +62,9 @@ static PyObject *token_block(PyObject *self, void *Py_UNUSED(closure))
 
 static int token_set_block(PyObject *self, PyObject *block, void *Py_UNUSED(closure))
 {
-    if (!is_block(block)) return -1;
+    if (!is_block(block)) {
+        return -1;
+    }
     Py_BEGIN_CRITICAL_SECTION(self);
     Py_XSETREF(((Token *)self)->block, (Block *)new_reference(block));
     Py_END_CRITICAL_SECTION();
@@ -73,7 +76,7 @@ static int token_traverse(PyObject *self, visitproc visit, void *arg)
     Py_VISIT(Py_TYPE(self));
     Py_VISIT(((Token *)self)->kind);
     Py_VISIT(((Token *)self)->text);
-    Py_VISIT(((Token *)self)->detail);
+    Py_VISIT(((Token *)self)->_detail);
     return 0;
 }
 
@@ -81,7 +84,7 @@ static int token_clear(PyObject *self)
 {
     Py_CLEAR(((Token *)self)->kind);
     Py_CLEAR(((Token *)self)->text);
-    Py_CLEAR(((Token *)self)->detail);
+    Py_CLEAR(((Token *)self)->_detail);
     return 0;
 }
 
@@ -104,13 +107,8 @@ static void token_dealloc(PyObject *self)
     Py_TRASHCAN_END
 }
 
-static PyMemberDef token_members[] = {
-    {"kind", T_OBJECT_EX, offsetof(Token, kind), 0, NULL},
-    {"text", T_OBJECT_EX, offsetof(Token, text), 0, NULL},
-    {"_detail", T_OBJECT, offsetof(Token, detail), 0, NULL},
-    {"_at", T_PYSSIZET, offsetof(Token, at), 0, NULL},
-    {0},
-};
+#define AS_TOKEN_MEMBER(name, type) {#name, type, offsetof(Token, name), 0, NULL},
+static PyMemberDef token_members[] = {TOKEN_FIELDS(AS_TOKEN_MEMBER){0}};
 
 static PyGetSetDef token_getters[] = {
     {"start", token_place, NULL, "The offset of the first character.", (void *)OFFSET},
@@ -124,30 +122,40 @@ static PyGetSetDef token_getters[] = {
 };
 
 static PyType_Slot token_slots[] = {
-    {Py_tp_doc, "A piece of the input. Offsets count from 0; lines and columns from 1, in characters."},
-    {Py_tp_dealloc, token_dealloc}, {Py_tp_traverse, token_traverse}, {Py_tp_clear, token_clear},
-    {Py_tp_setattro, token_setattr}, {Py_tp_members, token_members}, {Py_tp_getset, token_getters},
+    {Py_tp_doc,
+     "A piece of the input. Offsets count from 0; lines and columns from 1, in characters."},
+    {Py_tp_dealloc, token_dealloc},
+    {Py_tp_traverse, token_traverse},
+    {Py_tp_clear, token_clear},
+    {Py_tp_setattro, token_setattr},
+    {Py_tp_members, token_members},
+    {Py_tp_getset, token_getters},
     {0},
 };
 
 static PyType_Spec token_spec = {
-    MODULE_NAME ".Token", sizeof(Token), 0,
-    Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE | Py_TPFLAGS_HAVE_GC, token_slots,
+    MODULE_NAME ".Token",
+    sizeof(Token),
+    0,
+    Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE | Py_TPFLAGS_HAVE_GC,
+    token_slots,
 };
 
 /* Each generated module has a class of its own. */
-static PyObject *new_token_type(PyObject *base)
+INTERNAL PyObject *new_token_type(PyObject *base)
 {
     if (!PyType_Check(base) || ((PyTypeObject *)base)->tp_basicsize != sizeof(PyObject)
-        || ((PyTypeObject *)base)->tp_dictoffset)
+        || ((PyTypeObject *)base)->tp_dictoffset) {
         return PyErr_Format(PyExc_TypeError, "expected a class with empty __slots__");
+    }
     PyObject *bases = PyTuple_Pack(1, base), *module = PyObject_GetAttrString(base, "__module__");
     PyObject *type = bases && module ? PyType_FromSpecWithBases(&token_spec, bases) : NULL;
     PyObject *name = type ? PyObject_GetAttrString(type, "__name__") : NULL;
     /* Naming it again takes this extension's name out of error messages. */
     if (!name || PyObject_SetAttrString(type, "__name__", name)
-        || PyObject_SetAttrString(type, "__module__", module))
+        || PyObject_SetAttrString(type, "__module__", module)) {
         Py_CLEAR(type);
+    }
     Py_XDECREF(bases);
     Py_XDECREF(module);
     Py_XDECREF(name);

@@ -1,8 +1,16 @@
 /* The types that the other files share. */
+#ifndef LEXGEN_TYPES_H
+#define LEXGEN_TYPES_H
+
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 #include <stdint.h>
 #include <structmember.h>
+
+#include "border.h"
+
+#define MODULE _native
+#define MODULE_NAME Py_STRINGIFY(MODULE)
 
 #if defined(__GNUC__)
 #define SPECIALISED static inline __attribute__((always_inline))
@@ -17,23 +25,48 @@
 #define Py_END_CRITICAL_SECTION() }
 #endif
 
+/* What the lists of border.h become. */
 #define AS_NAME(name) #name,
 #define AS_NUMBER_FIELD(name) Py_ssize_t name;
+#define AS_OBJECT_FIELD(name) PyObject *name;
 #define AS_ACTION(name) DO_##name,
+#define AS_KIND(name) KIND_##name,
+#define AS_STATE(name) name##_STATE,
+#define AS_ENTRY(name) ENTRY_##name,
+#define AS_RULE_FIELD(name) RULE_##name,
 #define AS_LEXER_FIELD(name) LEXER_##name,
-#define HAS(rule, action) ((rule)->actions >> DO_##action & 1)
+#define AS_METHOD(type, name, flags, parameters, doc)                                              \
+    {#name, (PyCFunction)(void (*)(void))type##_##name, flags,                                     \
+     #name "($self, " parameters "/)\n--\n\n" doc},
 
-enum { ACTIONS(AS_ACTION) DO_unknown };
+enum { ACTIONS(AS_ACTION) ACTION_COUNT };
+enum { KINDS(AS_KIND) KIND_COUNT };
+enum { STATES(AS_STATE) FIRST_STATE };
+enum { ENTRIES(AS_ENTRY) ENTRY_GROUPS };
+enum { RULE_FIELDS(AS_RULE_FIELD) RULE_FIELD_COUNT };
 enum { LEXER_FIELDS(AS_LEXER_FIELD) LEXER_FIELD_COUNT };
-enum { SLOW_STATE = 1, CHANGES = 4, RANGES = 4 };
+
+enum { CHANGES = 4 }; /* How many changes of mode one rule may make here. */
+enum { RANGES = 4 };  /* How many ranges of characters the vector instructions test. */
+enum { DEPTH = 64 };  /* How many modes and levels a scan keeps to itself. The rest are Python's. */
+enum { REACH = 1 << 25 }; /* After so many characters, a loop looks at the signals. */
 /* A scan's situation is 1 if it keeps skipped tokens, plus AT_LINE_START; or it is AFTER_MORE. */
 enum { AT_LINE_START = 2, AFTER_MORE = 4, SITUATIONS, NOT_PLAIN = 2 };
 
 typedef struct {
+    TABLES(AS_OBJECT_FIELD)
+} Tables;
+
+typedef struct {
+    int action, mode;
+} Change;
+
+typedef struct {
     int kind;
-    unsigned actions; /* A bit for each. */
-    int changes;      /* How many of them change the mode: */
-    struct { int action, mode; } change[CHANGES];
+    int skips, joins, fails, ends_line, captures;
+    int is_slow; /* Whether it has an action that only Python carries out. */
+    int changes;
+    Change change[CHANGES];
 } Rule;
 
 /* The characters on which a state loops. The ranges hold most of them, for vector instructions. */
@@ -42,8 +75,12 @@ typedef struct {
 } Run;
 
 typedef struct {
+    int32_t accept, state;
+} Branch;
+
+typedef struct {
     int entry, behind, count;
-    struct { int32_t accept, state; } *targets; /* Sorted. */
+    Branch *targets; /* Sorted. */
 } Lookaround;
 
 /* A state. */
@@ -52,7 +89,8 @@ typedef struct Row {
     uint8_t yields[SITUATIONS]; /* How many tokens a match that ends here makes, or NOT_PLAIN. */
     Run *run;
     int32_t state, accept;
-    int32_t final, valid; /* The rule for a whole text that ends here, and whether it is no error. */
+    int32_t final,
+        valid; /* The rule for a whole text that ends here, and whether it is no error. */
     int32_t *accept_by_next;
     Lookaround *lookaround;
     const struct Row *next[]; /* By code. NULL is the dead state. */
@@ -68,9 +106,9 @@ typedef struct {
     PyObject_HEAD
     ModuleState *module;
     int binary, end_code, modes, entries, states, rule_count;
-    int looks_behind;             /* Whether the code before a token ever chooses its first row. */
-    int indent_kind, error_kind;  /* DEDENT follows INDENT. With no indentation, that is -1. */
-    uint16_t *codes;              /* By character up to `last`, whose code all later ones share. */
+    int looks_behind;          /* Whether the code before a token ever chooses its first row. */
+    int own_kinds[KIND_COUNT]; /* Their numbers, or -1 for those that the module lacks. */
+    uint16_t *codes;           /* By character up to `last`, whose code all later ones share. */
     Py_UCS4 last;
     char *rows;
     Py_ssize_t row_size;
@@ -86,11 +124,11 @@ typedef struct {
     int width; /* Bytes for each character. */
 } Text;
 
-/* A stretch of the input and its place there. It holds an exact str or bytes, so is in no cycle. */
+/* A stretch of the input and its place there. It owns only exact texts, so is in no cycle. */
 typedef struct {
     PyObject_HEAD
-    PyObject *source;
-    Text text;
+    PyObject *text, *filename;
+    Text view;
     Py_ssize_t base, line, column;
     Py_ssize_t *line_starts, lines, recent; /* Found when someone asks. */
     PyObject *recent_line;
@@ -121,51 +159,39 @@ typedef struct {
     unsigned ticks;          /* Counts up to the next look at the signals. */
     int interrupted;         /* Whether a signal's handler has raised. */
     PyThreadState *released; /* While the GIL is. */
-    Py_ssize_t steps; /* How many characters have been read, for tests of linear time. */
+    Py_ssize_t steps;        /* How many characters have been read, for tests of linear time. */
 } Matcher;
 
-static PyObject *new_reference(void *object)
-{
-    Py_INCREF((PyObject *)object);
-    return object;
-}
+typedef struct {
+    Py_ssize_t below, start, end;
+} Pushed;
 
-static void free_instance(void *object)
-{
-    PyTypeObject *type = Py_TYPE((PyObject *)object);
-    type->tp_free(object);
-    Py_DECREF(type);
-}
+typedef struct {
+    DETAIL(AS_NUMBER_FIELD)
+} Detail;
 
-static PyObject *refuse_new(PyTypeObject *type, PyObject *Py_UNUSED(a), PyObject *Py_UNUSED(k))
-{
-    return PyErr_Format(PyExc_TypeError, "cannot create '%s' instances", type->tp_name);
-}
+/* Offsets are kept modulo 2**32. Where there are `details`, a token with one has the kind ~kind. */
+typedef struct {
+    int32_t *kinds;
+    uint32_t *starts, *ends;
+    Detail *details;
+} Columns;
 
-static int view_text(PyObject *object, Text *text)
-{
-    if (PyBytes_Check(object)) {
-        *text = (Text){PyBytes_AS_STRING(object), PyBytes_GET_SIZE(object), 1};
-        return 0;
-    }
-    if (PyUnicode_GetLength(object) < 0) return -1; /* This also makes an old string ready. */
-    *text = (Text){PyUnicode_DATA(object), PyUnicode_GET_LENGTH(object), PyUnicode_KIND(object)};
-    return 0;
-}
+typedef struct {
+    Matcher *matcher;
+    CURSOR_FIELDS(AS_NUMBER_FIELD) /* Its offsets count from the block's start. */
+    int strict, skipped, stopped, depth, level;
+    Py_ssize_t room; /* How many more modes may be pushed. */
+    Pushed stack[DEPTH];
+    Py_ssize_t levels[DEPTH]; /* The first is Python's top level. */
+} Scan;
 
-static inline Row *row_of(const Loop *loop, int state)
-{
-    return (Row *)(loop->rows + state * loop->row_size);
-}
+typedef struct {
+    PyObject_HEAD
+    PyObject *kind, *text, *_detail;
+    Block *block;
+    Py_ssize_t _at;
+    int assigned;
+} Token;
 
-SPECIALISED int code_at(const Loop *loop, const void *data, int width, Py_ssize_t at)
-{
-    Py_UCS4 character = PyUnicode_READ(width, data, at);
-    return loop->codes[width == 1 || character < loop->last ? character : loop->last];
-}
-
-SPECIALISED const Row *first_row(const Loop *loop, const void *data, int width, int entry, Py_ssize_t at)
-{
-    int before = loop->looks_behind && at ? code_at(loop, data, width, at - 1) : loop->end_code;
-    return loop->starts[(Py_ssize_t)entry * (loop->end_code + 1) + before];
-}
+#endif

@@ -1,26 +1,32 @@
 /* Judging whole texts. */
+#include "native.h"
 
 /* The row after a whole text: state 0's if it dies, and NULL after an error. */
 static const Row *read_whole(const Loop *loop, PyObject *source)
 {
     Text text;
-    if (!fits_loop(loop, source) || view_text(source, &text)) return NULL;
+    if (!fits_loop(loop, source) || view_text(source, &text)) {
+        return NULL;
+    }
     const Row *row = loop->whole_start;
     for (Py_ssize_t at = 0; row && at < text.size;) {
-        if (at && PyErr_CheckSignals()) return NULL;
-        for (Py_ssize_t stop = Py_MIN(text.size, at + REACH); row && at < stop; at++)
+        if (at && PyErr_CheckSignals()) {
+            return NULL;
+        }
+        for (Py_ssize_t stop = Py_MIN(text.size, at + REACH); row && at < stop; at++) {
             row = row->next[code_at(loop, text.data, text.width, at)];
+        }
     }
     return row ? row : row_of(loop, 0);
 }
 
-static PyObject *loop_whole_rule(PyObject *self, PyObject *source)
+INTERNAL PyObject *loop_whole_rule(PyObject *self, PyObject *source)
 {
     const Row *row = read_whole((Loop *)self, source);
     return row ? PyLong_FromLong(row->final) : NULL;
 }
 
-static PyObject *loop_accepts(PyObject *self, PyObject *source)
+INTERNAL PyObject *loop_accepts(PyObject *self, PyObject *source)
 {
     const Row *row = read_whole((Loop *)self, source);
     return row ? PyBool_FromLong(row->valid) : NULL;

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import accumulate
 
-from lexgen.patterns.charset import ASCII, CharSet
+from lexgen.text.charset import ASCII, CharSet
 
 _GROUPS = {"gc": "gc", "generalcategory": "gc", "sc": "sc", "script": "sc"}
 _GROUPS |= {"scx": "scx", "scriptextensions": "scx"}
@@ -14,7 +14,7 @@ _GROUPS |= {"scx": "scx", "scriptextensions": "scx"}
 @cache
 def _records() -> list[tuple[str, list[str], str]]:
     """The table's lines as (group, names, data)."""
-    text = files("lexgen.patterns").joinpath("unicode.txt").read_text(encoding="ascii")
+    text = files("lexgen.text").joinpath("unicode.txt").read_text(encoding="ascii")
     rows = (line.split(";") for line in text.splitlines() if not line.startswith("#"))
     return [(group, names.split(), data) for group, names, data in rows]
 

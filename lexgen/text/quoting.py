@@ -2,7 +2,7 @@
 
 import unicodedata
 
-from lexgen.patterns import unicode
+from lexgen.text import unicode
 
 _SHORT_ESCAPES = {"\n": r"\n", "\r": r"\r", "\t": r"\t"}
 

@@ -8,15 +8,15 @@ from contextlib import contextmanager
 from typing import Any
 
 from lexgen.automata.dfa import DEAD
+from lexgen.matching.rule_sets import Dialect, Regex, build_automaton, parse
 from lexgen.patterns import boundary, tree
-from lexgen.patterns.quoting import clip, escape, quote, visible
 from lexgen.patterns.spelling import spell_class
-from lexgen.porting.rule_sets import Dialect, Regex, build_automaton, parse
 from lexgen.syntax.classes import EXACTLY_RE
 from lexgen.syntax.escapes import Reader
 from lexgen.syntax.regex_tokens import RegexScanner, RegexToken
 from lexgen.syntax.rule_list import flag_letters
 from lexgen.syntax.statements import WORDS
+from lexgen.text.quoting import clip, escape, quote, visible
 
 _ANCHORS = {
     boundary.TEXT_START: r"\A",

@@ -14,14 +14,14 @@ from lexgen.automata.dfa import TooLarge
 from lexgen.automata.subset import Budget, determinize
 from lexgen.diagnostics import Problem
 from lexgen.emit.tables import build_tables
+from lexgen.matching.matcher import Match, matcher_for
 from lexgen.patterns import tree
-from lexgen.patterns.charset import NOTHING
-from lexgen.patterns.quoting import escape, listing
 from lexgen.patterns.rules import Action, Mode, Rule, Spec
-from lexgen.porting.matching import Match, matcher_for
 from lexgen.syntax.escapes import Reader
 from lexgen.syntax.regex import parse_regex
 from lexgen.syntax.rule_list import flag_letters
+from lexgen.text.charset import NOTHING
+from lexgen.text.quoting import escape, listing
 
 _NEVER = tree.Chars(NOTHING)
 # The package `regex` gives these a meaning that `re` does not.

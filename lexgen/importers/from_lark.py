@@ -11,10 +11,10 @@ from lark.load_grammar import load_grammar
 
 from lexgen.automata.labels import all_accepts
 from lexgen.automata.lexer import Automaton
-from lexgen.patterns.quoting import listing
-from lexgen.porting.lark_terminals import as_regex, is_embedded, keywords_of
-from lexgen.porting.rule_sets import Dialect, build_automaton
-from lexgen.porting.spec_text import CannotImport, SpecText, unnamed_kinds
+from lexgen.importers.spec_text import CannotImport, SpecText, unnamed_kinds
+from lexgen.matching.lark_terminals import as_regex, is_embedded, keywords_of
+from lexgen.matching.rule_sets import Dialect, build_automaton
+from lexgen.text.quoting import listing
 
 _DIALECT = Dialect(0)
 _MOST_NAMED = 5

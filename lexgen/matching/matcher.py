@@ -10,6 +10,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from lexgen.emit.modules import run_source
+from lexgen.emit.native import border_format
 from lexgen.emit.tables import Tables
 from lexgen.patterns.rules import Spec
 
@@ -33,7 +34,7 @@ def _compiled(extension: Any, spec: Spec, tables: Tables) -> Callable[[Any], Mat
     actions = ([("skip", None)] if rule.action.skip else [] for rule in spec.rules)
     starts, codes = zip(*tables.ranges, strict=True)
     loop = extension.Loop(
-        format=2, binary=spec.binary, kinds=("K", "ERROR"),
+        format=border_format(), binary=spec.binary, kinds=("K", "ERROR"),
         rules=[SimpleNamespace(kind="K", actions=own) for own in ([], *actions)],
         modes=len(spec.modes), range_starts=starts, range_codes=codes, end_code=tables.width - 1,
         moves=tables.moves, accepts=tables.accepts, accepts_by_next=tables.accepts_by_next,
@@ -44,7 +45,7 @@ def _compiled(extension: Any, spec: Spec, tables: Tables) -> Callable[[Any], Mat
 
 def _in_python(module: Any, text: Any) -> Match:
     text = module._checked(text)
-    slow_path, codes = module._Matcher(text, None), module._classify(text)
+    slow_path, codes = module._Matcher(module._Buffer(text)), module._classify(text)
     codes += [module._END] if module._WIDE else bytes([module._END])  # It is also before the start.
     memo, starts, moves, accepts = slow_path.memo, module._STARTS, module._MOVES, module._ACCEPTS
     skips = [bool(rule.actions) for rule in module._RULES]

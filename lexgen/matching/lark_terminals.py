@@ -11,9 +11,9 @@ from lexgen.automata.dfa import DEAD
 from lexgen.automata.guessing import Guesser
 from lexgen.automata.labels import Lookaround
 from lexgen.automata.subset import Budget
-from lexgen.patterns import unicode
-from lexgen.patterns.charset import CharSet
-from lexgen.porting.rule_sets import Dialect, Regex, build_automaton
+from lexgen.matching.rule_sets import Dialect, Regex, build_automaton
+from lexgen.text import unicode
+from lexgen.text.charset import CharSet
 
 
 def as_regex(terminal: TerminalDef, skip: bool = False) -> Regex:

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from lexgen.extras import needing
-from lexgen.patterns.quoting import clip
+from lexgen.importers.spec_text import CannotImport, SpecText, any_of, name_of, unnamed_kinds
 from lexgen.patterns.rules import MAIN
-from lexgen.porting.spec_text import CannotImport, SpecText, any_of, name_of, unnamed_kinds
+from lexgen.text.quoting import clip
 
 _CHANGES = {"begin": "goto", "push_state": "push", "pop_state": "pop"}
 

@@ -1,1 +1,0 @@
-"""Internal: rules that were written for PLY or lark, run as they are or rewritten as a spec."""

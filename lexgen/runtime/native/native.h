@@ -1,0 +1,72 @@
+/* What each file offers the others. Unless it says otherwise, a function that returns an object
+ * returns a new reference, and one that fails returns NULL or -1 with an exception set. */
+#ifndef LEXGEN_NATIVE_H
+#define LEXGEN_NATIVE_H
+
+#include "walk.h"
+
+/* module.c compiles all files as one unit. On its own, as in an editor, each is valid too. */
+#ifdef ONE_UNIT
+#define INTERNAL static
+#else
+#define INTERNAL
+#endif
+
+static inline PyObject *new_reference(void *object)
+{
+    Py_INCREF((PyObject *)object);
+    return object;
+}
+
+/* objects.c */
+INTERNAL void free_instance(void *object);
+INTERNAL PyObject *refuse_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords);
+INTERNAL int view_text(PyObject *object, Text *text); /* The view borrows from the object. */
+INTERNAL void *allocate(size_t count, size_t size);
+INTERNAL int fits_loop(const Loop *loop, PyObject *source);
+INTERNAL PyObject *text_between(const Block *block, int binary, Py_ssize_t start, Py_ssize_t end);
+
+/* runs.c */
+INTERNAL void describe_run(Run *run, uint8_t loops[256]);
+
+/* tables.c */
+INTERNAL int link_tables(Loop *loop, const Tables *t);
+INTERNAL void free_tables(Loop *loop);
+INTERNAL int by_accept(const void *one, const void *other);
+
+/* match.c and scan.c set no exception, unless a signal's handler does. */
+INTERNAL int run_dfa(Matcher *m, int entry, Py_ssize_t at, int depth, Match *found);
+INTERNAL int longest_match(Matcher *m, int mode, Py_ssize_t at, Match *found);
+INTERNAL int find(Scan *s, Columns out, int capacity);
+
+/* block.c */
+INTERNAL PyObject *new_block_type(void);
+INTERNAL int is_block(PyObject *object);
+INTERNAL int check_place(Py_ssize_t number);
+INTERNAL PyObject *locate(Block *block, Py_ssize_t at, int wants_line);
+
+/* token.c */
+INTERNAL PyObject *new_token_type(PyObject *base);
+
+/* columns.c */
+INTERNAL PyObject *fill(Scan *s, PyObject *arguments);
+
+/* cursor.c */
+INTERNAL PyObject *new_cursor_type(void);
+INTERNAL PyObject *new_cursor(Matcher *m, PyObject *lexer);
+
+/* matcher.c */
+INTERNAL PyObject *new_matcher_type(void);
+INTERNAL PyObject *loop_matcher(PyObject *self, PyObject *block);
+
+/* whole.c */
+INTERNAL PyObject *loop_whole_rule(PyObject *self, PyObject *source);
+INTERNAL PyObject *loop_accepts(PyObject *self, PyObject *source);
+
+/* arrow.c */
+INTERNAL PyObject *loop_judge_column(PyObject *self, PyObject *arguments);
+
+/* loop.c */
+INTERNAL PyObject *new_loop_type(PyObject *module);
+
+#endif

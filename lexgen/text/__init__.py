@@ -1,0 +1,1 @@
+"""Internal: characters and texts, with no knowledge of patterns."""
