@@ -1,12 +1,23 @@
-"""Builds the compiled loop with the package. Where that fails, everything runs in Python."""
+"""Builds the compiled loops with the package. Where that fails, everything runs in Python."""
 
 import sys
 from glob import glob
 
 from setuptools import Extension, setup
 
-SOURCES = "lexgen/runtime/native"
-loop = Extension(
-    "lexgen._native", [f"{SOURCES}/module.c"], depends=sorted(glob(f"{SOURCES}/*")), optional=True
-)
-setup(ext_modules=[loop] if sys.implementation.name == "cpython" else [])
+RUNTIME, MATCHING = "lexgen/runtime/native", "lexgen/matching/native"
+loops = [
+    Extension(
+        "lexgen._native",
+        [f"{RUNTIME}/module.c"],
+        depends=sorted(glob(f"{RUNTIME}/*")),
+        optional=True,
+    ),
+    Extension(
+        "lexgen.matching._known_states",
+        sorted(glob(f"{MATCHING}/*.c")),
+        depends=[f"{MATCHING}/lazy.h"],
+        optional=True,
+    ),
+]
+setup(ext_modules=loops if sys.implementation.name == "cpython" else [])

@@ -20,7 +20,8 @@ else:
         if name in ("machines", "adapters"):
             return importlib.import_module(f"lexgen.{name}")
         if name in __all__:
-            return getattr(importlib.import_module("lexgen.library"), name)
+            home = "lexgen.diagnostics" if name[0].isupper() else "lexgen.library"
+            return getattr(importlib.import_module(home), name)
         raise AttributeError(f"module 'lexgen' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

@@ -36,9 +36,12 @@ class SpecBuild:
     def module_source(self, file_name: str) -> str:
         return emit_lexer(self.automaton.spec, self.tables, file_name)
 
+    @property
+    def identity(self) -> str:
+        return "\n".join(self.automaton.spec.listing)
+
     def module(self) -> ModuleType:
-        identity = "\n".join(self.automaton.spec.listing)
-        return execute(identity, lambda: self.module_source(PurePath(self.source.name).name))
+        return execute(self.identity, lambda: self.module_source(PurePath(self.source.name).name))
 
     def as_machine(self, labelled: bool = True) -> StateMachine:
         budget = Budget(self.max_states, limits.WORK_PER_PROOF)
@@ -75,8 +78,9 @@ class MachineBuild:
     def module_source(self, file_name: str) -> str:
         return generation.module_source(self.machine, file_name)
 
-    def module(self) -> ModuleType:
-        return self.machine.compile()
+    @property
+    def identity(self) -> str:
+        return self._view.identity
 
     def warnings(self) -> list[Diagnostic]:
         return in_file_order(d for d in self._view.origin.warnings if d.severity == "warning")

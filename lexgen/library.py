@@ -1,22 +1,24 @@
-"""The functions that `import lexgen` offers."""
+"""The functions that `import lexgen` offers. Each imports the generator only if it must build."""
 
+import re
 from collections.abc import Iterable
-from pathlib import PurePath
 from types import ModuleType
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from lexgen import files, limits
-from lexgen.builds import Build, SpecBuild
-from lexgen.diagnostics import Diagnostic, SpecError
-from lexgen.pipeline import build, build_file
-from lexgen.syntax.rule_list import Regex, read_rule_list
+from lexgen import limits, loading, sources
+
+if TYPE_CHECKING:
+    from lexgen.builds import Build
+    from lexgen.diagnostics import Diagnostic
+
+_Regex = str | re.Pattern[str]
 
 
-def _build(spec_text: str, name: str, max_states: int) -> Build:
+def _encoded(spec_text: str) -> bytes:
     if not isinstance(spec_text, str):
         found = type(spec_text).__name__
         raise TypeError(f"expected the spec's text as a str, not {found}; lexgen.load reads a file")
-    return build_file(name, spec_text.encode(errors="surrogatepass"), max_states)
+    return spec_text.encode(errors="surrogatepass")
 
 
 def generate(spec_text: str, *, name: str = "spec", max_states: int = limits.DFA_STATES) -> str:
@@ -24,24 +26,29 @@ def generate(spec_text: str, *, name: str = "spec", max_states: int = limits.DFA
 
     The text may also be a machine's: XML, or the format that the ending of `name` says.
     """
-    built, path = _build(spec_text, name, max_states), PurePath(name)
+    from pathlib import PurePath
+
+    from lexgen.builds import SpecBuild
+    from lexgen.pipeline import build_file
+
+    built, path = build_file(name, _encoded(spec_text), max_states), PurePath(name)
     ending = "" if path.suffix else ".lexgen" if isinstance(built, SpecBuild) else ".xml"
     return built.module_source(path.name + ending)
 
 
 def compile(spec_text: str, *, max_states: int = limits.DFA_STATES) -> ModuleType:
     """The module that `generate` writes, ready to use."""
-    return _build(spec_text, "spec", max_states).module()
+    return loading.module_of_file("spec", _encoded(spec_text), max_states)
 
 
-def load(path_or_name: files.StrPath, *, max_states: int = limits.DFA_STATES) -> ModuleType:
+def load(path_or_name: sources.StrPath, *, max_states: int = limits.DFA_STATES) -> ModuleType:
     """The module of a spec or machine file, or of the bundled one with that name."""
-    path = files.locate(path_or_name)
-    return build_file(str(path), files.read_bytes(path), max_states).module()
+    path = sources.locate(path_or_name)
+    return loading.module_of_file(path, sources.read_bytes(path), max_states)
 
 
 def from_rules(
-    rules: Iterable[tuple[str, Regex]],
+    rules: Iterable[tuple[str, _Regex]],
     skip: Iterable[str] = (),
     *,
     order: Literal["longest", "first"] = "longest",
@@ -54,15 +61,38 @@ def from_rules(
     """
     if order not in ("longest", "first"):
         raise ValueError(f'order must be "longest" or "first", not {order!r}')
-    source, spec = read_rule_list(rules, skip, order == "first")
-    return build(source, spec, max_states).module()
+    entries = tuple(map(_entry, rules))
+    skipped = (skip,) if isinstance(skip, str) else tuple(skip)
+
+    def build() -> "Build":
+        from lexgen import pipeline
+        from lexgen.syntax.rule_list import read_rule_list
+
+        return pipeline.build(*read_rule_list(entries, skipped, order == "first"), max_states)
+
+    return loading.module_for(("rules", ascii((entries, skipped, order, max_states))), build)
+
+
+def _entry(pair: tuple[str, _Regex]) -> tuple[str, str, int]:
+    """A rule's kind, regex and flags."""
+    if isinstance(pair, str) or len(pair) != 2 or not isinstance(pair[0], str):
+        raise TypeError(f"a rule must be a (kind, regex) pair whose kind is a str, not {pair!r}")
+    kind, regex = pair
+    if isinstance(regex, str):
+        return kind, str.__str__(regex), 0
+    if not (isinstance(regex, re.Pattern) and isinstance(regex.pattern, str)):
+        raise TypeError(f"a rule's regex must be a str or a compiled str pattern, not {regex!r}")
+    return kind, regex.pattern, regex.flags
 
 
 def check(
     spec_text: str, *, name: str = "spec", max_states: int = limits.DFA_STATES
-) -> list[Diagnostic]:
+) -> list["Diagnostic"]:
     """A spec's errors or, if it has none, its warnings."""
+    from lexgen.diagnostics import SpecError
+    from lexgen.pipeline import build_file
+
     try:
-        return _build(spec_text, name, max_states).warnings()
+        return build_file(name, _encoded(spec_text), max_states).warnings()
     except SpecError as error:
         return error.diagnostics

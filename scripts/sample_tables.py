@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from lexgen import files
 from lexgen.emit import lexer, machine
 from lexgen.machines import generation, read
 from lexgen.pipeline import build_file
@@ -24,7 +23,7 @@ def sources() -> dict[Path, str]:
     built = build_file("sample", SPEC.encode())
     found = {
         "tables.py": lexer.tables_source(built.automaton.spec, built.tables),
-        "machine_tables.py": machine.tables_source(generation.tables(read(files.locate("ant")))),
+        "machine_tables.py": machine.tables_source(generation.tables(read("ant"))),
     }
     return {RUNTIME / name: source.replace("\n", NOTE, 1) for name, source in found.items()}
 

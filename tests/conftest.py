@@ -1,9 +1,11 @@
+import atexit
 import importlib
-import linecache
 import io
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
 from contextlib import chdir
 from unittest import mock
 
@@ -11,7 +13,8 @@ import pytest
 from hypothesis import HealthCheck, Phase, settings
 
 from lexgen.cli.app import run
-from lexgen.files import bundled
+from lexgen.matching.rule_sets import rule_set
+from lexgen.sources import bundled
 
 # "quick" tries the same cases on every run, and does not shrink, which can take minutes here.
 # `--hypothesis-profile=thorough` explores, and shrinks what it finds.
@@ -27,13 +30,32 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
+KNOWN_STATES = "lexgen.matching._known_states"
 try:
-    EXTENSION = importlib.import_module("lexgen._native")
+    EXTENSION, LAZY_EXTENSION = map(importlib.import_module, ["lexgen._native", KNOWN_STATES])
 except ImportError:
-    EXTENSION = None
+    EXTENSION = LAZY_EXTENSION = None
 # Until a test asks for the extension, this process is like an installation with no compiler.
-sys.modules["lexgen._native"] = None
+sys.modules["lexgen._native"] = sys.modules[KNOWN_STATES] = None
 COMPILED = {}
+
+
+def pytest_configure(config):
+    """The user's cache is left alone, also by what is saved at exit."""
+    folder = os.environ["LEXGEN_CACHE_DIR"] = tempfile.mkdtemp()
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    config.add_cleanup(lambda: os.environ.update(LEXGEN_NO_CACHE="1"))
+    os.environ.pop("LEXGEN_NO_CACHE", None)
+
+
+@pytest.fixture(params=["pure", "native"])
+def loop(request, monkeypatch):
+    """Runs a test of the adapters' engine with each of its loops."""
+    if request.param == "native":
+        request.getfixturevalue("extension")
+        monkeypatch.setitem(sys.modules, KNOWN_STATES, LAZY_EXTENSION)
+    rule_set.cache_clear()
+    return request.param
 
 
 @pytest.fixture(scope="session")
@@ -52,7 +74,7 @@ def with_loop(extension):
         pure[module] = dict(vars(module))
         if module not in COMPILED:
             with mock.patch.dict(sys.modules, {"lexgen._native": extension}):
-                exec("".join(linecache.getlines(module.accepts.__code__.co_filename)), vars(module))
+                exec(module.__loader__.get_source(module.__name__), vars(module))
             COMPILED[module] = dict(vars(module))
         vars(module).update(COMPILED[module])
         return module

@@ -10,7 +10,7 @@ import pytest
 
 import lexgen
 from lexgen.cli import app
-from lexgen.files import bundled
+from lexgen.sources import bundled
 
 SPEC = "skip SPACE = /\\s+/\nWORD = /\\w+/\n"
 
@@ -149,7 +149,7 @@ def test_changed_files_lead_to_their_specs(cli, tmp_path):
 @pytest.mark.parametrize(("command", "expands"), [("validate", False), ("generate", True)])
 def test_windows_expands_file_names_but_not_texts(monkeypatch, command, expands):
     monkeypatch.setattr(sys, "argv", ["lexgen", command, "*"])
-    monkeypatch.setattr(app, "app", called := mock.Mock())
+    monkeypatch.setattr(app.app, "main", called := mock.Mock())
     app.run()
     assert called.call_args.kwargs["windows_expand_args"] == expands
 

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 import lexgen
 from lexgen import limits
 from lexgen.diagnostics import render
-from lexgen.files import bundled
 from lexgen.machines import read
 from lexgen.machines.formats import table
 from lexgen.machines.model import View
 from lexgen.pipeline import build_file
+from lexgen.sources import bundled
 from tests.support import ROOT, assert_snapshot, refusal
 
 _, *PARTS = re.split(

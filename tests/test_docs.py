@@ -13,12 +13,11 @@ import sys
 from pathlib import Path
 
 import pytest
-import typer.main
 
 import lexgen
 from generated import ant, json_tokens
 from lexgen.cli.app import app
-from lexgen.files import bundled
+from lexgen.sources import bundled
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -84,7 +83,7 @@ def test_every_public_name_is_documented():
     classes = [json_tokens.Token, json_tokens.Scanner, json_tokens.StreamScanner, ant.Machine]
     classes += [lexgen.machines.StateMachine, lexgen.adapters.ply.Lexer]
     names += [name for owner in classes for name in dir(owner) if not name.startswith("_")]
-    commands = typer.main.get_command(app).commands
+    commands = {name: app.get_command(None, name) for name in app.list_commands(None)}
     names += [f"lexgen {name}" for name in commands] + list(bundled())
     options = {p.opts[-1] for command in commands.values() for p in command.params}
     names += [option for option in options if option.startswith("-")]

@@ -10,7 +10,7 @@ import pytest
 import lexgen
 from lexgen.emit.assemble import runtime_file
 from lexgen.emit.modules import execute
-from lexgen.files import bundled
+from lexgen.sources import bundled
 from scripts import sample_tables
 from tests.support import ROOT, error_of
 

@@ -32,7 +32,7 @@ from tests.support import ROOT, details, outcome
 
 PROBE = "import json_tokens as m; print(m.NATIVE, *(t.text for t in m.tokenize('[1]')))"
 C_FOLDER = ROOT / "lexgen/runtime/native"
-LAYOUTS = {3: "adb51ce825f7"}
+LAYOUTS = {3: "5d8a4a373ebe"}
 
 
 def probe(folder, program=PROBE, options=("-S",), **env):

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from generated import python_tokens
-from lexgen.files import bundled
+from lexgen.sources import bundled
 from tests.support import ROOT, details
 
 PROGRAM = f"""

@@ -4,7 +4,6 @@ import copy
 import io
 import pickle
 import re
-import sys
 import warnings
 from types import SimpleNamespace
 
@@ -31,13 +30,6 @@ TEXTS = st.lists(strategies.texts, min_size=4, max_size=8)
 REGEXES = st.sampled_from(strategies.ATOMS) | strategies.rich_regexes().map(
     lambda r: re.sub(r"\?P<.>", "", r)
 )
-
-
-@pytest.fixture(params=["pure", "native"])
-def loop(request, monkeypatch):
-    if request.param == "native":
-        monkeypatch.setitem(sys.modules, "lexgen._native", request.getfixturevalue("extension"))
-    rule_sets.compile_rules.cache_clear()
 
 
 def function(regex, line, action):
@@ -143,12 +135,12 @@ class Counting:
 def test_ply_clones_for_another_object_and_builds_equal_rules_once():
     first, second = Counting(), Counting()
     fast.lex(object=first, errorlog=QUIET)
-    misses = rule_sets.compile_rules.cache_info().misses
+    misses = rule_sets.rule_set.cache_info().misses
     lexer = fast.lex(object=first, errorlog=QUIET).clone(second)
     lexer.begin("INITIAL")
     lexer.input("ab")
     assert (next(lexer).value, first.count, second.count) == ("ab", 0, 1)
-    assert rule_sets.compile_rules.cache_info().misses == misses
+    assert rule_sets.rule_set.cache_info().misses == misses
 
 
 @pytest.mark.usefixtures("loop")
@@ -184,20 +176,6 @@ def test_ply_leaves_private_names_to_the_rules():
     vars(lexer).update(own)
     lexer.input("aa")
     assert len(list(lexer)) == 2 and own.items() <= vars(lexer).items()
-
-
-def test_ply_backs_up_in_linear_steps(extension, monkeypatch):
-    monkeypatch.setitem(sys.modules, "lexgen._native", extension)
-    lexer = fast.lex(
-        SimpleNamespace(tokens=["A", "B"], t_A="a", t_B="a*bb", __file__=""), errorlog=QUIET
-    )
-
-    def steps(size):
-        lexer.input("a" * size)
-        assert len(list(lexer)) == size
-        return lexer._lex_match.__self__.steps
-
-    assert steps(10_000) < 11 * steps(1000)
 
 
 @st.composite

@@ -4,22 +4,22 @@ import os
 from collections.abc import Collection, Iterable
 from types import ModuleType
 
-from lexgen.diagnostics import suggest
-from lexgen.text.quoting import clip
-
 StrPath = str | os.PathLike[str]
 
 
 def check_kinds(kinds: Iterable[str], names: Collection[str]) -> None:
     for kind in kinds:
         if kind not in names:
+            from lexgen.diagnostics import suggest  # Importing these would slow every start.
+            from lexgen.text.quoting import clip
+
             hint = suggest(str(kind), names) or f"the kinds are {clip(', '.join(names), 200)}"
             raise ValueError(f"there is no kind {kind!r}; {hint}")
 
 
 def check_lexer(module: ModuleType, kinds: Iterable[str]) -> None:
     if not (hasattr(module, "Scanner") and hasattr(module, "KINDS")):
-        raise TypeError(f"expected a generated lexer module, not {clip(repr(module), 80)}")
+        raise TypeError(f"expected a generated lexer module, not {module!r:.80}")
     check_kinds(kinds, module.KINDS)
 
 

@@ -3,6 +3,7 @@
 lark's own constructors check and order the terminals. Each set of them becomes a mode.
 """
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from typing import Any, NamedTuple
@@ -10,6 +11,10 @@ from typing import Any, NamedTuple
 from lark import Token, UnexpectedCharacters, UnexpectedToken, lexer
 from lark.exceptions import LexError
 from lark.utils import TextSlice
+
+from lexgen.matching import lark_terminals
+from lexgen.matching.regexes import Dialect
+from lexgen.matching.rule_sets import rule_set
 
 
 class _Terminal(NamedTuple):
@@ -47,11 +52,9 @@ class LexerThread(lexer.LexerThread):
 class _Scanner:
     def __init__(self, originals: Sequence[Any]) -> None:
         """The first of lark's lexers has all the terminals."""
-        from lexgen.matching import lark_terminals, rule_sets
-
         root = originals[0]
-        dialect = rule_sets.Dialect(root.g_regex_flags, root.use_bytes, root.re)
-        keywords = lark_terminals.keywords_of(root.terminals, dialect)
+        flags, binary = root.g_regex_flags, root.use_bytes
+        keywords = lark_terminals.keywords_of(root.terminals, flags, binary, root.re)
         rules = {terminal.name: rule for rule, terminal in enumerate(root.terminals, 1)}
         plain = {
             name: _Terminal(
@@ -69,16 +72,19 @@ class _Scanner:
             present = set(terminals)
             for terminal in original.terminals:
                 if own := [k for k in keywords.get(terminal.name, ()) if k.name in present]:
-                    finder = lark_terminals.keyword_finder(own, dialect)
+                    finder = lark_terminals.keyword_finder(own, flags, binary)
                     terminals[terminal.name] = plain[terminal.name]._replace(find_keyword=finder)
                     for literal in (k for k in own if lark_terminals.is_embedded(k, terminal)):
                         terminals.pop(literal.name, None)
             by_rule = {rules[name]: terminal for name, terminal in terminals.items()}
             self.contexts.append(_Context(mode, by_rule, original))
         skips = {t.name for t in plain.values() if t.ignored and not (t.counts_lines or t.callback)}
-        regexes = tuple(lark_terminals.as_regex(t, t.name in skips) for t in root.terminals)
+        regexes = tuple(lark_terminals.as_regex(t, flags, t.name in skips) for t in root.terminals)
         modes = tuple(tuple(rule - 1 for rule in context.terminals) for context in self.contexts)
-        self._matcher = rule_sets.compile_rules(regexes, modes, dialect) if regexes else None
+        self._rules = rule_set(regexes, modes, Dialect(binary, root.re is re)) if regexes else None
+        if self._rules:
+            self._rules.warn()
+            self._stand_ins = self._rules.joined(root.re)
 
     @classmethod
     def of_contexts(cls, contextual: Any) -> tuple["_Scanner", dict[int, _Context]]:
@@ -92,7 +98,8 @@ class _Scanner:
     def _match_for(self, state: Any) -> Any:
         owner, text, match = getattr(state, "matcher", None) or (None, None, None)
         if owner is not self or text is not state.text:
-            match = self._matcher(state.text.text[: state.text.end]) if self._matcher else _nothing
+            text, rules = state.text, self._rules
+            match = rules.matcher(text.text, text.end, self._stand_ins) if rules else _nothing
             if isinstance(state, _State):
                 state.matcher = self, state.text, match
         return match

@@ -5,14 +5,15 @@ PLY itself collects, checks and orders the rules. Each state becomes two modes: 
 """
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from ply import lex
 from ply.lex import LexError, LexToken
 
-from lexgen.matching.rule_sets import Dialect, Regex, compile_rules
+from lexgen.matching.regexes import Dialect, Match, Modes, Regex
+from lexgen.matching.rule_sets import rule_set
 
 
 class _Action(NamedTuple):
@@ -28,7 +29,7 @@ def _split(master: re.Pattern[str], groups: tuple[int, ...]) -> list[Regex]:
     found, rest = [], "|" + master.pattern
     for number in reversed(groups):
         rest, opener, body = rest.rpartition(f"|(?P<{names[number]}>")
-        found.append(Regex(names[number], opener[1:] + body))
+        found.append(Regex(names[number], opener[1:] + body, master.flags))
     return found[::-1]
 
 
@@ -53,7 +54,9 @@ class RuleLexer(lex.Lexer):  # type: ignore[misc]
         self._lex_states = {}
         for state, masters in self.lexstatere.items():
             ignore = self.lexstateignore.get(state, "")
-            blanks = Regex("t_ignore", f"(?-i:[{re.escape(ignore)}]+)", skip=True)
+            blanks = Regex(
+                "t_ignore", f"(?-i:[{re.escape(ignore)}]+)", int(self.lexreflags), skip=True
+            )
             first = [numbers.setdefault(blanks, len(numbers))] if ignore else []
             actions: dict[int, _Action] = {}
             for regex, action in _rules(masters):
@@ -62,7 +65,7 @@ class RuleLexer(lex.Lexer):  # type: ignore[misc]
             own = tuple(rule - 1 for rule in actions)
             modes += [(*first, *own), own]
         self._lex_rules = tuple(numbers), tuple(modes)
-        self._lex_matcher = compile_rules(*self._lex_rules, Dialect(self.lexreflags))
+        self._lex_matcher = _matcher_for(*self._lex_rules)
         self._lex_state = self._lex_states[self.lexstate]
         self._lex_text: Any = None
         self._lex_match: Any = None
@@ -80,7 +83,7 @@ class RuleLexer(lex.Lexer):  # type: ignore[misc]
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state)
-        self._lex_matcher = compile_rules(*self._lex_rules, Dialect(self.lexreflags))
+        self._lex_matcher = _matcher_for(*self._lex_rules)
 
     def begin(self, state: str) -> None:
         super().begin(state)
@@ -186,3 +189,9 @@ class RuleLexer(lex.Lexer):  # type: ignore[misc]
 def _bound(action: _Action, owner: object) -> _Action:
     function = action.function
     return action._replace(function=function and getattr(owner, function.__name__))
+
+
+def _matcher_for(regexes: tuple[Regex, ...], modes: Modes) -> Callable[[Any], Match]:
+    rules = rule_set(regexes, modes, Dialect())
+    rules.warn()
+    return partial(rules.matcher, stand_ins=rules.joined())

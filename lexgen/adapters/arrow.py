@@ -6,6 +6,7 @@ from types import ModuleType
 from typing import Any, cast
 
 from lexgen.extras import needing
+from lexgen.loading import takes_bytes
 from lexgen.text.quoting import clip
 
 with needing("pyarrow", "arrow"):
@@ -46,16 +47,8 @@ def _kind_numbers(module: ModuleType, column: Any) -> Any:
     return parts[0] if is_whole else pa.concat_arrays([pa.array([], pa.int32()), *parts])
 
 
-def _widths(module: Any) -> dict[Any, int]:
-    try:
-        module.accepts("")
-    except TypeError:
-        return _BYTES
-    return _TEXT
-
-
 def _chunks(module: Any, column: Any) -> list[Any]:
-    wanted = "str" if (widths := _widths(module)) is _TEXT else "bytes"
+    wanted, widths = ("bytes", _BYTES) if takes_bytes(module) else ("str", _TEXT)
     if isinstance(column, str | bytes):
         raise TypeError("expected a column of texts; for one text, call the module itself")
     if isinstance(column, dict):

@@ -3,7 +3,7 @@
 import unicodedata
 from typing import Any
 
-from lexgen import files
+from lexgen import sources
 from lexgen.adapters._checks import check_kinds
 from lexgen.analysis.sampling import EXOTIC, Sampler, Texts, Turn
 from lexgen.automata.subset import Budget
@@ -20,13 +20,13 @@ _GOING_ON = strategies.integers(0, 5)
 _PICKS = strategies.integers(0, 127) | strategies.integers(0, EXOTIC * 200_000)
 
 
-def texts(spec: files.StrPath, kind: str) -> strategies.SearchStrategy[Any]:
+def texts(spec: sources.StrPath, kind: str) -> strategies.SearchStrategy[Any]:
     """Texts that scan as one token of a kind. They shrink toward short, plain ones.
 
     `spec` is a path or a bundled name. The texts of a `bytes` spec are bytes.
     """
-    path = files.locate(spec)
-    built = build_file(str(path), files.read_bytes(path))
+    path = sources.locate(spec)
+    built = build_file(str(path), sources.read_bytes(path))
     if not isinstance(built, SpecBuild):
         raise TypeError(f"{spec} is a machine, and has no kinds")
     check_kinds([kind], built.automaton.spec.kinds)

@@ -11,7 +11,7 @@ from lexgen.adapters import _pickling
 from lexgen.adapters._checks import check_lexer
 from lexgen.extras import needing
 
-with needing("lark"):
+with needing("lark", version="1.3"):
     from lark import Token, UnexpectedCharacters
     from lark.lexer import Lexer, LexerState, LineCounter
     from lark.parser_frontends import ParsingFrontend

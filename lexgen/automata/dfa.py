@@ -4,6 +4,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from lexgen.failures import Failure
+
 DEAD = -1  # The state that is left out: it has no label, and no way back.
 
 Label = TypeVar("Label", bound=Hashable)
@@ -70,7 +72,7 @@ def flood(starts: Iterable[Key], neighbours: Callable[[Key], Iterable[Key]]) -> 
     return found
 
 
-class TooLarge(Exception):
+class TooLarge(Failure):
     """An automaton passed a limit. `culprit` is the NFA state or rule most to blame, if known."""
 
     def __init__(self, limit: str, culprit: int | None = None) -> None:

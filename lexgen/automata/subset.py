@@ -35,11 +35,11 @@ class Budget:
         self.max_states = max_states
         steps_per_state = steps_per_state or limits.WORK_PER_DFA_STATE
         self._allowed = max(max_states, limits.DFA_STATES) * steps_per_state
-        self._spent = 0
+        self.spent = 0
 
     def spend(self, steps: int) -> None:
-        self._spent += steps
-        if self._spent > self._allowed:
+        self.spent += steps
+        if self.spent > self._allowed:
             raise TooLarge(f"{self._allowed:,} steps to build its DFA")
 
 
@@ -53,7 +53,7 @@ class _Answers(NamedTuple):
 _NO_ANSWERS = _Answers()
 
 
-class _Subset(NamedTuple):
+class Subset(NamedTuple):
     threads: Threads
     before: int = 0
     answers: _Answers = _NO_ANSWERS
@@ -64,7 +64,7 @@ def determinize(nfa: Nfa, budget: Budget) -> Dfa[StateLabel]:
 
     The NFA's entries are followed by one for each group of lookarounds.
     """
-    return _Construction(nfa, budget).run()
+    return Construction(nfa, budget).run()
 
 
 def representatives(signatures: Iterable[Hashable]) -> list[int]:
@@ -80,55 +80,74 @@ def contexts(nfa: Nfa) -> list[int]:
     )
 
 
-class _Construction:
+class Construction:
+    """Builds all states with `run`, or one at a time with `starts` and `expand`."""
+
     def __init__(self, nfa: Nfa, budget: Budget) -> None:
-        self._nfa, self._nodes, self._budget = nfa, nfa.nodes, budget
+        self._nfa, self._nodes, self.budget = nfa, nfa.nodes, budget
         self._firsts = [part.first for part in nfa.parts]
-        self._meets, self._closure = cache(self._find_ahead), cache(self._close)
         self._plain = all(part.policy == "longest" and not part.probes for part in nfa.parts)
         self._contexts = contexts(nfa)
         followers = list({allowed for condition in nfa.conditions for allowed in condition})
         self._alike = representatives(
             tuple(symbol in allowed for allowed in followers) for symbol in range(nfa.symbols)
         )
-        # Interning lets `explore` see small numbers, which are much cheaper to hash.
-        self._subsets: list[_Subset] = []
-        self._numbers: dict[_Subset, int] = {}
-        self._entered: dict[tuple[Threads, int], int | None] = {}
         self._entries = list(nfa.entries)
         self._tests: dict[tuple[int, ...], Lookaround] = {}  # By the lookarounds that they try.
         # A set of lookarounds that hold is accepted as one label, from `nfa.labels` up.
         self._outcomes: dict[Accepts, Accepts] = {}
         self._holding: dict[Accepts, frozenset[int]] = {(): frozenset()}
+        self.restart([])
+
+    def restart(self, subsets: list[Subset]) -> None:
+        """Forget all states but these. Entries and the labels of lookarounds keep their numbers."""
+        # Interning lets `explore` see small numbers, which are much cheaper to hash.
+        self.subsets = subsets
+        self._numbers = {subset: number for number, subset in enumerate(subsets)}
+        self._entered: dict[tuple[Threads, int], int | None] = {}
         self._expanded: dict[int, tuple[StateLabel, _Row]] = {}
+        self._meets, self._closure = cache(self._find_ahead), cache(self._close)
+
+    def __getstate__(self) -> dict[str, object]:
+        memos = ("_numbers", "_entered", "_expanded", "_meets", "_closure")
+        return {name: value for name, value in vars(self).items() if name not in memos}
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state)
+        self.restart(self.subsets)
 
     def run(self) -> Dfa[StateLabel]:
         try:
-            self._budget.spend(len(self._entries) * self._nfa.symbols)
+            self.budget.spend(len(self._entries) * self._nfa.symbols)
             while True:  # Each round may find lookarounds, whose entries the next must explore.
                 count = len(self._entries)
-                dfa = self._explore(self._entries[:], self._budget.max_states)
+                dfa = self._explore(self._entries[:], self.budget.max_states)
                 if count == len(self._entries):
                     return dfa
         except TooLarge as error:
             raise TooLarge(error.limit, self._culprit()) from None
 
     def _explore(self, entries: Iterable[Threads], max_states: int) -> Dfa[StateLabel]:
-        starts: _Row = []
-        for entry in entries:
-            by_context = {c: self._enter(entry, c) for c in sorted(set(self._contexts))}
-            starts += map(by_context.__getitem__, self._contexts)
-        expand = self._expand_once if self._nfa.lookarounds else self._expand
+        starts = [state for entry in entries for state in self._starts(entry)]
+        expand = self.expand if self._nfa.lookarounds else self._expand
         return explore(starts, expand, max_states)[0]
 
-    def _expand_once(self, number: int) -> tuple[StateLabel, _Row]:
+    def starts(self, entry: int) -> _Row:
+        """By the symbol before."""
+        return self._starts(self._entries[entry])
+
+    def _starts(self, threads: Threads) -> _Row:
+        by_context = {c: self._enter(threads, c) for c in sorted(set(self._contexts))}
+        return list(map(by_context.__getitem__, self._contexts))
+
+    def expand(self, number: int) -> tuple[StateLabel, _Row]:
         if number not in self._expanded:
             self._expanded[number] = self._expand(number)
         return self._expanded[number]
 
     def _expand(self, number: int) -> tuple[StateLabel, _Row]:
-        threads, before, answers = subset = self._subsets[number]
-        self._budget.spend(self._nfa.symbols)
+        threads, before, answers = subset = self.subsets[number]
+        self.budget.spend(self._nfa.symbols)
         row: _Row = [None] * self._nfa.symbols
         if self._nfa.lookarounds and (untried := self._untried(threads, answers.tried)):
             group = self._group(untried)
@@ -154,7 +173,7 @@ class _Construction:
             elif type(node) is Accept:
                 accepting.append(thread)
                 labels.append(node.label)
-        self._budget.spend(steps)
+        self.budget.spend(steps)
         # A lookaround that has matched stays matched while the others of its group read on.
         sticks = bool(self._nfa.lookarounds and labels and labels[0] >= self._nfa.labels)
         kept = tuple(accepting) if sticks else ()
@@ -173,10 +192,12 @@ class _Construction:
         if not threads:
             return None
         has_guard = self._nfa.conditions and any(self._meets(thread, Guard) for thread in threads)
-        subset = _Subset(threads, before, answers) if has_guard else _Subset(threads)
-        number = self._numbers.setdefault(subset, len(self._subsets))
-        if number == len(self._subsets):
-            self._subsets.append(subset)
+        return self.number(Subset(threads, before, answers) if has_guard else Subset(threads))
+
+    def number(self, subset: Subset) -> int:
+        number = self._numbers.setdefault(subset, len(self.subsets))
+        if number == len(self.subsets):
+            self.subsets.append(subset)
         return number
 
     def _find_ahead(self, state: int, kind: type) -> bool:
@@ -213,11 +234,11 @@ class _Construction:
                     stack.append(node.target)
             else:
                 threads.append(state)
-        self._budget.spend(len(seen))
+        self.budget.spend(len(seen))
         return tuple(sorted(threads)) if self._plain else self._apply_policies(threads)
 
     def _apply_policies(self, threads: list[int]) -> Threads:
-        self._budget.spend(2 * len(threads))
+        self.budget.spend(2 * len(threads))
         kept: list[int] = []
         matches, is_matched = 0, False
         for index, own in sorted(self._by_part(threads).items()):
@@ -275,7 +296,7 @@ class _Construction:
             try:
                 joint = self._explore([tuple(bodies[n].entry for n in larger)], room)
             except TooLarge:
-                self._budget.spend(0)  # Unless it was this limit.
+                self.budget.spend(0)  # Unless it was this limit.
                 break
             found = (outcome for label in joint.labels for outcome in all_accepts(label))
             group, outcomes = larger, dict.fromkeys([(), *found])
@@ -290,7 +311,7 @@ class _Construction:
             self._holding[outcome] = frozenset(label - self._nfa.labels for label in labels)
         return self._outcomes[labels]
 
-    def _branches(self, subset: _Subset, group: tuple[int, ...]) -> Iterator[int | None]:
+    def _branches(self, subset: Subset, group: tuple[int, ...]) -> Iterator[int | None]:
         """The state after each outcome. The work for one grows only with the threads it leaves."""
         tried = subset.answers.tried.union(group)
         waiting, others = defaultdict(list), []
@@ -304,7 +325,7 @@ class _Construction:
         @cache
         def viable(symbols: frozenset[int] | None) -> list[tuple[int, int]]:
             """The others, less those that cannot take what a lookahead has seen to come next."""
-            self._budget.spend(len(others))
+            self.budget.spend(len(others))
             nodes = ((pair, self._nodes[pair[1]]) for pair in others)
             return [
                 pair
@@ -324,7 +345,7 @@ class _Construction:
         """The first state of the part, if any, that varies far most among the latest subsets."""
         variants: dict[int, set[Threads]] = defaultdict(set)
         room = 200_000
-        for subset in reversed(self._subsets):
+        for subset in reversed(self.subsets):
             for index, own in self._by_part(subset.threads).items():
                 variants[index].add(tuple(own))
             if (room := room - len(subset.threads)) < 0:

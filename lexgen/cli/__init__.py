@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 
-_INTERRUPTED = 130  # What a shell reports for SIGINT.
+INTERRUPTED = 130  # What a shell reports for SIGINT.
 
 
 def main() -> None:
@@ -14,9 +14,12 @@ def main() -> None:
         _prepare_process()
         from lexgen.cli.app import run  # Here, so that Ctrl-C during the import is quiet too.
 
-        sys.exit(run(sys.argv[1:]))
+        status = run()
+        # Output that could not be written would make Python complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(status)
     except KeyboardInterrupt:
-        sys.exit(_INTERRUPTED)
+        sys.exit(INTERRUPTED)
 
 
 def _prepare_process() -> None:

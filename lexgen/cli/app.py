@@ -1,79 +1,84 @@
 """The list of commands, and the one place where failures become messages and exit statuses."""
 
+import errno
+import importlib
 import sys
-from typing import Annotated
+from typing import Any
 
-import typer
+import click
 
 import lexgen
-from lexgen.automata.dfa import TooLarge
-from lexgen.cli import (
-    catalogue,
-    check,
-    diff,
-    draw,
-    generate,
-    importing,
-    machines,
-    sample,
-    terminal,
-    tokens,
-    validate,
-)
-from lexgen.cli.terminal import BAD_CALL, Failure
-from lexgen.diagnostics import SpecError
-from lexgen.draw.diagrams import NoGraphviz
-from lexgen.emit.native import BuildFailure
-from lexgen.extras import MissingExtra
-from lexgen.importers.spec_text import CannotImport
+from lexgen.cli import INTERRUPTED, terminal
+from lexgen.cli.terminal import BAD_CALL
+from lexgen.diagnostics import SpecError, suggest
+from lexgen.failures import Failure
 
-_FAILURES = (
-    SpecError,
-    Failure,
-    BuildFailure,
-    CannotImport,
-    MissingExtra,
-    NoGraphviz,
-    TooLarge,
-    OSError,
-    MemoryError,
-)
-_DASHES_ARE_TEXT = {"ignore_unknown_options": True}
-
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-app.command()(generate.generate)
-app.command()(tokens.tokenize)
-app.command(cls=validate.Command, context_settings=_DASHES_ARE_TEXT)(validate.validate)
-app.command()(check.check)
-app.command()(diff.diff)
-app.command()(draw.draw)
-app.command()(sample.sample)
-app.command(context_settings=_DASHES_ARE_TEXT)(machines.run)
-app.command()(machines.convert)
-app.command()(machines.logic)
-app.command("import")(importing.import_rules)
-app.command("list")(catalogue.list_bundled)
+# By heading and name, where each command is. Only the one that is called is imported.
+_SECTIONS = {
+    "Commands": {
+        "generate": "generate:generate",
+        "tokenize": "tokens:tokenize",
+        "validate": "validate:validate",
+        "check": "check:check",
+        "diff": "diff:diff",
+        "draw": "draw:draw",
+        "sample": "sample:sample",
+        "import": "importing:import_rules",
+        "list": "catalogue:list_bundled",
+    },
+    "Commands for machines": {
+        "run": "machines:run",
+        "convert": "machines:convert",
+        "logic": "machines:logic",
+    },
+}
+_COMMANDS = {name: place for section in _SECTIONS.values() for name, place in section.items()}
 
 
-def _print_version(wanted: bool) -> None:
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in _COMMANDS:
+            hint = suggest(cmd_name, _COMMANDS) or ""
+            ctx.fail(f"No such command {cmd_name!r}. {hint.capitalize()}".rstrip())
+        module, _, function = _COMMANDS[cmd_name].partition(":")
+        found: click.Command = getattr(importlib.import_module(f"lexgen.cli.{module}"), function)
+        return found
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, names in _SECTIONS.items():
+            with formatter.section(heading):
+                texts = (self.get_command(ctx, name).get_short_help_str(200) for name in names)
+                formatter.write_dl(list(zip(names, texts, strict=True)))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (
+            KeyboardInterrupt
+        ):  # click would say "Aborted!", with the status of a negative answer.
+            sys.exit(INTERRUPTED)
+
+
+def _print_version(ctx: click.Context, _: object, wanted: bool) -> None:
     if wanted:
         from lexgen.runtime.extension import NATIVE
 
         print(f"lexgen {lexgen.__version__} ({'compiled loop' if NATIVE else 'pure Python'})")
-        raise typer.Exit
+        ctx.exit()
 
 
-@app.callback()
-def _overview(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
-    ] = False,
-) -> None:
+@click.group(cls=_Commands)
+@click.option(
+    "--version",
+    is_flag=True,
+    expose_value=False,
+    callback=_print_version,
+    help="Show the version and exit.",
+)
+def app() -> None:
     """Generate fast, standalone lexers, recognizers and state machines for Python.
 
     SPEC is a path, the name of a bundled grammar or machine, or - for standard input. The exit
@@ -87,16 +92,24 @@ def _overview(
     """
 
 
-def run(arguments: list[str]) -> int:
-    """Carry out a call, and return its exit status."""
+def run(arguments: list[str] | None = None) -> int:
+    """Carry out a call, by default that of the process, and return its exit status."""
     # On Windows, * and ~ are expanded here and not by a shell. Texts must stay as they are.
+    expands = sys.argv[1:2] not in (["validate"], ["run"])
     try:
         try:
-            app(arguments, prog_name="lexgen")
+            app.main(arguments, prog_name="lexgen", windows_expand_args=expands)
         finally:
             sys.stdout.flush()
     except SystemExit as done:
         return int(done.code or 0)
-    except _FAILURES as error:
-        terminal.complain(error)
+    except (SpecError, Failure, OSError, MemoryError) as error:
+        if not _has_lost_reader(error):
+            terminal.complain(error)
     return BAD_CALL
+
+
+def _has_lost_reader(error: BaseException) -> bool:
+    """Windows has no SIGPIPE. There, writing to a closed pipe is an invalid argument."""
+    is_write = isinstance(error, OSError) and error.errno in (errno.EINVAL, errno.EPIPE)
+    return is_write and not getattr(error, "filename", None)

@@ -1,46 +1,28 @@
-"""The arguments that several commands take, and what they name."""
+"""What the arguments of several commands name, built afresh."""
 
-import sys
 from collections.abc import Collection
 from pathlib import Path
-from typing import Annotated
 
-import typer
-
-from lexgen import files, pipeline
+from lexgen import pipeline
 from lexgen.builds import Build, SpecBuild
-from lexgen.cli import terminal
+from lexgen.cli import reading, terminal
 from lexgen.cli.reading import STDIN
 from lexgen.diagnostics import suggest
+from lexgen.failures import Failure
 from lexgen.machines.machine import StateMachine, parse_machine
 from lexgen.machines.model import View
 from lexgen.text.quoting import clip
 
-_SPEC_HELP = "A file, a bundled name, or - for standard input."
-
-Spec = Annotated[str, typer.Argument(metavar="SPEC", help=_SPEC_HELP)]
-Specs = Annotated[list[str], typer.Argument(metavar="SPEC...", help=_SPEC_HELP)]
-Encoding = Annotated[str, typer.Option(metavar="E", help="The file's encoding.")]
-Json = Annotated[bool, typer.Option("--json", help="Write JSON, one object to a line.")]
-MaxStates = Annotated[int, typer.Option(min=1, metavar="N", help="The limit on DFA states.")]
-
-
-def _read(argument: str) -> tuple[str, bytes]:
-    if argument == "-":
-        return STDIN, sys.stdin.buffer.read()
-    path = files.locate(argument)
-    return str(path), files.read_bytes(path)
-
 
 def build(argument: str, max_states: int) -> Build:
-    name, data = _read(argument)
+    name, data = reading.source(argument)
     with terminal.progress(f"building {argument}"):
         return pipeline.build_file(name, data, max_states)
 
 
 def machine(argument: str, max_states: int) -> StateMachine:
     """Read a machine, and show its warnings. A recognizer's spec is one too."""
-    name, data = _read(argument)
+    name, data = reading.source(argument)
     with terminal.progress(f"reading {argument}"):
         is_spec = name.lower().endswith(".lexgen") or (
             name == STDIN and b"recognizer" in data.split()
@@ -72,5 +54,5 @@ def module_source(built: Build) -> str:
 def choose(noun: str, name: str, names: Collection[str]) -> str:
     if name not in names:
         hint = suggest(name, names) or f"choose from {clip(', '.join(names), 200)}"
-        raise terminal.Failure(f"the spec has no {noun} {name}; {hint}")
+        raise Failure(f"the spec has no {noun} {name}; {hint}")
     return name

@@ -1,8 +1,10 @@
 """`lexgen list`."""
 
-from lexgen import files
+from lexgen import sources
+from lexgen.cli import options
 
 
+@options.command()
 def list_bundled() -> None:
     """List the bundled grammars and machines.
 
@@ -10,6 +12,6 @@ def list_bundled() -> None:
     Any command takes these names in place of a file:
       lexgen validate c_number 0x1p-2
     """
-    for name, path in files.bundled().items():
-        heading = path.read_text(encoding="utf-8").partition("\n")[0]
+    for name, path in sources.bundled().items():
+        heading = sources.read_bytes(path).decode().replace("\r", "").partition("\n")[0]
         print(f"{name:17}{heading.removeprefix('<!--').removesuffix('-->').strip('# ')}")

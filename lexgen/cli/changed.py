@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from lexgen import files
+from lexgen import sources
 from lexgen.emit.rendering import MARK
 
 _SOURCE = "# | Source:"
@@ -30,7 +30,7 @@ def _find(name: str, module: Path) -> Iterator[Path]:
     for folder, subfolders, _ in os.walk("."):
         subfolders[:] = sorted(sub for sub in subfolders if not sub.startswith("."))
         yield Path(folder, name)
-    yield from (path for path in files.bundled().values() if path.name == name)
+    yield from (path for path in map(Path, sources.bundled().values()) if path.name == name)
 
 
 def concerned(changed: Iterable[str], target_of: Callable[[str], Path]) -> dict[Path, str]:

@@ -1,23 +1,21 @@
 """`lexgen check`."""
 
+import sys
+from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Annotated
 
-import typer
-
-from lexgen import limits
-from lexgen.cli import arguments, terminal
+from lexgen.cli import arguments, options, terminal
 from lexgen.cli.terminal import BAD_CALL, NEGATIVE
 from lexgen.diagnostics import Diagnostic, SpecError
 from lexgen.text.quoting import counted, visible
 
 
-def check(
-    specs: arguments.Specs,
-    strict: Annotated[bool, typer.Option("--strict", help="Fail if there is a warning.")] = False,
-    json: arguments.Json = False,
-    max_states: arguments.MaxStates = limits.DFA_STATES,
-) -> None:
+@options.command()
+@options.specs
+@options.flag("--strict", "Fail if there is a warning.")
+@options.json
+@options.max_states
+def check(specs: Sequence[str], strict: bool, json: bool, max_states: int) -> None:
     """Show errors, warnings and notes, each with an example, and the size of each stage.
 
     \b
@@ -36,7 +34,7 @@ def check(
                 _print_as_json(error.diagnostics, spec)
             else:
                 terminal.complain(error)
-    raise typer.Exit(status)
+    sys.exit(status)
 
 
 def _check_one(spec: str, json: bool, max_states: int) -> bool:

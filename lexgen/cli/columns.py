@@ -11,6 +11,7 @@ from lexgen.cli import reading, terminal
 from lexgen.cli.judging import Fault, Summary, Validator, invalid
 from lexgen.cli.sheet import Layout, Sheet
 from lexgen.diagnostics import Problem, Span
+from lexgen.failures import Failure
 from lexgen.sheets import trimmed
 
 _MISALIGNED = Fault(
@@ -54,7 +55,7 @@ class Columns:
             row = problem.place.line if isinstance(problem.place, Span) else 0
             place = f"{name}, row {row}" if problem.code == "unclosed" else name
             parts = filter(None, [f"{place}: {problem.message}", problem.hint])
-            raise terminal.Failure("; ".join(parts)) from None
+            raise Failure("; ".join(parts)) from None
         for heading in unjudged.values():
             terminal.say("warning", f"{name}: {heading} has no cell to judge")
 

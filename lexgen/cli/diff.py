@@ -1,16 +1,16 @@
 """`lexgen diff`."""
 
-from typing import Annotated, NamedTuple
-
-import typer
+import sys
+from typing import NamedTuple
 
 from lexgen import limits, pipeline
 from lexgen.analysis.comparison import first_difference, setting_difference
 from lexgen.automata.subset import Budget
 from lexgen.builds import Build, MachineBuild, SpecBuild
-from lexgen.cli import arguments, terminal
-from lexgen.cli.terminal import NEGATIVE, Failure
+from lexgen.cli import arguments, options, terminal
+from lexgen.cli.terminal import NEGATIVE
 from lexgen.diagnostics import Example, show_example
+from lexgen.failures import Failure
 from lexgen.machines import distinguish
 from lexgen.machines.model import View
 from lexgen.machines.running import describe_run
@@ -25,12 +25,12 @@ class _Result(NamedTuple):
     before: str = ""  # The text that the example must follow, if any.
 
 
-def diff(
-    old: Annotated[str, typer.Argument(metavar="OLD")],
-    new: Annotated[str, typer.Argument(metavar="NEW")],
-    json: arguments.Json = False,
-    max_states: arguments.MaxStates = limits.DFA_STATES,
-) -> None:
+@options.command()
+@options.argument("old", "OLD", options.SOURCE)
+@options.argument("new", "NEW", "Likewise.")
+@options.json
+@options.max_states
+def diff(old: str, new: str, json: bool, max_states: int) -> None:
     """Prove that two specs or machines behave alike, or show a shortest input that differs.
 
     \b
@@ -62,7 +62,7 @@ def diff(
         heading += "" if result.example is None else f" on {show_example(result.example)}"
         print(heading + (f" after {quote(result.before)}" if result.before else ""))
         terminal.print_table([[f"  {old}:", result.old or ""], [f"  {new}:", result.new or ""]])
-    raise typer.Exit(NEGATIVE if result else 0)
+    sys.exit(NEGATIVE if result else 0)
 
 
 def _compare_specs(one: SpecBuild, other: SpecBuild, max_states: int) -> _Result | None:

@@ -1,20 +1,19 @@
 """`lexgen draw`."""
 
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from lexgen import files, limits, pipeline
 from lexgen.automata.lexer import Automaton
 from lexgen.builds import SpecBuild
-from lexgen.cli import arguments, terminal
-from lexgen.cli.terminal import Failure
+from lexgen.cli import arguments, options, terminal
 from lexgen.draw.diagrams import ENDINGS, Diagram, render_diagram
 from lexgen.draw.stages import Stages
+from lexgen.failures import Failure
 from lexgen.machines.drawing import machine_diagram
 from lexgen.machines.equivalence import minimized
 from lexgen.machines.machine import StateMachine
@@ -26,31 +25,30 @@ _NARROW_SPEC = "draw one mode with --mode, some rules with --kind, or --stage mi
 _NARROW_MACHINE = "draw it with --stage minimal, or only what follows a state with --from"
 
 
-class Stage(StrEnum):
-    nfa = "nfa"
-    dfa = "dfa"
-    minimal = "minimal"
-
-
+@options.command()
+@options.spec
+@click.option(
+    "--stage",
+    type=click.Choice(["nfa", "dfa", "minimal"]),
+    help="By default a spec's minimal DFA, and a machine as it is.",
+)
+@click.option("--mode", default=MAIN, metavar="M", help="The mode to draw.")
+@click.option(
+    "--kind", multiple=True, metavar="K", help="Draw only rules of this kind. Repeatable."
+)
+@click.option("--from", "start", metavar="STATE", help="Draw a machine from this state.")
+@options.output("A .dot, .mmd, .svg or .png file.")
+@options.flag("--force", "Draw it however large it is.")
+@options.max_states
 def draw(
-    spec: arguments.Spec,
-    stage: Annotated[
-        Stage | None, typer.Option(help="By default a spec's minimal DFA, and a machine as it is.")
-    ] = None,
-    mode: Annotated[str, typer.Option(metavar="M", help="The mode to draw.")] = MAIN,
-    kind: Annotated[
-        list[str] | None,
-        typer.Option(metavar="K", help="Draw only rules of this kind. Repeatable."),
-    ] = None,
-    start: Annotated[
-        str | None, typer.Option("--from", metavar="STATE", help="Draw a machine from this state.")
-    ] = None,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="A .dot, .mmd, .svg or .png file."),
-    ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Draw it however large it is.")] = False,
-    max_states: arguments.MaxStates = limits.DFA_STATES,
+    spec: str,
+    stage: str | None,
+    mode: str,
+    kind: Sequence[str],
+    start: str | None,
+    output: str | None,
+    force: bool,
+    max_states: int,
 ) -> None:
     """Draw an automaton or a machine. With no -o, DOT goes to standard output.
 
@@ -59,15 +57,15 @@ def draw(
       lexgen draw number -o number.svg
       lexgen draw c_tokens --kind NUMBER --stage nfa -o number.png
     """
-    output = None if str(output) == "-" else output
-    ending = output.suffix.lower() if output else ".dot"
+    output = None if output == "-" else output
+    ending = Path(output).suffix.lower() if output else ".dot"
     if ending not in ENDINGS:
         raise Failure(f"{output} must end in {listing(list(ENDINGS))}")
     built = arguments.build(spec, max_states)
     if isinstance(built, SpecBuild):
         if start is not None:
             raise Failure(f"--from is for machines, and {spec} is a spec")
-        diagram = _spec_diagram(_only(built, kind or []), mode, stage or Stage.minimal, force)
+        diagram = _spec_diagram(_only(built, kind), mode, stage or "minimal", force)
     else:
         if kind or mode != MAIN:
             raise Failure(f"--kind and --mode are for specs, and {spec} is a machine")
@@ -75,13 +73,13 @@ def draw(
     with terminal.progress("drawing"):
         picture = render_diagram(diagram, ending)
     if output:
-        files.write_atomically(output, picture)
+        files.write_atomically(Path(output), picture)
         terminal.say("note", f"wrote {output}")
     else:
         sys.stdout.buffer.write(picture)
 
 
-def _only(built: SpecBuild, kinds: list[str]) -> Automaton:
+def _only(built: SpecBuild, kinds: Sequence[str]) -> Automaton:
     spec = built.automaton.spec
     if not kinds:
         return built.automaton
@@ -97,25 +95,25 @@ def _only(built: SpecBuild, kinds: list[str]) -> Automaton:
     )
 
 
-def _spec_diagram(automaton: Automaton, mode: str, stage: Stage, force: bool) -> Diagram:
+def _spec_diagram(automaton: Automaton, mode: str, stage: str, force: bool) -> Diagram:
     numbers = automaton.spec.mode_numbers
     stages = Stages(automaton, numbers[arguments.choose("mode", mode, numbers)])
-    dfa = automaton.dfa if stage is Stage.dfa else automaton.minimal
-    states = len(stages.nfa_states() if stage is Stage.nfa else stages.dfa_states(dfa))
+    dfa = automaton.dfa if stage == "dfa" else automaton.minimal
+    states = len(stages.nfa_states() if stage == "nfa" else stages.dfa_states(dfa))
     _check_size(states, 0, _NARROW_SPEC, force)  # Before the labels, which take time.
-    diagram = stages.nfa() if stage is Stage.nfa else stages.dfa(dfa)
+    diagram = stages.nfa() if stage == "nfa" else stages.dfa(dfa)
     _check_size(states, len(diagram.edges), _NARROW_SPEC, force)
     return diagram
 
 
 def _machine_diagram(
-    name: str, machine: StateMachine, start: str | None, stage: Stage | None, force: bool
+    name: str, machine: StateMachine, start: str | None, stage: str | None, force: bool
 ) -> Diagram:
     model: Model = machine if start is None else machine.submachine(start)
-    if stage is Stage.minimal:
+    if stage == "minimal":
         arguments.warn_if_mute(name, machine)
         model = minimized(model)
-    elif stage is not Stage.dfa and start is None:
+    elif stage != "dfa" and start is None:
         model = View(model).origin.as_written or model
     diagram = machine_diagram(model)
     _check_size(len(model.states), len(diagram.edges), _NARROW_MACHINE, force)

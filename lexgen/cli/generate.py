@@ -3,45 +3,39 @@
 import keyword
 import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import NamedTuple
 
-import typer
-
-from lexgen import files, limits
+from lexgen import files
 from lexgen.builds import SpecBuild
-from lexgen.cli import arguments, terminal
+from lexgen.cli import arguments, options, terminal
 from lexgen.cli.changed import concerned
-from lexgen.cli.terminal import BAD_CALL, NEGATIVE, Failure
+from lexgen.cli.terminal import BAD_CALL, NEGATIVE
 from lexgen.diagnostics import SpecError
 from lexgen.emit.native import BuildFailure, build_extension, c_source, extension_name
 from lexgen.emit.rendering import MARK
+from lexgen.failures import Failure
 
 
+@options.command()
+@options.specs
+@options.output(
+    "Where to write; - for standard output. By default, beside the spec.", "FILE_OR_FOLDER"
+)
+@options.flag("--check", "Write nothing, and fail if a module is stale.")
+@options.flag("--native", "Also write and build the optional compiled loop.")
+@options.flag("--force", "Overwrite a file that lexgen did not write.")
+@options.max_states
+@options.flag("--changed", "Take any changed files, and find the specs to use.")
 def generate(
-    specs: arguments.Specs,
-    output: Annotated[
-        str | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="FILE_OR_FOLDER",
-            help="Where to write; - for standard output. By default, beside the spec.",
-        ),
-    ] = None,
-    check: Annotated[
-        bool, typer.Option("--check", help="Write nothing, and fail if a module is stale.")
-    ] = False,
-    native: Annotated[
-        bool, typer.Option("--native", help="Also write and build the optional compiled loop.")
-    ] = False,
-    force: Annotated[
-        bool, typer.Option("--force", help="Overwrite a file that lexgen did not write.")
-    ] = False,
-    max_states: arguments.MaxStates = limits.DFA_STATES,
-    changed: Annotated[
-        bool, typer.Option("--changed", help="Take any changed files, and find the specs to use.")
-    ] = False,
+    specs: Sequence[str],
+    output: str | None,
+    check: bool,
+    native: bool,
+    force: bool,
+    max_states: int,
+    changed: bool,
 ) -> None:
     """Write a standalone Python module for each spec or machine.
 
@@ -52,7 +46,7 @@ def generate(
       lexgen generate specs/*.lexgen -o lexers/ --check
     """
     pairs = concerned(specs, lambda spec: _target(spec, output)) if changed else {}
-    specs = list(pairs.values()) if changed else specs
+    specs = list(pairs.values()) if changed else list(specs)
     modules = _build_all(specs, max_states)
     if output == "-" or (output is None and specs == ["-"]):
         if len(specs) > 1 or check or native or changed:
@@ -98,7 +92,7 @@ def _build_all(specs: list[str], max_states: int) -> list[_Module]:
         except (SpecError, OSError) as error:
             terminal.complain(error)
     if len(modules) < len(specs):
-        raise typer.Exit(BAD_CALL)
+        sys.exit(BAD_CALL)
     return modules
 
 
@@ -107,7 +101,7 @@ def _compare(contents: dict[Path, str]) -> None:
     for target in stale:
         state = "stale" if target.exists() else "missing"
         terminal.say("error", f"{target} is {state}; generate it again without --check")
-    raise typer.Exit(NEGATIVE if stale else 0)
+    sys.exit(NEGATIVE if stale else 0)
 
 
 def _write(contents: dict[Path, str], force: bool) -> None:

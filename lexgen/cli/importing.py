@@ -5,30 +5,22 @@ import runpy
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
-from lexgen import files
-from lexgen.cli import terminal
-from lexgen.cli.terminal import Failure
+from lexgen import files, sources
+from lexgen.cli import options, terminal
+from lexgen.failures import Failure
 from lexgen.importers.from_lark import from_lark
 from lexgen.importers.from_ply import from_ply
 
 
-def import_rules(
-    source: Annotated[
-        str,
-        typer.Argument(
-            metavar="SOURCE", help="GRAMMAR.lark, FILE.py, FILE.py:CLASS or module:CLASS."
-        ),
-    ],
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="By default, standard output."),
-    ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Overwrite a file that exists.")] = False,
-) -> None:
+@options.command()
+@options.argument("source", "SOURCE", "GRAMMAR.lark, FILE.py, FILE.py:CLASS or module:CLASS.")
+@click.option("--output", "-o", type=Path, metavar="FILE", help="By default, standard output.")
+@options.flag("--force", "Overwrite a file that exists.")
+def import_rules(source: str, output: Path | None, force: bool) -> None:
     """Write a spec from a lark grammar, or from the rules of a PLY module, which is imported.
 
     \b
@@ -42,7 +34,7 @@ def import_rules(
     if output and output.is_file() and not force:
         raise Failure(f"{output} exists, and may hold your own changes; --force overwrites it")
     if source.lower().endswith(".lark"):
-        grammar = files.decode(source, files.read_bytes(Path(source))).text
+        grammar = files.decode(source, sources.read_bytes(Path(source))).text
         with terminal.progress(f"reading {source}"):
             spec = from_lark(grammar, source, Path(source).name)
     else:

@@ -8,8 +8,8 @@ from itertools import compress, count, repeat
 from operator import is_
 from typing import NamedTuple
 
-from lexgen.builds import Build, MachineBuild
-from lexgen.machines.running import Judge, symbols_in
+from lexgen.cli import reading
+from lexgen.loading import takes_bytes
 from lexgen.text.quoting import clip, counted, quote, visible
 
 _MOST_REASONS = 5
@@ -32,32 +32,36 @@ class Validator:
     kinds: Callable[[Sequence[str]], list[str | None]]
     fault: Callable[[str], Fault]
 
-    def __init__(self, built: Build) -> None:
-        self._module = module = built.module()
-        if isinstance(built, MachineBuild):
-            self._inputs, self._judge = built.machine.inputs, Judge(built.machine, module)
+    def __init__(self, argument: str, max_states: int) -> None:
+        name, data = reading.source(argument)
+        self._module = module = reading.module(name, data, max_states)
+        if hasattr(module, "Machine"):
+            from lexgen.machines.machine import parse_machine
+            from lexgen.machines.running import Judge
+
+            self._judge = Judge(parse_machine(name, data, max_states), module)
             self.is_binary, self.kinds, fault = False, self._labels, self._sequence_fault
         else:
-            self._spec = spec = built.automaton.spec
             self._kinds = [None if kind == "ERROR" else kind for kind in module.KINDS]
-            self.is_binary, self.kinds, fault = spec.binary, self._text_kinds, self._text_fault
+            self.is_binary, self.kinds = takes_bytes(module), self._text_kinds
+            fault = self._text_fault
         cached = lru_cache(maxsize=4096)(fault)  # The same few mistakes come again and again.
         self.fault = lambda text: cached(text) if len(text) < 100 else fault(text)
 
     def _text_kinds(self, texts: Sequence[str]) -> list[str | None]:
-        given = map(self._spec.as_input, texts) if self.is_binary else texts
+        given = (text.encode("latin-1") for text in texts) if self.is_binary else texts
         return list(map(self._kinds.__getitem__, self._module.recognize_all(given)))
 
     def _text_fault(self, text: str) -> Fault:
-        rejection = self._module.explain(self._spec.as_input(text))
+        rejection = self._module.explain(text.encode("latin-1") if self.is_binary else text)
         return Fault(rejection.offset, rejection.message, rejection.offset)
 
     def _labels(self, texts: Sequence[str]) -> list[str | None]:
-        module, sequences = self._module, (symbols_in(text, self._inputs) for text in texts)
+        module, sequences = self._module, map(self._judge.symbols_in, texts)
         return [module.recognize(s) or "" if module.accepts(s) else None for s in sequences]
 
     def _sequence_fault(self, text: str) -> Fault:
-        symbols, caret = symbols_in(text, self._inputs), 0
+        symbols, caret = self._judge.symbols_in(text), 0
         offset, message = self._judge.explain(symbols) or (0, "")
         for symbol in symbols[:offset]:
             caret = text.index(symbol, caret) + len(symbol)

@@ -1,15 +1,13 @@
 """`lexgen run`, `lexgen convert` and `lexgen logic`."""
 
-from enum import StrEnum
+import sys
+from collections.abc import Sequence
 from functools import partial
 from itertools import chain
-from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from lexgen import limits
-from lexgen.cli import arguments, reading, terminal
+from lexgen.cli import arguments, options, reading, terminal
 from lexgen.cli.terminal import NEGATIVE
 from lexgen.machines.formats import table
 from lexgen.machines.logic import Logic, synthesize
@@ -17,25 +15,13 @@ from lexgen.machines.model import View
 from lexgen.machines.running import show_output, symbols_in
 from lexgen.text.quoting import visible
 
-Machine = Annotated[
-    str, typer.Argument(metavar="MACHINE", help="A file, a bundled name, or - for standard input.")
-]
 
-
-class Form(StrEnum):
-    mealy = "mealy"
-    moore = "moore"
-
-
-def run(
-    machine: Machine,
-    symbols: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="[SYMBOL]...", help="By default, those on standard input."),
-    ] = None,
-    json: arguments.Json = False,
-    max_states: arguments.MaxStates = limits.DFA_STATES,
-) -> None:
+@options.command(dashes_are_text=True)
+@options.machine
+@options.argument("symbols", "[SYMBOL]...", "By default, those on standard input.", nargs=-1)
+@options.json
+@options.max_states
+def run(machine: str, symbols: Sequence[str], json: bool, max_states: int) -> None:
     """Trace a machine: the input, the new state and the output of each step.
 
     \b
@@ -58,24 +44,23 @@ def run(
                 output = running.tick(symbol)
             except module.NoTransition as error:
                 terminal.say("error", str(error))
-                raise typer.Exit(NEGATIVE) from None
+                sys.exit(NEGATIVE)
             if json:
                 terminal.print_json(input=symbol, state=running.state, output=output)
             else:
                 terminal.print_row([symbol, running.state or "", show_output(output)], widths)
 
 
+@options.command()
+@options.machine
+@options.output("A .xml, .csv, .tsv, .kiss2 or .v file.")
+@click.option(
+    "--to", type=click.Choice(["mealy", "moore"]), help="Move the outputs into this form."
+)
+@options.flag("--minimize", "Reduce the machine.")
+@options.max_states
 def convert(
-    machine: Machine,
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output", "-o", metavar="FILE", help="A .xml, .csv, .tsv, .kiss2 or .v file."
-        ),
-    ] = None,
-    to: Annotated[Form | None, typer.Option(help="Move the outputs into this form.")] = None,
-    minimize: Annotated[bool, typer.Option("--minimize", help="Reduce the machine.")] = False,
-    max_states: arguments.MaxStates = limits.DFA_STATES,
+    machine: str, output: str | None, to: str | None, minimize: bool, max_states: int
 ) -> None:
     """Convert or reduce a machine, and save it or print its transition table.
 
@@ -89,11 +74,11 @@ def convert(
     model = arguments.machine(machine, max_states)
     with terminal.progress(f"converting {machine}"):
         if to:
-            model = model.to_mealy() if to is Form.mealy else model.to_moore()
+            model = model.to_mealy() if to == "mealy" else model.to_moore()
         if minimize:
             arguments.warn_if_mute(machine, model)
             model = model.minimize()
-    if output and str(output) != "-":
+    if output and output != "-":
         model.write(output)
         terminal.say("note", f"wrote {output}")
         return
@@ -106,11 +91,11 @@ def convert(
         terminal.say("note", f"a table cannot hold {lost}; to keep this machine, use -o FILE.xml")
 
 
-def logic(
-    machine: Machine,
-    json: arguments.Json = False,
-    max_states: arguments.MaxStates = limits.DFA_STATES,
-) -> None:
+@options.command()
+@options.machine
+@options.json
+@options.max_states
+def logic(machine: str, json: bool, max_states: int) -> None:
     """Show a machine as binary codes, a truth table and minimised Boolean functions.
 
     \b

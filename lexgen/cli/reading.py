@@ -6,15 +6,31 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from itertools import chain
+from types import ModuleType
 from typing import cast
 
-from lexgen.cli.terminal import Failure
+from lexgen import loading, sources
+from lexgen.cli import terminal
+from lexgen.failures import Failure
 
 STDIN = "<stdin>"
 
 
 def shown_name(name: str) -> str:
     return STDIN if name == "-" else name
+
+
+def source(argument: str) -> tuple[str, bytes]:
+    """The name and the content of the spec or machine that an argument stands for."""
+    if argument == "-":
+        return STDIN, sys.stdin.buffer.read()
+    path = sources.locate(argument)
+    return path, sources.read_bytes(path)
+
+
+def module(name: str, data: bytes, max_states: int) -> ModuleType:
+    with terminal.progress(f"building {name}"):
+        return loading.module_of_file(name, data, max_states)
 
 
 def byte_chunks(name: str) -> Iterator[bytes]:

@@ -1,30 +1,35 @@
 """`lexgen sample`."""
 
 import random
-from typing import Annotated
+import sys
 
-import typer
+import click
 
-from lexgen import limits
 from lexgen.analysis.sampling import Sampler
 from lexgen.automata.subset import Budget
 from lexgen.builds import SpecBuild
-from lexgen.cli import arguments, terminal
-from lexgen.cli.terminal import NEGATIVE, Failure
+from lexgen.cli import arguments, options, terminal
+from lexgen.cli.terminal import NEGATIVE
 from lexgen.diagnostics import show_example
+from lexgen.failures import Failure
 from lexgen.text.quoting import clip
 
 
-def sample(
-    spec: arguments.Spec,
-    kind: Annotated[str | None, typer.Option(metavar="K", help="Only this kind.")] = None,
-    count: Annotated[
-        int, typer.Option("-n", min=0, metavar="N", help="How many texts of each kind, at most.")
-    ] = 5,
-    seed: Annotated[int, typer.Option(metavar="S", help="The same seed gives the same texts.")] = 0,
-    json: arguments.Json = False,
-    max_states: arguments.MaxStates = limits.DFA_STATES,
-) -> None:
+@options.command()
+@options.spec
+@click.option("--kind", metavar="K", help="Only this kind.")
+@click.option(
+    "-n",
+    "count",
+    type=click.IntRange(min=0),
+    default=5,
+    metavar="N",
+    help="How many texts of each kind, at most.",
+)
+@click.option("--seed", default=0, metavar="S", help="The same seed gives the same texts.")
+@options.json
+@options.max_states
+def sample(spec: str, kind: str | None, count: int, seed: int, json: bool, max_states: int) -> None:
     """Show varied texts that each scan as exactly one token.
 
     \b
@@ -43,7 +48,7 @@ def sample(
         texts = sampler.texts(name)
         if texts is None and kind:
             terminal.say("error", f"no single match makes a token of the kind {name}")
-            raise typer.Exit(NEGATIVE)
+            sys.exit(NEGATIVE)
         if texts is None or not (texts.alone or kind):
             left_out.append(name)
             continue

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import Any, TextIO
 
-import typer
+import click
 
 from lexgen.diagnostics import Diagnostic, Source, SpecError, render
 from lexgen.text.quoting import cells, visible
@@ -20,16 +20,12 @@ _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 _DELAY = 1.0  # Seconds of work before progress is shown.
 
 
-class Failure(Exception):
-    """A call that cannot be carried out. Its one line is shown, and the status is BAD_CALL."""
-
-
 def _decorated(stream: TextIO) -> bool:
     return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
 def paint(text: str, colour: str, stream: TextIO | None = None) -> str:
-    return typer.style(text, fg=colour, bold=True) if _decorated(stream or sys.stdout) else text
+    return click.style(text, fg=colour, bold=True) if _decorated(stream or sys.stdout) else text
 
 
 def say(severity: str, message: str) -> None:

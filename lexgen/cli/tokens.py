@@ -1,34 +1,35 @@
 """`lexgen tokenize`."""
 
 import sys
-from enum import StrEnum
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
-from lexgen import limits
-from lexgen.builds import SpecBuild
-from lexgen.cli import arguments, reading, terminal
-from lexgen.cli.terminal import NEGATIVE, Failure
+from lexgen.cli import options, reading, terminal
+from lexgen.cli.terminal import NEGATIVE
 from lexgen.diagnostics import show_example
+from lexgen.failures import Failure
+from lexgen.loading import takes_bytes
 from lexgen.text.quoting import visible
 
 
-class Errors(StrEnum):
-    strict = "strict"
-    token = "token"
-
-
+@options.command()
+@options.spec
+@options.argument(
+    "file", "[FILE]", "The text to tokenize. By default, standard input.", default="-"
+)
+@options.json
+@options.flag("--skipped", "Show skipped tokens too.")
+@click.option(
+    "--errors",
+    type=click.Choice(["strict", "token"]),
+    default="strict",
+    help="Stop at bad input, or show it as an ERROR token and go on.",
+)
+@options.encoding
+@options.max_states
 def tokenize(
-    spec: arguments.Spec,
-    file: Annotated[str, typer.Argument(metavar="[FILE]", help="The text to tokenize.")] = "-",
-    json: arguments.Json = False,
-    skipped: Annotated[bool, typer.Option("--skipped", help="Show skipped tokens too.")] = False,
-    errors: Annotated[
-        Errors, typer.Option(help="Stop at bad input, or show it as an ERROR token and go on.")
-    ] = Errors.strict,
-    encoding: arguments.Encoding = "utf-8",
-    max_states: arguments.MaxStates = limits.DFA_STATES,
+    spec: str, file: str, json: bool, skipped: bool, errors: str, encoding: str, max_states: int
 ) -> None:
     """Show the tokens of a file or of standard input, as they arrive.
 
@@ -39,19 +40,16 @@ def tokenize(
     """
     if spec == file == "-":
         raise Failure("the spec and the text cannot both come from standard input")
-    built = arguments.build(spec, max_states)
-    if not isinstance(built, SpecBuild) or built.automaton.spec.recognizer:
+    module = reading.module(*reading.source(spec), max_states)
+    if not hasattr(module, "tokenize"):
         raise Failure(f"{spec} has no tokenizer; `lexgen validate` judges whole texts with it")
-    module = built.module()
     name = reading.shown_name(file)
     source = (
-        reading.byte_chunks(file)
-        if built.automaton.spec.binary
-        else reading.text_chunks(file, encoding)
+        reading.byte_chunks(file) if takes_bytes(module) else reading.text_chunks(file, encoding)
     )
     width, clean = min(max(map(len, module.KINDS)), 24), True
     try:
-        for token in module.tokenize(source, errors=errors.value, skipped=skipped):
+        for token in module.tokenize(source, errors=errors, skipped=skipped):
             clean &= token.message is None
             _print_token(token, json, width)
     except module.LexError as error:
@@ -59,7 +57,7 @@ def tokenize(
         heading = visible(f"{name}:{error.line}:{error.column}: error[bad-input]: {error.message}")
         terminal.show_rendered("\n".join([heading, *str(error).split("\n")[-2:]]))
         clean = False
-    raise typer.Exit(0 if clean else NEGATIVE)
+    sys.exit(0 if clean else NEGATIVE)
 
 
 def _print_token(token: Any, as_json: bool, width: int) -> None:

@@ -1,59 +1,64 @@
 """`lexgen validate`."""
 
 import os
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Sequence
 from itertools import pairwise, takewhile
-from typing import Annotated, Any
 
-import typer
-from typer.core import TyperCommand
+import click
 
-from lexgen import limits
-from lexgen.cli import arguments, reading, terminal
-from lexgen.cli.columns import Columns
+from lexgen.cli import options, reading, terminal
 from lexgen.cli.judging import Fault, Summary, Validator, invalid
-from lexgen.cli.sheet import Layout
-from lexgen.cli.terminal import NEGATIVE, Failure
+from lexgen.cli.terminal import NEGATIVE
 from lexgen.diagnostics import point_at, suggest
+from lexgen.failures import Failure
 from lexgen.text.quoting import clip, quote, visible
 
 
-class Command(TyperCommand):
+class _Command(options.Command):
     """A text may start with dashes, as -1.5 and --1 do, unless it looks like a long option."""
 
-    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        options = [name for parameter in self.get_params(ctx) for name in parameter.opts]
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        known = [p for p in self.get_params(ctx) if isinstance(p, click.Option)]
+        takes_value = {name: not option.is_flag for option in known for name in option.opts}
         for before, argument in pairwise(["", *takewhile("--".__ne__, args)]):
-            name = (
-                "" if before in ("--column", "--file", "--missing") else argument.partition("=")[0]
-            )
-            if name[:2] == "--" and name[2:3].isalpha() and name not in options:
-                hint = suggest(name, options) or "to judge it as a text, put -- before it"
+            name = "" if takes_value.get(before) else argument.partition("=")[0]
+            if name[:2] == "--" and name[2:3].isalpha() and name not in takes_value:
+                hint = suggest(name, takes_value) or "to judge it as a text, put -- before it"
                 ctx.fail(visible(f"No such option: {name}; {hint}"))
         return super().parse_args(ctx, args)
 
 
+@options.command(_Command, dashes_are_text=True)
+@options.spec
+@options.argument("texts", "[TEXT]...", "By default, each line of standard input.", nargs=-1)
+@options.json
+@options.max_states
+@click.option("--file", metavar="FILE", help="Judge this file.")
+@options.flag("--summary", "Show only the counts.")
+@options.encoding
+@click.option(
+    "--column", multiple=True, metavar="NAME", help="Judge a column of a CSV file. Repeatable."
+)
+@click.option(
+    "--missing", multiple=True, metavar="TEXT", help="Count this cell as missing. Repeatable."
+)
+@options.flag("--no-header", "Every row is data, and columns go by number from 1.")
+@click.option("--delimiter", metavar="C", help="The character between cells, or `tab`.")
+@options.flag("--no-quotes", "A quote in a cell is plain text.")
 def validate(
-    spec: arguments.Spec,
-    texts: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="[TEXT]...", help="By default, each line of standard input."),
-    ] = None,
-    json: arguments.Json = False,
-    max_states: arguments.MaxStates = limits.DFA_STATES,
-    file: Annotated[
-        str | None, typer.Option("--file", metavar="FILE", help="Judge this file.")
-    ] = None,
-    column: Annotated[
-        list[str] | None,
-        typer.Option(metavar="NAME", help="Judge a column of a CSV file. Repeatable."),
-    ] = None,
-    summary: Annotated[bool, typer.Option("--summary", help="Show only the counts.")] = False,
-    encoding: arguments.Encoding = "utf-8",
-    missing: Annotated[list[str] | None, typer.Option(metavar="TEXT")] = None,
-    no_header: Annotated[bool, typer.Option("--no-header")] = False,
-    delimiter: Annotated[str | None, typer.Option(metavar="C")] = None,
-    no_quotes: Annotated[bool, typer.Option("--no-quotes")] = False,
+    spec: str,
+    texts: Sequence[str],
+    json: bool,
+    max_states: int,
+    file: str | None,
+    summary: bool,
+    encoding: str,
+    column: Sequence[str],
+    missing: Sequence[str],
+    no_header: bool,
+    delimiter: str | None,
+    no_quotes: bool,
 ) -> None:
     """Say whether each text is accepted as a whole, and if not, where it goes wrong.
 
@@ -69,13 +74,16 @@ def validate(
         raise Failure("the spec and the texts cannot both come from standard input")
     if not column and (missing or no_header or no_quotes or delimiter is not None):
         raise Failure("--missing, --no-header, --delimiter and --no-quotes need --column")
-    run = _Run(Validator(arguments.build(spec, max_states)), json, summary)
+    run = _Run(Validator(spec, max_states), json, summary)
     name, is_binary = file or "-", run.validator.is_binary
     # A spec for bytes takes one character for each byte.
     chunks = reading.text_chunks(name, "latin-1" if is_binary and not column else encoding)
     if column:
+        from lexgen.cli.columns import Columns
+        from lexgen.cli.sheet import Layout
+
         layout = Layout(column, not no_header, _delimiter(delimiter), not no_quotes)
-        columns = Columns(run.validator, run.summary, missing or (), encoding.removesuffix("-sig"))
+        columns = Columns(run.validator, run.summary, missing, encoding.removesuffix("-sig"))
         for cell in columns.faults(reading.shown_name(name), chunks, layout):
             run.report_cell(*cell)
     elif texts:
@@ -84,7 +92,7 @@ def validate(
         run.lines(reading.shown_name(name) if file or summary else "", reading.line_batches(chunks))
     if file or column or summary:
         run.summary.show("cell" if column else "text")
-    raise typer.Exit(NEGATIVE if run.summary.invalid else 0)
+    sys.exit(NEGATIVE if run.summary.invalid else 0)
 
 
 def _delimiter(given: str | None) -> str | None:

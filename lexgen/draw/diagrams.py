@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 import graphviz
 
+from lexgen.failures import Failure
 from lexgen.text.quoting import clip, visible
 
 Shape = Literal["state", "accepting", "lookaround", "point"]
@@ -58,7 +59,7 @@ class Diagram:
         self.edges.append(Edge(self.add("point"), node, list(lines)))
 
 
-class NoGraphviz(Exception):
+class NoGraphviz(Failure):
     pass
 
 

@@ -1,33 +1,57 @@
 """Turns generated source into a live module, under a name by which its objects pickle."""
 
 import hashlib
-import linecache
 import sys
 from collections.abc import Callable
 from importlib.machinery import ModuleSpec
-from types import ModuleType
-from typing import Any
+from types import CodeType, ModuleType
+from typing import Any, NamedTuple
 
 _PREFIX = "_lexgen_"
 _DIGITS, _OLD_DIGITS = 32, 24
 
 
+class Program(NamedTuple):
+    """A module that is ready to run."""
+
+    name: str
+    source: str
+    code: CodeType
+
+
+def _name_for(identity: str) -> str:
+    """`identity` must not change with lexgen's version, or pickles would not open."""
+    return _PREFIX + hashlib.sha256(identity.encode(errors="surrogatepass")).hexdigest()[:_DIGITS]
+
+
+def program_of(identity: str, source: str) -> Program:
+    name = _name_for(identity)
+    return Program(name, source, compile(source, f"<lexgen>/{name}.py", "exec", dont_inherit=True))
+
+
 def execute(identity: str, source: Callable[[], str]) -> ModuleType:
-    """The name is a hash of `identity`, which must not change with lexgen's version."""
-    name = _PREFIX + hashlib.sha256(identity.encode(errors="surrogatepass")).hexdigest()[:_DIGITS]
-    if name in sys.modules:
-        return sys.modules[name]
-    module = run_source(name, source())
+    return sys.modules.get(_name_for(identity)) or run(program_of(identity, source()))
+
+
+def run(program: Program) -> ModuleType:
+    if program.name in sys.modules:
+        return sys.modules[program.name]
+    module = ModuleType(program.name)
+    loader: Any = _SourceLoader(program.source)
+    module.__loader__ = loader
+    exec(program.code, module.__dict__)
     if _OLD_NAMES not in sys.meta_path:
         sys.meta_path.append(_OLD_NAMES)
-    return sys.modules.setdefault(name, module)
+    return sys.modules.setdefault(program.name, module)
 
 
-def run_source(name: str, text: str) -> ModuleType:
-    module, file_name = ModuleType(name), f"<{name}>"
-    linecache.cache[file_name] = (len(text), None, text.splitlines(keepends=True), file_name)
-    exec(compile(text, file_name, "exec", dont_inherit=True), module.__dict__)
-    return module
+class _SourceLoader(NamedTuple):
+    """Tracebacks ask it for their lines."""
+
+    source: str
+
+    def get_source(self, name: str) -> str:
+        return self.source
 
 
 def _latest(name: str, fits: Callable[[ModuleType], bool] = bool) -> Any:

@@ -12,6 +12,8 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
+from lexgen.failures import Failure
+
 _SETUP = """
 import sys
 from setuptools import Extension, setup
@@ -20,7 +22,7 @@ setup(name="loop", py_modules=[], ext_modules=[Extension(name, [name + ".c"])])
 """
 
 
-class BuildFailure(Exception):
+class BuildFailure(Failure):
     pass
 
 

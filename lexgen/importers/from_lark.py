@@ -11,12 +11,11 @@ from lark.load_grammar import load_grammar
 
 from lexgen.automata.labels import all_accepts
 from lexgen.automata.lexer import Automaton
+from lexgen.importers.automata import build_automaton
 from lexgen.importers.spec_text import CannotImport, SpecText, unnamed_kinds
 from lexgen.matching.lark_terminals import as_regex, is_embedded, keywords_of
-from lexgen.matching.rule_sets import Dialect, build_automaton
 from lexgen.text.quoting import listing
 
-_DIALECT = Dialect(0)
 _MOST_NAMED = 5
 
 
@@ -66,11 +65,9 @@ def from_lark(grammar: str, path: str, source: str) -> SpecText:
     terminals = parser._build_lexer().terminals
     if not terminals:
         raise CannotImport(f"{source} uses no terminals")
-    text, keywords = SpecText(source, 0), keywords_of(terminals, _DIALECT)
+    text, keywords = SpecText(source, 0), keywords_of(terminals, 0)
     kinds = _kinds(terminals)
-    automaton, _ = build_automaton(
-        list(map(as_regex, terminals)), [range(len(terminals))], _DIALECT, False
-    )
+    automaton, _ = build_automaton([as_regex(t, 0) for t in terminals], first=False)
     if contexts is None:
         text.note(source, "this is no LALR grammar, and Earley's dynamic lexer tries every match")
     placed: dict[str, int] = {}  # Where each terminal has been written.

@@ -8,7 +8,10 @@ from contextlib import contextmanager
 from typing import Any
 
 from lexgen.automata.dfa import DEAD
-from lexgen.matching.rule_sets import Dialect, Regex, build_automaton, parse
+from lexgen.failures import Failure
+from lexgen.importers.automata import build_automaton
+from lexgen.matching.nfa import parse
+from lexgen.matching.regexes import Regex
 from lexgen.patterns import boundary, tree
 from lexgen.patterns.spelling import spell_class
 from lexgen.syntax.classes import EXACTLY_RE
@@ -31,7 +34,7 @@ UNDERSCORE BACKTICK LBRACE BAR RBRACE TILDE SPACE NEWLINE"""
 _SIGNS = dict(zip(string.punctuation + " \n", _SIGN_NAMES.split(), strict=True))
 
 
-class CannotImport(Exception):
+class CannotImport(Failure):
     pass
 
 
@@ -136,7 +139,7 @@ class SpecText:
         self, kind: str, regex: str, skip: bool = False, actions: str = "", *, after: str = ""
     ) -> None:
         """`after` is more of the pattern, as a spec writes it."""
-        pattern = parse(regex, Dialect(self._flags))
+        pattern = parse(regex, self._flags)
         if not isinstance(pattern, str) and not pattern.facts.shortest:
             pattern = "it can match the empty text"
         if isinstance(pattern, str):
@@ -154,7 +157,7 @@ class SpecText:
         self, kind: str, word: str, spelling: str, regex: str, *rest: Any, covers_all: bool = True
     ) -> None:
         """A rule that takes a word wherever a later regex would take just that word."""
-        automaton, left_out = build_automaton([Regex(kind, regex)], [[0]], Dialect(self._flags))
+        automaton, left_out = build_automaton([Regex(kind, regex, self._flags)], first=True)
         dfa, alphabet = automaton.dfa, automaton.alphabet
         state = automaton.start(0, alphabet.end)
         for symbol in alphabet.encode(word):

@@ -5,13 +5,13 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from types import ModuleType
 
-from lexgen import files, limits
+from lexgen import files, limits, sources
 from lexgen.draw.diagrams import NoGraphviz, render_diagram
 from lexgen.emit.modules import execute
 from lexgen.machines import conversions, equivalence, formats
 from lexgen.machines.drawing import machine_diagram
 from lexgen.machines.generation import module_source
-from lexgen.machines.model import Model, Transition
+from lexgen.machines.model import Model, Transition, View
 
 
 @dataclass(frozen=True, repr=False)
@@ -55,14 +55,15 @@ class StateMachine(Model):
         """The part that can be reached from a state, starting there."""
         return conversions.part_from(self, state)
 
-    def write(self, path: files.StrPath) -> None:
+    def write(self, path: sources.StrPath) -> None:
         """Save as XML, CSV, KISS2 or Verilog, by the file's ending."""
         files.write_atomically(Path(path), formats.write(self, Path(path)))
 
     def compile(self) -> ModuleType:
         """The generated module, ready to use."""
-        identity = repr((self._states, self._transitions, self.inputs, self.initial, self._stays))
-        return execute(identity, lambda: module_source(self, Path(self._origin.source.name).name))
+        return execute(
+            View(self).identity, lambda: module_source(self, Path(self._origin.source.name).name)
+        )
 
 
 def parse_machine(name: str, data: bytes, max_states: int = limits.DFA_STATES) -> StateMachine:
@@ -73,10 +74,10 @@ def as_state_machine(model: Model) -> StateMachine:
     return StateMachine(*(getattr(model, field.name) for field in fields(model)))
 
 
-def read(path_or_name: files.StrPath, *, max_states: int = limits.DFA_STATES) -> StateMachine:
+def read(path_or_name: sources.StrPath, *, max_states: int = limits.DFA_STATES) -> StateMachine:
     """Read an XML, CSV, KISS2 or JFLAP file, or the bundled machine with that name."""
-    path = files.locate(path_or_name)
-    return parse_machine(str(path), files.read_bytes(path), max_states)
+    path = sources.locate(path_or_name)
+    return parse_machine(path, sources.read_bytes(path), max_states)
 
 
 def distinguish(a: StateMachine, b: StateMachine) -> tuple[str, ...] | None:

@@ -105,6 +105,11 @@ class View:
         self.transitions, self.origin = model._transitions, model._origin
         self.states = {state.name: state for state in model._states}
 
+    @property
+    def identity(self) -> str:
+        states = tuple(self.states.values())
+        return repr((states, self.transitions, self.inputs, self.initial, self.stays))
+
     @cached_property
     def has_outputs(self) -> bool:
         return any(state.output is not None for state in self.states.values()) or any(

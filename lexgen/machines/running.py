@@ -60,6 +60,9 @@ class Judge:
             goals = (state for state, seen in enumerate(dfa.labels) if seen.accepting)
             self._hopeful = {model.states[state] for state in dfa.reaching(goals)}
 
+    def symbols_in(self, text: str) -> list[str]:
+        return symbols_in(text, self._view.inputs)
+
     def explain(self, symbols: Sequence[str]) -> Rejection | None:
         if self._module.accepts(symbols):
             return None

@@ -1,68 +1,74 @@
-"""One match at a time, from any offset and in any mode, with a memo that keeps time linear."""
+"""The loop in Python. It builds the states that it lacks, so the one in C falls back on it."""
 
-import os
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import replace
-from functools import partial
-from importlib import import_module
-from types import SimpleNamespace
+from collections.abc import Sequence
 from typing import Any
 
-from lexgen.emit.modules import run_source
-from lexgen.emit.native import border_format
-from lexgen.emit.tables import Tables
-from lexgen.patterns.rules import Spec
+from lexgen.matching.lazy import LazyDfa
 
-# From a mode and an offset to the next match that is not skipped: its rule, counted from 1 and 0 if
-# there is none, its start, and its text.
-Match = Callable[[int, int], tuple[int, int, Any]]
+_STRIDE = 64  # The memo has entries at the multiples of this.
 
 
-def matcher_for(spec: Spec, tables: Tables) -> Callable[[Any], Match]:
-    """A function from a text to its `Match`."""
-    with suppress(ImportError):
-        if os.environ.get("LEXGEN_PURE") != "1":
-            return _compiled(import_module("lexgen._native"), spec, tables)
-    from lexgen.emit.lexer import emit_lexer  # Only this way needs a module, and so jinja2.
+class Matcher:
+    """The matches in one text, up to `stop`.
 
-    source = emit_lexer(spec, replace(tables, whole_start=None), "rules")
-    return partial(_in_python, run_source("_lexgen_rules", source))
+    A memo of how earlier attempts ended keeps time linear, as in a generated module.
+    """
 
+    def __init__(self, dfa: LazyDfa, skips: bytes, text: Any, stop: int) -> None:
+        self._dfa, self._skips, self._text, self._stop = dfa, skips, text, stop
+        self._symbols: Sequence[int] = ()
+        self._memo: dict[tuple[int, int], tuple[int, int]] = {}  # By offset and state.
+        self._memo_states = dfa.states
+        self._memo_end = 0  # Before this offset, no attempt may pass over the memo.
 
-def _compiled(extension: Any, spec: Spec, tables: Tables) -> Callable[[Any], Match]:
-    actions = ([("skip", None)] if rule.action.skip else [] for rule in spec.rules)
-    starts, codes = zip(*tables.ranges, strict=True)
-    loop = extension.Loop(
-        format=border_format(), binary=spec.binary, kinds=("K", "ERROR"),
-        rules=[SimpleNamespace(kind="K", actions=own) for own in ([], *actions)],
-        modes=len(spec.modes), range_starts=starts, range_codes=codes, end_code=tables.width - 1,
-        moves=tables.moves, accepts=tables.accepts, accepts_by_next=tables.accepts_by_next,
-        lookarounds=tables.lookarounds, starts=tables.starts, whole_start=0,
-    )  # fmt: skip
-    return lambda text: loop.matcher(loop.Block(text, 0, 1, 1)).match
-
-
-def _in_python(module: Any, text: Any) -> Match:
-    text = module._checked(text)
-    slow_path, codes = module._Matcher(module._Buffer(text)), module._classify(text)
-    codes += [module._END] if module._WIDE else bytes([module._END])  # It is also before the start.
-    memo, starts, moves, accepts = slow_path.memo, module._STARTS, module._MOVES, module._ACCEPTS
-    skips = [bool(rule.actions) for rule in module._RULES]
-
-    def match(mode: int, at: int) -> tuple[int, int, Any]:
+    def match(self, mode: int, at: int) -> tuple[int, int, Any]:
+        if not (symbols := self._symbols):
+            symbols = self._symbols = self._dfa.symbols.of(self._text[: self._stop])
+            self._width = self._dfa.symbols.end + 1
+        rows, starts = (states := self._dfa.states).rows, states.starts.get(mode)
         while True:
             rule, end = 0, at
-            if at >= memo.end:
-                state = starts[mode][codes[at - 1]]
-                while (target := moves[state][codes[end]]) > 1:
-                    state = target
+            if starts and at >= self._memo_end:  # Most matches end where the DFA stops.
+                row = rows[starts[symbols[at - 1]]]
+                while state := row[symbols[end]]:
+                    row = rows[state]
                     end += 1
-                rule = 0 if target else accepts[state]
+                rule = row[symbols[end] + self._width]
             if not rule:
-                rule, end, _, _ = slow_path.match_now(mode, at)
-            if end == at or not skips[rule]:
-                return rule, at, text[at:end]
+                rule, end = self._run(mode, at, 0)
+            if end == at or not self._skips[rule]:
+                return rule, at, self._text[at:end]
             at = end
 
-    return match
+    def _run(self, entry: int, at: int, depth: int) -> tuple[int, int]:
+        """The last accept from an entry and its offset, inside so many lookarounds."""
+        dfa, symbols, width = self._dfa, self._symbols, self._width
+        states, state = dfa.start(entry, symbols[at - 1])
+        rule, end = 0, at
+        passed: list[tuple[int, int]] = []
+        mark = at if depth > 1 else at - at % _STRIDE + _STRIDE  # Or nesting would multiply work.
+        while state:
+            if (row := states.rows[state]) is states.unknown:
+                old, (states, state) = states, dfa.build(states, state)
+                passed = passed if states is old else []
+                continue
+            if at == mark:
+                if states is self._memo_states and (earlier := self._memo.get((at, state))):
+                    rule, end = earlier if earlier[0] and earlier[1] >= at else (rule, end)
+                    break
+                passed.append((at, state))
+                mark += _STRIDE - at % _STRIDE
+            if row[-1]:
+                inner, behind, branches = row[-1]
+                state = branches[self._run(inner, at - behind, depth + 1)[0] if at >= behind else 0]
+                continue
+            if accept := row[symbols[at] + width]:
+                rule, end = accept, at
+            state = row[symbols[at]]
+            at += 1
+        if passed := [key for key in passed if depth or key[0] > end]:
+            if states is not self._memo_states:
+                self._memo_states, self._memo = states, {}
+            self._memo.update(dict.fromkeys(passed, (rule, end)))
+            self._memo_end = max(self._memo_end, 0 if depth else passed[-1][0])
+        return rule, end

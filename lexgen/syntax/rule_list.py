@@ -11,20 +11,7 @@ from lexgen.syntax.regex import parse_regex
 from lexgen.syntax.validation import check_rule, no_rules
 from lexgen.text.quoting import clip, quote
 
-Regex = str | re.Pattern[str]
 _FLAGS = {"a": re.ASCII, "i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL, "x": re.VERBOSE}
-
-
-def _entry(pair: tuple[str, Regex]) -> tuple[str, str, str]:
-    """A rule's kind, regex and flags."""
-    if isinstance(pair, str) or len(pair) != 2 or not isinstance(pair[0], str):
-        raise TypeError(f"a rule must be a (kind, regex) pair whose kind is a str, not {pair!r}")
-    kind, regex = pair
-    if isinstance(regex, str):
-        return kind, regex, ""
-    if not (isinstance(regex, re.Pattern) and isinstance(regex.pattern, str)):
-        raise TypeError(f"a rule's regex must be a str or a compiled str pattern, not {regex!r}")
-    return kind, regex.pattern, flag_letters(regex.flags)
 
 
 def flag_letters(flags: int) -> str:
@@ -32,13 +19,13 @@ def flag_letters(flags: int) -> str:
 
 
 def read_rule_list(
-    pairs: Iterable[tuple[str, Regex]], skip: Iterable[str], first: bool = False
+    regexes: Iterable[tuple[str, str, int]], skip: Iterable[str], first: bool = False
 ) -> tuple[Source, Spec]:
     """The source is a listing with a line for each rule, for messages to point into."""
-    entries = list(map(_entry, pairs))
+    entries = [(kind, body, flag_letters(flags)) for kind, body, flags in regexes]
     if not first:  # Here `^` and `$` are line anchors anyway.
         entries = [(kind, body, flags.replace("m", "")) for kind, body, flags in entries]
-    skipped = [skip] if isinstance(skip, str) else list(skip)
+    skipped = list(skip)
     lines = [f"{kind} = /{body}/{flags}".replace("\n", " ") for kind, body, flags in entries]
     source = Source("<rules>", "\n".join(lines))
     rules, offset = [], 0

@@ -68,8 +68,7 @@
 #define MATCHER_ATTRIBUTES(X) X(block, T_OBJECT_EX) X(steps, T_PYSSIZET)
 
 #define MATCHER_METHODS(X) \
-    X(matcher, cursor, METH_O, "start, ", "Go on from a lexer's state.") \
-    X(matcher, match, METH_FASTCALL, "mode, at, ", "The next unskipped match.")
+    X(matcher, cursor, METH_O, "start, ", "Go on from a lexer's state.")
 
 #define CURSOR_METHODS(X) \
     X(cursor, fill, METH_VARARGS, "kinds, starts, ends, ", \

@@ -1,0 +1,63 @@
+"""What commands are declared with."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from lexgen import limits
+
+_Function = Callable[..., None]
+_Decorator = Callable[[_Function], _Function]
+
+
+class Argument(click.Argument):
+    """One that has a line in the help."""
+
+    def __init__(self, *declarations: Any, text: str, **settings: Any) -> None:
+        super().__init__(*declarations, **settings)
+        self.text = text
+
+
+class Command(click.Command):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        rows = [(str(p.metavar), p.text) for p in self.params if isinstance(p, Argument)]
+        if rows:
+            with formatter.section("Arguments"):
+                formatter.write_dl(rows)
+        super().format_options(ctx, formatter)
+
+
+def command(
+    cls: type[Command] = Command, dashes_are_text: bool = False
+) -> Callable[[_Function], Command]:
+    settings = {"show_default": True, "ignore_unknown_options": dashes_are_text}
+    return click.command(cls=cls, context_settings=settings)
+
+
+def argument(name: str, metavar: str, text: str, **settings: Any) -> _Decorator:
+    return click.argument(name, cls=Argument, metavar=metavar, text=text, **settings)
+
+
+def flag(name: str, text: str) -> _Decorator:
+    return click.option(name, is_flag=True, help=text)
+
+
+def output(text: str, metavar: str = "FILE") -> _Decorator:
+    return click.option("--output", "-o", metavar=metavar, help=text)
+
+
+SOURCE = "A file, a bundled name, or - for standard input."
+
+spec = argument("spec", "SPEC", SOURCE)
+specs = argument("specs", "SPEC...", SOURCE, nargs=-1, required=True)
+machine = argument("machine", "MACHINE", SOURCE)
+json = flag("--json", "Write JSON, one object to a line.")
+encoding = click.option("--encoding", default="utf-8", metavar="E", help="The file's encoding.")
+max_states = click.option(
+    "--max-states",
+    type=click.IntRange(min=1),
+    default=limits.DFA_STATES,
+    metavar="N",
+    help="The limit on DFA states.",
+)

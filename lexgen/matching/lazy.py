@@ -1,0 +1,136 @@
+"""A DFA whose states are built when the input first reaches them, as in RE2.
+
+The NFA and the states met so far are kept in the cache, so a run that meets no new state builds and
+parses nothing.
+"""
+
+import threading
+import weakref
+from typing import TYPE_CHECKING
+
+from lexgen import cache, limits
+from lexgen.matching.regexes import Dialect, Modes, Regex
+from lexgen.matching.states import Row, States, Symbols, compiled_loop
+
+if TYPE_CHECKING:
+    from lexgen.automata.labels import Accepts
+    from lexgen.automata.subset import Construction, Subset
+
+_UNLIMITED = 10**15
+
+
+class LazyDfa:
+    """Past a limit, `states` is replaced. A match under way then moves its state over."""
+
+    left_out: dict[int, str]  # By index, why the automaton lacks a regex.
+
+    def __init__(self, regexes: tuple[Regex, ...], modes: Modes, dialect: Dialect) -> None:
+        patterns = tuple((str(regex.text), int(regex.flags)) for regex in regexes)
+        self._key = cache.key_of("lazy", patterns, modes, tuple(map(bool, dialect)))
+        self._lock, self._is_saved = threading.RLock(), True
+        self._construction: Construction | None = None
+        # By states that have been dropped, their subsets, for as long as a match is still in them.
+        self._dropped: weakref.WeakKeyDictionary[States, list[Subset]] = weakref.WeakKeyDictionary()
+        entry = cache.fetch(self._key) or self._first_entry(regexes, modes, dialect)
+        bounds, owners, self.left_out, starts, rows, count, self._pickled = entry
+        self.symbols = Symbols(bounds, owners)
+        self.states = States(self.symbols)
+        loop = compiled_loop()
+        self.table = loop and loop.Table(bounds, owners, self.symbols.end + 1)
+        self._make_room(count)
+        for number, row in starts.items():
+            self._add_starts(number, row)
+        for number, row in rows.items():
+            self._add_row(number, row)
+
+    def _first_entry(self, regexes: tuple[Regex, ...], modes: Modes, dialect: Dialect) -> Row:
+        from lexgen.automata.subset import Budget, Construction
+        from lexgen.matching.nfa import build_rules, parse_all
+
+        _, alphabet, nfa, left_out = build_rules(parse_all(regexes, dialect), modes, dialect.binary)
+        self._construction, self._is_saved = Construction(nfa, Budget(_UNLIMITED)), False
+        return alphabet.bounds, alphabet.owners, left_out, {}, {}, 0, b""
+
+    def save(self) -> None:
+        with self._lock:
+            if self._is_saved or not cache.is_on():
+                return
+            import pickle
+
+            known, symbols, self._is_saved = self.states, self.symbols, True
+            rows = {n: row for n, row in enumerate(known.rows) if n and row is not known.unknown}
+            states = known.starts, rows, len(known.rows) - 1, pickle.dumps(self._construction)
+            cache.store(self._key, (symbols.bounds, symbols.owners, self.left_out, *states))
+
+    def start(self, entry: int, before: int) -> tuple[States, int]:
+        """The first state of an entry after some symbol, and the states that it is one of."""
+        if entry not in (states := self.states).starts:
+            with self._lock:
+                starts, states = tuple(map(_state, self._resume().starts(entry))), self.states
+                self._make_room(len(self._resume().subsets))
+                self._add_starts(entry, starts)
+        return states, states.starts[entry][before]
+
+    def build(self, states: States, state: int) -> tuple[States, int]:
+        """Make a state known. It may have another number then, among new states."""
+        with self._lock:
+            construction = self._resume()
+            if construction.budget.spent > limits.LAZY_DFA_WORK:
+                self._drop_states(construction)
+            if states is not self.states:
+                state = _state(construction.number(self._dropped[states][state - 1]))
+            row = _row(construction, state - 1, self.symbols.end + 1)
+            self._make_room(len(construction.subsets))
+            self._add_row(state, row)
+            return self.states, state
+
+    def _resume(self) -> "Construction":
+        if self._construction is None:
+            import pickle
+
+            self._construction, self._pickled = pickle.loads(self._pickled), b""
+        self._is_saved = False
+        return self._construction
+
+    def _drop_states(self, construction: "Construction") -> None:
+        self._dropped[self.states] = construction.subsets
+        construction.restart([])
+        construction.budget.spent = 0
+        self.states = States(self.symbols)
+        if self.table:
+            self.table.clear()
+
+    def _make_room(self, count: int) -> None:
+        rows = self.states.rows
+        rows += [self.states.unknown] * (count + 1 - len(rows))
+
+    def _add_starts(self, entry: int, starts: tuple[int, ...]) -> None:
+        self.states.starts[entry] = starts
+        if self.table:
+            self.table.add_starts(entry, starts)
+
+    def _add_row(self, state: int, row: Row) -> None:
+        self.states.rows[state] = row
+        if self.table:
+            self.table.add_row(state, row)
+
+
+def _state(number: int | None) -> int:
+    return 0 if number is None else number + 1
+
+
+def _rule(accepts: "Accepts") -> int:
+    return accepts[0] + 1 if accepts else 0
+
+
+def _row(construction: "Construction", number: int, width: int) -> Row:
+    from lexgen.automata.labels import AcceptsByNext, Lookaround
+
+    label, targets = construction.expand(number)
+    moves = tuple(map(_state, targets))
+    if isinstance(label, Lookaround):
+        branches = {_rule(outcome): target for outcome, target in label.branches(moves)}
+        return *[0] * 2 * width, (label.entry, label.behind, branches)
+    if isinstance(label, AcceptsByNext):
+        return *moves, *map(_rule, label.by_symbol), None
+    return *moves, *[_rule(label)] * width, None

@@ -1,0 +1,105 @@
+"""The adapters' engine, with `re` as the oracle."""
+
+import random
+import re
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexgen import limits
+from lexgen.matching import lazy
+from lexgen.matching.regexes import Dialect, Regex
+from lexgen.matching.rule_sets import RuleSet
+from tests import strategies
+
+pytestmark = pytest.mark.usefixtures("loop")
+
+EXPLOSIVE = "(?:a|b)*a(?:a|b){24}"
+
+
+def rules_of(*texts):
+    return RuleSet(
+        tuple(Regex("R", text) for text in texts), (tuple(range(len(texts))),), Dialect()
+    )
+
+
+def by_re(texts, text, at, stop):
+    for rule, regex in enumerate(texts, 1):
+        if found := re.compile(regex).match(text, at, stop):
+            return rule, at, found[0]
+    return 0, at, ""
+
+
+def assert_like_re(rules, text, stop=None):
+    stop, texts = len(text) if stop is None else stop, [regex.text for regex in rules.regexes]
+    for _ in range(2):  # The second time, the states are known.
+        match = rules.matcher(text, stop)
+        for at in range(stop + 1):
+            assert match(0, at) == by_re(texts, text, at, stop)
+
+
+@pytest.mark.parametrize("work", [limits.LAZY_DFA_WORK, 50])
+@given(
+    st.lists(strategies.rich_regexes(), min_size=1, max_size=4),
+    st.lists(strategies.texts, min_size=3, max_size=5),
+)
+def test_random_rules(work, texts, inputs):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(limits, "LAZY_DFA_WORK", work)
+        rules = rules_of(*(re.sub(r"\?P<.>", "", text) for text in texts))
+        assert not rules.left_out
+        for text in filter(None, inputs):
+            assert_like_re(rules, text + text[-1] * 70 * (work > 50) + text)
+            assert_like_re(rules, text + "a", len(text))
+
+
+def test_states_are_dropped_in_the_middle_of_a_match(monkeypatch):
+    monkeypatch.setattr(limits, "LAZY_DFA_WORK", 5000)
+    rules, text = (
+        rules_of(f"(?={EXPLOSIVE}){EXPLOSIVE}"),
+        "".join(random.Random(0).choices("ab", k=3000)),
+    )
+    assert rules.matcher(text)(0, 0)[2] == re.match(EXPLOSIVE, text)[0]
+    assert len(rules._dfa.states.rows) < 200 and not rules._dfa._dropped
+
+
+def test_threads_share_the_states(monkeypatch):
+    monkeypatch.setattr(limits, "LAZY_DFA_WORK", 20_000)
+    rules = rules_of(EXPLOSIVE, "[ab]")
+    texts = ["".join(random.Random(seed).choices("ab", k=40)) for seed in range(16)]
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda text: assert_like_re(rules, text), texts))
+
+
+@pytest.mark.parametrize("texts", [("a*b", "a"), ("a(?=a*bc)", "a"), ("a(?=a(?!a*bc))", "a")])
+def test_time_is_linear(loop, texts):
+    class Counted(bytes):
+        reads = 0
+
+        def __getitem__(self, index):
+            Counted.reads += 1
+            return super().__getitem__(index)
+
+    rules = rules_of(*texts)
+    rules._dfa.symbols.of = lambda text, of=rules._dfa.symbols.of: Counted(of(text))
+
+    def steps(size):
+        Counted.reads, match = 0, rules.matcher("a" * size)
+        assert all(match(0, at)[2] == "a" for at in range(size))
+        return match.__self__.steps if loop == "native" else Counted.reads
+
+    steps(200)
+    assert 4000 <= steps(4000) < 4.6 * steps(1000)
+
+
+def test_known_states_come_from_the_cache_and_new_ones_join_them(monkeypatch):
+    first = rules_of("[a-c]+(?!dd)", "[0-9]+", r"(.)\1")
+    assert_like_re(first, "abc")
+    first._dfa.save()
+    monkeypatch.setattr(lazy.LazyDfa, "_first_entry", None)
+    second = rules_of("[a-c]+(?!dd)", "[0-9]+", r"(.)\1")
+    assert_like_re(second, "abc")
+    assert second._dfa._construction is None and second.left_out == first.left_out != {}
+    assert_like_re(second, "12 abd")
