@@ -82,6 +82,9 @@ class MachineBuild:
     def identity(self) -> str:
         return self._view.identity
 
+    def module(self) -> ModuleType:
+        return self.machine.compile()
+
     def warnings(self) -> list[Diagnostic]:
         return in_file_order(d for d in self._view.origin.warnings if d.severity == "warning")
 

@@ -183,7 +183,7 @@ def test_a_recognizer_is_no_lexer():
 @pytest.mark.parametrize("name", lexgen.adapters.__all__)
 def test_a_missing_library_names_its_extra(name):
     library = "pyarrow" if name == "arrow" else name
-    program = f"import sys; sys.modules[{library!r}] = None; import lexgen.adapters.{name}"
+    program = f"import sys; sys.modules[{library!r}] = None; from lexgen.adapters.{name} import *"
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert f"lexgen[{name}]" in result.stderr.splitlines()[-1]
 

@@ -5,6 +5,7 @@ import json
 import random
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -88,7 +89,7 @@ def test_a_rule_with_no_warning_can_win(spec):
         'include shared\nmode shared {\nA = /[a-z]+/ - "no"\n}',
         'A = /a(?=b)/\nB = "a"\nC = /(?<=a)c/\nD = "c"',
         "recognizer\nA = /a*/\nB = /[ab]*/",
-        *(pytest.param(path.read_text("utf-8"), id=name) for name, path in bundled().items()),
+        *(pytest.param(Path(path).read_text("utf-8"), id=name) for name, path in bundled().items()),
     ],
 )
 def test_no_false_alarms(spec):
@@ -209,7 +210,7 @@ def test_every_sample_scans_as_its_kind(spec):
     "name", [name for name in bundled() if name.endswith(("tokens", "number"))]
 )
 def test_samples_of_the_bundled_grammars(name):
-    missing = set(lexgen.load(name).KINDS) - check_samples(bundled()[name].read_text("utf-8"))
+    missing = set(lexgen.load(name).KINDS) - check_samples(Path(bundled()[name]).read_text("utf-8"))
     assert missing <= {"ERROR", "INDENT", "DEDENT", "LEADING_ZERO"}
 
 

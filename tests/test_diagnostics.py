@@ -1,6 +1,7 @@
 """The wording of diagnostics, their documentation, and that bad files give nothing else."""
 
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -100,7 +101,7 @@ def test_the_size_of_a_spec_is_limited():
 
 SEEDS = [
     *(
-        (path.name, path.read_text("utf-8"))
+        (Path(path).name, Path(path).read_text("utf-8"))
         for name, path in bundled().items()
         if name not in ("c_tokens", "sql_tokens")
     ),

@@ -5,7 +5,6 @@ import subprocess
 import sys
 
 import pytest
-import typer.main
 
 from lexgen.cli.app import app
 
@@ -44,6 +43,6 @@ def test_progress_is_shown_only_for_long_work(delay):
     assert ("building [x]" in on_a_terminal("-c", program)) == (delay == 0)
 
 
-@pytest.mark.parametrize("name", typer.main.get_command(app).commands)
+@pytest.mark.parametrize("name", app.list_commands(None))
 def test_help_has_an_example(cli, name):
     assert "\n    lexgen " in cli(name, "--help").stdout

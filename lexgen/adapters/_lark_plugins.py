@@ -4,17 +4,22 @@ lark's own constructors check and order the terminals. Each set of them becomes 
 """
 
 import re
+import sys
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from typing import Any, NamedTuple
 
 from lark import Token, UnexpectedCharacters, UnexpectedToken, lexer
+from lark.common import LexerConf
 from lark.exceptions import LexError
+from lark.load_grammar import _get_parser
 from lark.utils import TextSlice
 
+from lexgen.adapters._patching import log_left_out
 from lexgen.matching import lark_terminals
 from lexgen.matching.regexes import Dialect
-from lexgen.matching.rule_sets import rule_set
+from lexgen.matching.rule_sets import rule_set, warn_of_left_out
 
 
 class _Terminal(NamedTuple):
@@ -81,10 +86,9 @@ class _Scanner:
         skips = {t.name for t in plain.values() if t.ignored and not (t.counts_lines or t.callback)}
         regexes = tuple(lark_terminals.as_regex(t, flags, t.name in skips) for t in root.terminals)
         modes = tuple(tuple(rule - 1 for rule in context.terminals) for context in self.contexts)
-        self._rules = rule_set(regexes, modes, Dialect(binary, root.re is re)) if regexes else None
-        if self._rules:
-            self._rules.warn()
-            self._stand_ins = self._rules.joined(root.re)
+        self.rules = rule_set(regexes, modes, Dialect(binary, root.re is re)) if regexes else None
+        if self.rules:
+            self._stand_ins = self.rules.joined(root.re)
 
     @classmethod
     def of_contexts(cls, contextual: Any) -> tuple["_Scanner", dict[int, _Context]]:
@@ -98,7 +102,7 @@ class _Scanner:
     def _match_for(self, state: Any) -> Any:
         owner, text, match = getattr(state, "matcher", None) or (None, None, None)
         if owner is not self or text is not state.text:
-            text, rules = state.text, self._rules
+            text, rules = state.text, self.rules
             match = rules.matcher(text.text, text.end, self._stand_ins) if rules else _nothing
             if isinstance(state, _State):
                 state.matcher = self, state.text, match
@@ -167,10 +171,39 @@ def _unexpected(context: _Context, state: Any, parser_state: Any) -> UnexpectedC
     )
 
 
+def _lex_contextual(contextual: Any, state: Any, parser_state: Any) -> Iterator[Token]:
+    scanner, by_position = contextual._lexgen
+    try:
+        yield from scanner.scan(state, parser_state, by_position)
+    except UnexpectedCharacters as error:
+        history = [state.last_token]
+        try:  # It may be a token that only this context does not take.
+            token = next(scanner.scan(state, parser_state))
+        except (UnexpectedCharacters, StopIteration):
+            raise error from None
+        raise UnexpectedToken(
+            token,
+            error.allowed,
+            state=parser_state,
+            token_history=history,
+            terminals_by_name=contextual.root_lexer.terminals_by_name,
+        ) from error
+
+
+def _refuse_standalone(conf: Any) -> None:
+    if not isinstance(conf, LexerConf):
+        raise TypeError(
+            "lexgen's plugins need lark itself, and a standalone parser has classes of its own; "
+            "make the parser with lark.Lark, or leave out _plugins"
+        )
+
+
 class BasicLexer(lexer.BasicLexer):
     def __init__(self, conf: Any, comparator: Any = None) -> None:
+        _refuse_standalone(conf)
         super().__init__(conf, comparator)
         self._lexgen = _Scanner([self])
+        warn_of_left_out([self._lexgen.rules] if self._lexgen.rules else [])
 
     def lex(self, state: Any, parser_state: Any) -> Iterator[Token]:
         return self._lexgen.scan(state, parser_state)
@@ -183,22 +216,55 @@ class BasicLexer(lexer.BasicLexer):
 
 class ContextualLexer(lexer.ContextualLexer):
     def __init__(self, conf: Any, states: Any, always_accept: Any = ()) -> None:
+        _refuse_standalone(conf)
         super().__init__(conf, states, always_accept)
-        self._lexgen, self._by_position = _Scanner.of_contexts(self)
+        self._lexgen = scanner, _ = _Scanner.of_contexts(self)
+        warn_of_left_out([scanner.rules] if scanner.rules else [])
 
     def lex(self, lexer_state: Any, parser_state: Any) -> Iterator[Token]:
-        try:
-            yield from self._lexgen.scan(lexer_state, parser_state, self._by_position)
-        except UnexpectedCharacters as error:
-            history = [lexer_state.last_token]
-            try:  # It may be a token that only this context does not take.
-                token = next(self._lexgen.scan(lexer_state, parser_state))
-            except (UnexpectedCharacters, StopIteration):
-                raise error from None
-            raise UnexpectedToken(
-                token,
-                error.allowed,
-                state=parser_state,
-                token_history=history,
-                terminals_by_name=self.root_lexer.terminals_by_name,
-            ) from error
+        return _lex_contextual(self, lexer_state, parser_state)
+
+
+class Plugins(dict[str, type]):
+    def get(self, name: str, default: Any = None, /) -> Any:
+        # Under a dynamic lexer this is all that lark asks of a plugin, so only here can we tell.
+        if getattr(sys._getframe(1).f_locals.get("self"), "skip_lexer", False):
+            message = "lexgen: the plugins do nothing under Earley's dynamic lexer; "
+            message += 'give lexer="basic" or parser="lalr"'
+            warnings.warn(message, RuntimeWarning, stacklevel=5)
+        return super().get(name, default)
+
+
+# For `install`. A subclass may have changed anything, and so is left as it is.
+
+_LEX_BASIC, _LEX_CONTEXTUAL = lexer.BasicLexer.lex, lexer.ContextualLexer.lex
+
+
+def lex_basic(self: Any, state: Any, parser_state: Any) -> Iterator[Token]:
+    # lark reads each grammar with one such lexer, which is too small to gain.
+    reads_grammars = self is getattr(getattr(_get_parser, "cache", None), "lexer", None)
+    if (
+        type(self) is not lexer.BasicLexer
+        or reads_grammars
+        or not isinstance(state.text, TextSlice)
+    ):
+        return _LEX_BASIC(self, state, parser_state)
+    if not (scanner := vars(self).get("_lexgen")):
+        scanner = vars(self)["_lexgen"] = _logged(_Scanner([self]))
+    return scanner.scan(state, parser_state)
+
+
+def lex_contextual(self: Any, lexer_state: Any, parser_state: Any) -> Iterator[Token]:
+    is_plain = type(self) is lexer.ContextualLexer and type(self.root_lexer) is lexer.BasicLexer
+    if not (is_plain and isinstance(lexer_state.text, TextSlice)):
+        return _LEX_CONTEXTUAL(self, lexer_state, parser_state)
+    if "_lexgen" not in vars(self):
+        scanner, by_position = _Scanner.of_contexts(self)
+        self._lexgen = _logged(scanner), by_position
+    return _lex_contextual(self, lexer_state, parser_state)
+
+
+def _logged(scanner: _Scanner) -> _Scanner:
+    if scanner.rules:
+        log_left_out(scanner.rules, "lark")
+    return scanner

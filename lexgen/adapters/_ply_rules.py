@@ -1,25 +1,25 @@
-"""PLY's lexer, with lexgen's automaton in place of `re`.
+"""`Lexer.token` for any copy of PLY, with lexgen's automaton in place of `re`.
 
-PLY itself collects, checks and orders the rules. Each state becomes two modes: one that passes over
-`t_ignore`, and one for when someone has changed the characters to ignore.
+PLY itself collects, checks and orders the rules, and keeps the state. Rules store attributes of
+their own on a lexer, so ours start with `_lex_`.
 """
 
 import re
-from collections.abc import Callable, Iterator
-from functools import lru_cache, partial
+from collections.abc import Callable
+from functools import lru_cache
+from types import ModuleType
 from typing import Any, NamedTuple
 
-from ply import lex
-from ply.lex import LexError, LexToken
-
-from lexgen.matching.regexes import Dialect, Match, Modes, Regex
-from lexgen.matching.rule_sets import rule_set
+from lexgen.adapters._patching import log_left_out
+from lexgen.matching.regexes import Match, Regex
+from lexgen.matching.rule_sets import RuleSet, StandIns, blanks, one_mode
 
 
-class _Action(NamedTuple):
-    function: Any
-    type: str | None
-    master: Any  # PLY's pattern with this rule in it, for `lexmatch`.
+class _State(NamedTuple):
+    masters: Any  # PLY's list of joined patterns. Holding it keeps its `id` ours.
+    rules: RuleSet
+    stand_ins: StandIns
+    actions: list[Any]  # By rule: its function, its type, and the master that has it.
 
 
 @lru_cache(maxsize=256)
@@ -33,165 +33,147 @@ def _split(master: re.Pattern[str], groups: tuple[int, ...]) -> list[Regex]:
     return found[::-1]
 
 
-def _rules(masters: Any) -> Iterator[tuple[Regex, _Action]]:
+def state_of(masters: Any, ignore: str) -> _State:
+    regexes = list(blanks("".join(ignore), masters[0][0].flags if masters else 0))
+    actions: list[Any] = [None] * (1 + len(regexes))
     for master, by_group in masters:
         groups = tuple(number for number, entry in enumerate(by_group) if entry)
-        for regex, number in zip(_split(master, groups), groups, strict=True):
-            function, kind = by_group[number]
-            yield regex, _Action(function, kind, master)
+        regexes += _split(master, groups)
+        actions += ((*by_group[number], master) for number in groups)
+    rules = one_mode(tuple(regexes))
+    return _State(masters, rules, rules.joined(), actions)
 
 
-class RuleLexer(lex.Lexer):  # type: ignore[misc]
-    """Rules store attributes of their own here, so ours start with `_lex_`."""
+class _Scan:
+    """The matcher for one text in one state. Clones of a lexer share it, so it never changes."""
 
-    lexpos: int
+    __slots__ = ("actions", "ignore", "masters", "match", "matchers", "states", "text")
 
-    def __init__(self, original: Any) -> None:
-        for name, value in vars(original).items():
-            setattr(self, name, value)
-        numbers: dict[Regex, int] = {}
-        modes: list[tuple[int, ...]] = []
-        self._lex_states = {}
-        for state, masters in self.lexstatere.items():
-            ignore = self.lexstateignore.get(state, "")
-            blanks = Regex(
-                "t_ignore", f"(?-i:[{re.escape(ignore)}]+)", int(self.lexreflags), skip=True
-            )
-            first = [numbers.setdefault(blanks, len(numbers))] if ignore else []
-            actions: dict[int, _Action] = {}
-            for regex, action in _rules(masters):
-                actions.setdefault(numbers.setdefault(regex, len(numbers)) + 1, action)
-            self._lex_states[state] = len(modes), ignore, actions
-            own = tuple(rule - 1 for rule in actions)
-            modes += [(*first, *own), own]
-        self._lex_rules = tuple(numbers), tuple(modes)
-        self._lex_matcher = _matcher_for(*self._lex_rules)
-        self._lex_state = self._lex_states[self.lexstate]
-        self._lex_text: Any = None
-        self._lex_match: Any = None
-        self._lex_last: Any = None
+    text: Any
+    masters: Any
+    ignore: Any
+    match: Match
+    actions: list[Any]
+    states: dict[tuple[int, str], _State]
+    matchers: dict[tuple[int, str], Match]  # For this text. Each has a memo that must not be lost.
 
-    def __copy__(self) -> "RuleLexer":
-        twin = object.__new__(type(self))
-        twin.__dict__.update(vars(self))
-        return twin
+    def __init__(self) -> None:
+        self.text = self.masters = self.ignore = None
+        self.states, self.matchers = {}, {}
 
-    def __getstate__(self) -> dict[str, Any]:
-        """A pickle or a deep copy has the rules, and builds its own automaton."""
-        dropped = dict.fromkeys(["_lex_matcher", "_lex_match", "_lex_text", "_lex_last"])
-        return vars(self) | dropped
+    def __reduce__(self) -> tuple[object, ...]:
+        return _Scan, ()
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state)
-        self._lex_matcher = _matcher_for(*self._lex_rules)
+    def moved_to(self, text: str, masters: Any, ignore: str, logs: bool) -> "_Scan":
+        scan, key = _Scan(), (id(masters), "".join(ignore))
+        scan.text, scan.masters, scan.ignore = text, masters, ignore
+        scan.states = self.states if len(self.states) < 1000 else {}
+        if text is self.text and scan.states is self.states:
+            scan.matchers = self.matchers
+        if not (state := scan.states.get(key)):
+            state = scan.states[key] = state_of(masters, ignore)
+            if logs:
+                log_left_out(state.rules, "PLY")
+        if key not in scan.matchers:
+            scan.matchers[key] = state.rules.matcher(text, None, state.stand_ins)
+        scan.match, scan.actions = scan.matchers[key], state.actions
+        return scan
 
-    def begin(self, state: str) -> None:
-        super().begin(state)
-        self._lex_state = self._lex_states[state]
 
-    def clone(self, object: Any = None) -> Any:
-        twin = super().clone(object)
-        if object:  # As in PLY, this takes effect with the next `begin`.
-            twin._lex_states = {
-                state: (mode, ignore, {rule: _bound(a, object) for rule, a in actions.items()})
-                for state, (mode, ignore, actions) in self._lex_states.items()
-            }
-        return twin
+def _get_match(lexer: Any) -> Any:
+    if isinstance(last := lexer._lex_last, tuple):
+        master, text, start = last
+        last = lexer._lex_last = master.match(text, start)
+    return last
 
-    @property
-    def lexmatch(self) -> Any:
-        """What `re` makes of the last match that went to a function."""
-        if not isinstance(self._lex_last, tuple):
-            return self._lex_last
-        master, text, start = self._lex_last
-        self._lex_last = master.match(text, start)
-        return self._lex_last
 
-    @lexmatch.setter
-    def lexmatch(self, match: Any) -> None:
-        self._lex_last = match
+def _set_match(lexer: Any, match: Any = None) -> None:
+    lexer._lex_last = match
 
-    def token(self) -> Any:
+
+def attributes(ply: ModuleType, logs: bool) -> dict[str, object]:
+    """What to give the class `Lexer` of a module like `ply.lex`."""
+    # `re` makes the last match that went to a function, if someone asks for it.
+    lexmatch = property(_get_match, _set_match, _set_match)
+    token = _token_method(ply, logs)
+    return {"token": token, "lexmatch": lexmatch, "_lex_scan": None, "_lex_last": None}
+
+
+def _token_method(ply: Any, logs: bool) -> Callable[[Any], Any]:
+    # After 3.11, PLY dropped `optimize` and its check of types, and takes back a token's `lexer`.
+    new_token, is_classic = ply.LexToken, hasattr(ply.Lexer, "writetab")
+
+    def token(self: Any) -> Any:
         at, length, text, ignore = self.lexpos, self.lexlen, self.lexdata, self.lexignore
-        if text is not self._lex_text:
-            self._lex_match = None if text is None else self._lex_matcher(text)
-            self._lex_text = text
-        match = self._lex_match
+        scan = self._lex_scan or _Scan()
         while at < length:
-            mode, usual, actions = self._lex_state
-            if ignore is not usual:
-                if text[at] in ignore:
-                    at += 1
-                    continue
-                mode += 1
-            rule, at, value = match(mode, at)
+            if scan.masters is not self.lexre or scan.text is not text or scan.ignore is not ignore:
+                scan = self._lex_scan = scan.moved_to(text, self.lexre, ignore, logs)
+            rule, at, value = scan.match(0, at)
             if at >= length:
                 break
-            token = LexToken()
-            token.lineno = self.lineno
-            token.lexpos = at
+            found = new_token()
+            found.lineno = self.lineno
+            found.lexpos = at
             if not rule:
-                if result := self._unmatched(token, text, at):
+                if result := unmatched(self, found, text, at):
                     return result
                 at = self.lexpos
                 continue
-            function, kind, master = actions[rule]
-            token.type = kind
-            token.value = value
+            function, kind, master = scan.actions[rule]
+            found.type = kind
+            found.value = value
             if function is None:
                 at += len(value)
                 if kind:
                     self.lexpos = at
-                    return token
+                    return found
                 continue
-            token.lexer = self
+            found.lexer = self
             self._lex_last = master, text, at
             self.lexpos = at = at + len(value)
-            if not (token := function(token)):
+            result = function(found)
+            if not is_classic:
+                del found.lexer
+            if not result:
                 at, ignore = self.lexpos, self.lexignore
-            elif self.lexoptimize or token.type in self.lextokens_all:
-                return token
+            elif not is_classic or self.lexoptimize or result.type in self.lextokens:
+                return result
             else:
-                code = function.__code__
-                rule_name = f"{code.co_filename}:{code.co_firstlineno}: Rule '{function.__name__}'"
-                raise LexError(
-                    f"{rule_name} returned an unknown token type '{token.type}'", text[at:]
-                )
-        return self._end(at)
+                return checked(self, result, function, text, at)
+        return end(self, at)
 
-    def _unmatched(self, token: Any, text: str, at: int) -> Any:
+    def checked(lexer: Any, found: Any, function: Any, text: str, at: int) -> Any:
+        if found.type in getattr(lexer, "lextokens_all", ()):  # These include the literals.
+            return found
+        code = function.__code__
+        rule = f"{code.co_filename}:{code.co_firstlineno}: Rule '{function.__name__}'"
+        raise ply.LexError(f"{rule} returned an unknown token type '{found.type}'", text[at:])
+
+    def unmatched(lexer: Any, found: Any, text: str, at: int) -> Any:
         """A literal, or what `t_error` gives."""
-        if text[at] in self.lexliterals:
-            token.type = token.value = text[at]
-            self.lexpos = at + 1
-            return token
-        self.lexpos = at
-        if not self.lexerrorf:
-            raise LexError(f"Illegal character '{text[at]}' at index {at}", text[at:])
-        token.type, token.value, token.lexer = "error", text[at:], self
-        result = self.lexerrorf(token)
-        if self.lexpos == at:
-            raise LexError(f"Scanning error. Illegal character '{text[at]}'", text[at:])
+        if text[at] in lexer.lexliterals:
+            found.type = found.value = text[at]
+            lexer.lexpos = at + 1
+            return found
+        lexer.lexpos, shown = at, f"'{text[at]}'" if is_classic else repr(text[at])
+        if not lexer.lexerrorf:
+            raise ply.LexError(f"Illegal character {shown} at index {at}", text[at:])
+        found.type, found.value, found.lexer = "error", text[at:], lexer
+        result = lexer.lexerrorf(found)
+        if lexer.lexpos == at:
+            raise ply.LexError(f"Scanning error. Illegal character {shown}", text[at:])
         return result
 
-    def _end(self, at: int) -> Any:
-        if self.lexeoff:
-            token = LexToken()
-            token.type, token.value, token.lexer = "eof", "", self
-            token.lineno, token.lexpos, self.lexpos = self.lineno, at, at
-            return self.lexeoff(token)
-        self.lexpos = at + 1
-        if self.lexdata is None:
+    def end(lexer: Any, at: int) -> Any:
+        if function := getattr(lexer, "lexeoff", None):  # Old copies have no `t_eof`.
+            found = new_token()
+            found.type, found.value, found.lexer = "eof", "", lexer
+            found.lineno, found.lexpos, lexer.lexpos = lexer.lineno, at, at
+            return function(found)
+        lexer.lexpos = at + 1
+        if lexer.lexdata is None:
             raise RuntimeError("No input string given with input()")
         return None
 
-
-def _bound(action: _Action, owner: object) -> _Action:
-    function = action.function
-    return action._replace(function=function and getattr(owner, function.__name__))
-
-
-def _matcher_for(regexes: tuple[Regex, ...], modes: Modes) -> Callable[[Any], Match]:
-    rules = rule_set(regexes, modes, Dialect())
-    rules.warn()
-    return partial(rules.matcher, stand_ins=rules.joined())
+    return token

@@ -4,28 +4,42 @@ import copy
 import sys
 from abc import ABCMeta
 from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager
 from types import ModuleType
 from typing import Any
 
 from lexgen.adapters import _pickling
 from lexgen.adapters._checks import check_lexer
+from lexgen.adapters._patching import patch
 from lexgen.extras import needing
 
 with needing("lark", version="1.3"):
     from lark import Token, UnexpectedCharacters
-    from lark.lexer import Lexer, LexerState, LineCounter
+    from lark.lexer import BasicLexer, ContextualLexer, Lexer, LexerState, LexerThread, LineCounter
     from lark.parser_frontends import ParsingFrontend
 
-    from lexgen.adapters._lark_plugins import BasicLexer, ContextualLexer, LexerThread
+    from lexgen.adapters import _lark_plugins as ours
 
-__all__ = ["lexer_class", "plugins"]
+__all__ = ["install", "lexer_class", "plugins"]
 
 # For `Lark(..., _plugins=plugins)`.
-plugins: dict[str, type] = {
-    "BasicLexer": BasicLexer,
-    "ContextualLexer": ContextualLexer,
-    "LexerThread": LexerThread,
-}
+plugins: dict[str, type] = ours.Plugins(
+    BasicLexer=ours.BasicLexer, ContextualLexer=ours.ContextualLexer, LexerThread=ours.LexerThread
+)
+
+
+def install() -> AbstractContextManager[object]:
+    """Make lark's basic and contextual lexers match with lexgen.
+
+    Leaving the result in a `with` undoes that.
+    """
+    return patch(
+        {
+            BasicLexer: {"lex": ours.lex_basic},
+            ContextualLexer: {"lex": ours.lex_contextual},
+            LexerThread: {"from_text": vars(ours.LexerThread)["from_text"]},
+        }
+    )
 
 
 class _Generated(ABCMeta):

@@ -1,59 +1,50 @@
-"""For PLY: a faster lexer from the same `t_` rules, or a generated one for `ply.yacc`."""
+"""For PLY: faster lexers from the same `t_` rules, or a generated one for `ply.yacc`.
 
-import re
-import sys
-from typing import Any
+PLY is imported only when one of its names is needed, since `install` may be given another copy.
+"""
 
+from contextlib import AbstractContextManager
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+from lexgen.adapters._patching import patch
+from lexgen.adapters._ply_rules import attributes
 from lexgen.extras import needing
 
-with needing("ply"):
-    import ply.lex as _ply
+if TYPE_CHECKING:
     from ply.lex import TOKEN
 
     from lexgen.adapters._ply_generated import Lexer
+    from lexgen.adapters._ply_lex import lex
 
-__all__ = ["TOKEN", "Lexer", "lex"]
+    __all__ = ["TOKEN", "Lexer", "install", "lex"]
+
+_HOMES = {"Lexer": "lexgen.adapters._ply_generated", "lex": "lexgen.adapters._ply_lex"}
 
 
-def lex(
-    module: Any = None,
-    object: Any = None,
-    debug: bool = False,
-    optimize: bool = False,
-    lextab: Any = "lextab",
-    reflags: int = int(re.VERBOSE),
-    nowarn: bool = False,
-    outputdir: str | None = None,
-    debuglog: Any = None,
-    errorlog: Any = None,
-) -> Any:
-    """`ply.lex.lex`, with the same rules and the same tokens, but matched by lexgen's automaton."""
-    from lexgen.adapters._ply_rules import RuleLexer
+def install(module: ModuleType | None = None) -> AbstractContextManager[object]:
+    """Make every lexer of `ply.lex`, or of a vendored copy of it, match with lexgen.
 
-    arguments = (
-        module,
-        object,
-        debug,
-        optimize,
-        lextab,
-        reflags,
-        nowarn,
-        outputdir,
-        debuglog,
-        errorlog,
-    )
-    # Given no module, PLY takes the rules from its caller's frame, and only `eval` can make a frame
-    # with the names of ours. As a module they would be sorted, and rules that tie would swap
-    # places.
-    caller = sys._getframe(1)
-    names = {**caller.f_globals, **caller.f_locals, "_lex": _ply.lex, "_arguments": arguments}
-    lexer = RuleLexer(eval("_lex(*_arguments)", names))
-    _ply.lexer, _ply.token, _ply.input = lexer, lexer.token, lexer.input  # yacc's default.
-    return lexer
+    Leaving the result in a `with` undoes that.
+    """
+    module = module or _ply()
+    if not all(hasattr(module, name) for name in ("Lexer", "LexToken", "LexerReflect")):
+        raise TypeError(f"expected a module like ply.lex, not {module!r:.80}")
+    return patch({module.Lexer: attributes(module, logs=True)})
+
+
+def _ply() -> ModuleType:
+    with needing("ply"):
+        return import_module("ply.lex")
 
 
 def __getattr__(name: str) -> Any:
-    """The rest of `ply.lex`, such as LexError, so that this module can be imported in its place."""
+    """All of `ply.lex`, so that this module can be imported in its place, with `*` too."""
+    if name == "__all__":
+        others = (n for n, value in vars(_ply()).items() if not isinstance(value, ModuleType))
+        return sorted({"install", *(other for other in others if not other.startswith("_"))})
     if name.startswith("_"):
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(_ply, name)
+    ply = _ply()
+    return getattr(import_module(_HOMES[name]) if name in _HOMES else ply, name)

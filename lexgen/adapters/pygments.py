@@ -1,18 +1,28 @@
-"""A generated lexer for Pygments."""
+"""For Pygments: faster matching in its own lexers, or a generated lexer."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager
 from types import ModuleType
 from typing import Any
 
 from lexgen.adapters import _pickling
 from lexgen.adapters._checks import check_lexer
+from lexgen.adapters._patching import patch
 from lexgen.extras import needing
 
 with needing("pygments"):
-    from pygments.lexer import Lexer, LexerMeta
+    from pygments.lexer import ExtendedRegexLexer, Lexer, LexerMeta, RegexLexer
     from pygments.token import Error, Text, string_to_tokentype
 
-__all__ = ["lexer_class"]
+    from lexgen.adapters._pygments_rules import extended_tokens, regex_tokens
+
+__all__ = ["install", "lexer_class"]
+
+
+def install() -> AbstractContextManager[object]:
+    """Make Pygments' lexers match with lexgen. Leaving the result in a `with` undoes that."""
+    name = "get_tokens_unprocessed"
+    return patch({RegexLexer: {name: regex_tokens}, ExtendedRegexLexer: {name: extended_tokens}})
 
 
 class _Generated(LexerMeta):

@@ -1,16 +1,25 @@
-"""A generated lexer for SLY's parsers."""
+"""For SLY: faster lexers from the same classes, or a generated one for its parsers."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager
 from types import ModuleType
 from typing import Any, Literal
 
 from lexgen.adapters._checks import StrPath, check_lexer, scan_options
+from lexgen.adapters._patching import patch
 from lexgen.extras import needing
 
 with needing("sly"):
-    from sly.lex import Token
+    from sly.lex import Lexer, Token
 
-__all__ = ["tokens"]
+    from lexgen.adapters._sly_rules import tokenize
+
+__all__ = ["install", "tokens"]
+
+
+def install() -> AbstractContextManager[object]:
+    """Make every lexer of SLY match with lexgen. Leaving the result in a `with` undoes that."""
+    return patch({Lexer: {"tokenize": tokenize}})
 
 
 def tokens(

@@ -3,7 +3,7 @@
 import re
 import warnings
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from types import ModuleType
 from typing import Any
@@ -41,17 +41,18 @@ class RuleSet:
         return self._with(stand_ins, match, text, stop) if stand_ins and self.left_out else match
 
     def _with(self, stand_ins: StandIns, by_automaton: Match, text: Any, stop: int) -> Match:
-        @cache
-        def rivals(mode: int, rule: int) -> list[tuple[int, Any]]:
-            """Those that come before the rule that the automaton has found."""
-            own = self.modes[mode]
-            earlier = own[: own.index(rule - 1)] if rule else own
-            return [(n + 1, stand_ins(mode, n)) for n in earlier if n in self.left_out]
+        # By mode and the rule that the automaton has found, the stand-ins that come before it.
+        rivals: dict[tuple[int, int], list[tuple[int, Any]]] = {}
 
         def match(mode: int, at: int) -> tuple[int, int, Any]:
             while True:
                 rule, _, value = by_automaton(mode, at)
-                for other, stand_in in rivals(mode, rule):
+                if (others := rivals.get((mode, rule))) is None:
+                    own = self.modes[mode]
+                    earlier = own[: own.index(rule - 1)] if rule else own
+                    others = [(n + 1, stand_ins(mode, n)) for n in earlier if n in self.left_out]
+                    rivals[mode, rule] = others
+                for other, stand_in in others:
                     if found := stand_in(text, at, stop):
                         rule, value = other, found[0]
                         break
@@ -60,15 +61,6 @@ class RuleSet:
                 at += len(value)
 
         return match
-
-    def describe_left_out(self) -> str:
-        reasons = (f"{self.regexes[index].name} ({why})" for index, why in self.left_out.items())
-        engine = "re" if self.dialect.is_re else "regex"
-        return f"{engine} stands in for {', '.join(dict.fromkeys(reasons))}, so linear time is lost"
-
-    def warn(self) -> None:
-        if self.left_out:
-            warnings.warn(f"lexgen: {self.describe_left_out()}", RuntimeWarning, stacklevel=3)
 
     def joined(self, engine: ModuleType = re) -> StandIns:
         """Stand-ins for a library that joins a mode's regexes, and so numbers their groups anew."""
@@ -86,3 +78,26 @@ class RuleSet:
 
 # Equal rules are built once in a process.
 rule_set = lru_cache(maxsize=256)(RuleSet)
+
+
+def describe_left_out(sets: Sequence[RuleSet]) -> str:
+    reasons = (
+        f"{s.regexes[index].name} ({why})" for s in sets for index, why in s.left_out.items()
+    )
+    engine = "re" if sets[0].dialect.is_re else "regex"
+    return f"{engine} stands in for {', '.join(dict.fromkeys(reasons))}, so linear time is lost"
+
+
+def warn_of_left_out(sets: Sequence[RuleSet]) -> None:
+    if any(rules.left_out for rules in sets):
+        warnings.warn(f"lexgen: {describe_left_out(sets)}", RuntimeWarning, stacklevel=3)
+
+
+def blanks(characters: str, flags: int) -> tuple[Regex, ...]:
+    """A rule that skips these characters, if there are any."""
+    text = f"(?-i:[{re.escape(characters)}]+)"
+    return (Regex("ignore", text, flags, skip=True),) if characters else ()
+
+
+def one_mode(regexes: tuple[Regex, ...]) -> RuleSet:
+    return rule_set(regexes, (tuple(range(len(regexes))),), Dialect())
