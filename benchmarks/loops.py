@@ -14,5 +14,5 @@ def pure_and_native(name: str) -> tuple[ModuleType, ModuleType | None]:
     """The second is None if lexgen was installed without its compiled loop."""
     pure, default = ModuleType(name), lexgen.load(name)
     with mock.patch.dict(os.environ, LEXGEN_PURE="1"):
-        exec(lexgen.generate(sources.locate(name).read_text(encoding="utf-8")), vars(pure))
+        exec(lexgen.generate(sources.read_bytes(sources.locate(name)).decode()), vars(pure))
     return pure, default if default.NATIVE else None

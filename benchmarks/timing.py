@@ -9,7 +9,7 @@ ROUNDS = 15
 _SECONDS_EACH = 4.0  # A slow contestant sits out the later rounds.
 
 
-def _timed(run: Callable[[], object]) -> float:
+def timed(run: Callable[[], object]) -> float:
     start = time.perf_counter()
     run()
     return time.perf_counter() - start
@@ -32,7 +32,7 @@ def race(contestants: Mapping[str, Callable[[], object]], rounds: int = ROUNDS) 
         for name, run in contestants.items():
             if len(scores[name]) < 3 or seconds[name] < _SECONDS_EACH:
                 gc.collect()
-                before, taken, after = _timed(_yardstick), _timed(run), _timed(_yardstick)
+                before, taken, after = timed(_yardstick), timed(run), timed(_yardstick)
                 seconds[name] += taken
                 scores[name].append(taken / (before + after))
     return {name: median(found) for name, found in scores.items()}

@@ -18,6 +18,7 @@ from lexgen.sources import PACKAGE
 _ENDING = ".lexgen-cache"  # No other file in the folder is ever touched.
 _DIGEST = 32
 _CODE = (".py", ".pyc", ".lark", ".jinja", ".txt", ".h")
+_allowance = 0  # How many bytes may be stored before the folder is looked through again.
 
 
 def key_of(*inputs: Any) -> str:
@@ -100,11 +101,16 @@ def store(key: str, value: Any) -> None:
             os.replace(draft, path)
         except OSError:
             os.remove(draft)
-        _trim(os.path.dirname(path))
+        _trim(os.path.dirname(path), len(payload))
 
 
-def _trim(folder: str) -> None:
-    """Remove the entries that have been unused for longest."""
+def _trim(folder: str, added: int) -> None:
+    """Remove the entries that have been unused for longest, at first and then now and again."""
+    global _allowance
+    _allowance -= max(added, limits.CACHE_BYTES // limits.CACHE_ENTRIES)
+    if _allowance > 0:
+        return
+    _allowance = limits.CACHE_BYTES // 64
     entries = []
     for entry in os.scandir(folder):
         with suppress(OSError):  # Another process may be trimming too.

@@ -103,6 +103,7 @@ def test_only_a_private_folder_is_used(folder):
 
 def test_the_size_is_bounded_and_other_files_stay(folder, monkeypatch):
     monkeypatch.setattr(limits, "CACHE_BYTES", 5000)
+    monkeypatch.setattr(cache, "_allowance", 0)
     folder.mkdir(0o700)
     (folder / "mine").write_bytes(bytes(9000))
     for number in range(20):
