@@ -25,6 +25,10 @@ def rules_of(*texts):
     )
 
 
+def matcher(rules, text, stop=None):
+    return rules.matcher(text, stop, lambda _, index: re.compile(rules.regexes[index].text).match)
+
+
 def by_re(texts, text, at, stop):
     for rule, regex in enumerate(texts, 1):
         if found := re.compile(regex).match(text, at, stop):
@@ -35,7 +39,7 @@ def by_re(texts, text, at, stop):
 def assert_like_re(rules, text, stop=None):
     stop, texts = len(text) if stop is None else stop, [regex.text for regex in rules.regexes]
     for _ in range(2):  # The second time, the states are known.
-        match = rules.matcher(text, stop)
+        match = matcher(rules, text, stop)
         for at in range(stop + 1):
             assert match(0, at) == by_re(texts, text, at, stop)
 
@@ -61,7 +65,7 @@ def test_states_are_dropped_in_the_middle_of_a_match(monkeypatch):
         rules_of(f"(?={EXPLOSIVE}){EXPLOSIVE}"),
         "".join(random.Random(0).choices("ab", k=3000)),
     )
-    assert rules.matcher(text)(0, 0)[2] == re.match(EXPLOSIVE, text)[0]
+    assert matcher(rules, text)(0, 0)[2] == re.match(EXPLOSIVE, text)[0]
     assert len(rules._dfa.states.rows) < 200 and not rules._dfa._dropped
 
 
@@ -86,7 +90,7 @@ def test_time_is_linear(loop, texts):
     rules._dfa.symbols.of = lambda text, of=rules._dfa.symbols.of: Counted(of(text))
 
     def steps(size):
-        Counted.reads, match = 0, rules.matcher("a" * size)
+        Counted.reads, match = 0, matcher(rules, "a" * size)
         assert all(match(0, at)[2] == "a" for at in range(size))
         return match.__self__.steps if loop == "native" else Counted.reads
 
@@ -103,3 +107,21 @@ def test_known_states_come_from_the_cache_and_new_ones_join_them(monkeypatch):
     assert_like_re(second, "abc")
     assert second._dfa._construction is None and second.left_out == first.left_out != {}
     assert_like_re(second, "12 abd")
+
+
+@pytest.mark.parametrize(
+    "regex",
+    [
+        r"(a|b)\1",
+        r"(a)(?!\1).",
+        r"(.)(?!b(?!\1)).",
+        r"(a)[^\1](?<=\1b)",
+        r"(?x)(a) \1 # )(?!",
+        r"a*+b",
+        r"(?P<x>b)?(?(x)a|b)",
+    ],
+)
+def test_a_stand_in_keeps_its_place_in_the_order(regex):
+    rules = rules_of("aaa", regex, "[ab]")
+    assert list(rules.left_out) == [1]
+    assert_like_re(rules, "aaabbabbbaaba")

@@ -29,7 +29,7 @@ def _rules_of(cls: Any, ignore: str) -> tuple[Callable[[str], Match], list[str]]
         return partial(_by_master, cls._master_re, ignore, names), names
     rules = one_mode(tuple(regexes))
     log_left_out(rules, cls.__name__)
-    return partial(rules.matcher, stand_ins=rules.joined()), names
+    return partial(rules.matcher, stop=None, stand_ins=rules.joined()), names
 
 
 def _by_master(master: Any, ignore: str, names: list[str], text: str) -> Match:

@@ -1,12 +1,13 @@
 """A graph of states as DOT, Mermaid, SVG or PNG."""
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
-
-import graphviz
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from lexgen.failures import Failure
 from lexgen.text.quoting import clip, visible
+
+if TYPE_CHECKING:
+    import graphviz  # Each function imports it, so that building a lexer need not.
 
 Shape = Literal["state", "accepting", "lookaround", "point"]
 ENDINGS = (".dot", ".gv", ".mmd", ".mermaid", ".svg", ".png")
@@ -65,12 +66,16 @@ class NoGraphviz(Failure):
 
 def _dot_label(lines: list[str]) -> str:
     shown = (visible(clip(line, _LONGEST_LINE)).replace("&", "&amp;") for line in lines)
+    import graphviz
+
     label: str = graphviz.nohtml("\\n".join(map(graphviz.escape, shown)))
     return label
 
 
-def _dot(diagram: Diagram) -> graphviz.Digraph:
+def _dot(diagram: Diagram) -> "graphviz.Digraph":
     font = {"fontname": "Helvetica", "fontsize": "12"}
+    import graphviz
+
     graph = graphviz.Digraph(
         graph_attr={"rankdir": "LR", "label": _dot_label([diagram.caption]), **font},
         node_attr={"style": "filled", "fillcolor": "white", "width": "0.5", **font},
@@ -113,6 +118,8 @@ def render_diagram(diagram: Diagram, ending: str) -> bytes:
         return _mermaid(diagram).encode()
     if ending in (".dot", ".gv"):
         return str(_dot(diagram).source).encode()
+    import graphviz
+
     try:
         return bytes(_dot(diagram).pipe(format=ending[1:], quiet=True))
     except graphviz.ExecutableNotFound:

@@ -32,7 +32,7 @@ def keywords_of(
     stand_ins = rules.joined(engine)
     for literal in literals:
         text = literal.pattern.value.encode("latin-1") if binary else literal.pattern.value
-        match = rules.matcher(text, stand_ins=stand_ins)
+        match = rules.matcher(text, None, stand_ins)
         for mode, other in enumerate(others):
             if literal.priority == other.priority and match(mode, 0) == (mode + 1, 0, text):
                 keywords[other.name].append(literal)

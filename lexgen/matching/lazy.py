@@ -45,9 +45,9 @@ class LazyDfa:
 
     def _first_entry(self, regexes: tuple[Regex, ...], modes: Modes, dialect: Dialect) -> Row:
         from lexgen.automata.subset import Budget, Construction
-        from lexgen.matching.nfa import build_rules, parse_all
+        from lexgen.matching.nfa import build_lazily
 
-        _, alphabet, nfa, left_out = build_rules(parse_all(regexes, dialect), modes, dialect.binary)
+        _, alphabet, nfa, left_out = build_lazily(regexes, modes, dialect)
         self._construction, self._is_saved = Construction(nfa, Budget(_UNLIMITED)), False
         return alphabet.bounds, alphabet.owners, left_out, {}, {}, 0, b""
 

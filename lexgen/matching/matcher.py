@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from lexgen.matching.lazy import LazyDfa
+from lexgen.matching.regexes import ASK, Match
 
 _STRIDE = 64  # The memo has entries at the multiples of this.
 
@@ -14,8 +15,8 @@ class Matcher:
     A memo of how earlier attempts ended keeps time linear, as in a generated module.
     """
 
-    def __init__(self, dfa: LazyDfa, skips: bytes, text: Any, stop: int) -> None:
-        self._dfa, self._skips, self._text, self._stop = dfa, skips, text, stop
+    def __init__(self, dfa: LazyDfa, roles: bytes, text: Any, stop: int, ask: Match) -> None:
+        self._dfa, self._roles, self._text, self._stop, self._ask = dfa, roles, text, stop, ask
         self._symbols: Sequence[int] = ()
         self._memo: dict[tuple[int, int], tuple[int, int]] = {}  # By offset and state.
         self._memo_states = dfa.states
@@ -36,7 +37,9 @@ class Matcher:
                 rule = row[symbols[end] + self._width]
             if not rule:
                 rule, end = self._run(mode, at, 0)
-            if end == at or not self._skips[rule]:
+            if (role := self._roles[rule]) == ASK:
+                return self._ask(mode, at)
+            if not role or end == at:
                 return rule, at, self._text[at:end]
             at = end
 

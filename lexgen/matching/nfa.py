@@ -11,7 +11,7 @@ from lexgen.automata.alphabet import Alphabet
 from lexgen.automata.dfa import TooLarge
 from lexgen.automata.nfa import Nfa
 from lexgen.diagnostics import Problem
-from lexgen.matching.regexes import Dialect, Regex
+from lexgen.matching.regexes import Dialect, Modes, Regex
 from lexgen.patterns import tree
 from lexgen.patterns.rules import Action, Mode, Rule, Spec
 from lexgen.syntax.escapes import Reader
@@ -23,6 +23,11 @@ from lexgen.text.quoting import escape
 _NEVER = tree.Chars(NOTHING)
 # The package `regex` gives these a meaning that `re` does not.
 _UNLIKE_RE = re.compile(r"\\[bBsSwW]|\[:|\{[0-9<=]*[deis]")
+_PIECE = re.compile(
+    r"\\[0-7]{3}|(?P<reference>\\[1-9][0-9]?|\(\?P=\w+\))|\\.|\[\^?\]?(?:\\.|[^\]\\])*\]"
+    r"|\((?:\?<?!)?|\)",
+    re.DOTALL,
+)
 
 Parsed = tree.Pattern | str  # A pattern, or why no automaton can do as the regex does.
 
@@ -51,6 +56,46 @@ def parse(text: str, flags: int, dialect: Dialect = Dialect()) -> Parsed:  # noq
 
 def parse_all(regexes: Sequence[Regex], dialect: Dialect) -> list[Parsed]:
     return [parse(regex.text, regex.flags, dialect) for regex in regexes]
+
+
+def approximation(regex: Regex, dialect: Dialect) -> tree.Pattern:
+    """For a regex that is left out, a pattern that matches wherever it does, and seldom elsewhere.
+
+    A back-reference becomes any text, or no text at all where it must not match.
+    """
+    is_negated = [False]
+
+    def replace(found: re.Match[str]) -> str:
+        if found["reference"]:
+            return r"[^\s\S]" if is_negated[-1] else "(?s:.*?)"
+        if found[0][0] == "(":
+            is_negated.append(is_negated[-1] != found[0].endswith("!"))
+        elif found[0] == ")" and is_negated[1:]:
+            is_negated.pop()
+        return found[0]
+
+    has_comments = "(?#" in regex.text or ("#" in regex.text and _may_be_verbose(regex))
+    parsed = "" if has_comments else parse(_PIECE.sub(replace, regex.text), regex.flags, dialect)
+    return tree.sequence([]) if isinstance(parsed, str) else parsed
+
+
+def _may_be_verbose(regex: Regex) -> bool:
+    return bool(regex.flags & re.VERBOSE or re.search(r"\(\?[a-z]*x", regex.text))
+
+
+def build_lazily(regexes: Sequence[Regex], modes: Modes, dialect: Dialect) -> Rules:
+    """With approximations for what is left out. The same modes follow once more, without those."""
+    parsed = parse_all(regexes, dialect)
+    left_out = {index: why for index, why in enumerate(parsed) if isinstance(why, str)}
+    for index in left_out:
+        parsed[index] = approximation(regexes[index], dialect)
+    while True:
+        exact = [[index for index in mode if index not in left_out] for mode in modes]
+        rules = build_rules(parsed, [*modes, *exact] if left_out else modes, dialect.binary)
+        if not rules.left_out:
+            return rules._replace(left_out=left_out)
+        left_out |= rules.left_out  # Together they were too large.
+        parsed = [tree.sequence([]) if n in rules.left_out else p for n, p in enumerate(parsed)]
 
 
 def build_rules(

@@ -21,3 +21,6 @@ Modes = tuple[tuple[int, ...], ...]  # For each, indexes of regexes. The first t
 # From a mode and an offset to the next match that is not skipped: its rule, counted from 1 and 0 if
 # there is none, its start, and its text.
 Match = Callable[[int, int], tuple[int, int, Any]]
+
+# What a loop does with a rule's match: it returns it, passes over it, or asks a stand-in.
+TAKE, SKIP, ASK = range(3)

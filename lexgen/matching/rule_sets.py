@@ -10,7 +10,7 @@ from typing import Any
 
 from lexgen.matching.lazy import LazyDfa
 from lexgen.matching.matcher import Matcher
-from lexgen.matching.regexes import Dialect, Match, Modes, Regex
+from lexgen.matching.regexes import ASK, SKIP, TAKE, Dialect, Match, Modes, Regex
 
 # From a mode and a regex's index to its `match`, for one that no automaton can stand for.
 StandIns = Callable[[int, int], Callable[[Any, int, int], Any]]
@@ -23,38 +23,39 @@ class RuleSet:
         self.regexes, self.modes, self.dialect = regexes, modes, dialect
         self._dfa = LazyDfa(regexes, modes, dialect)
         self.left_out = self._dfa.left_out
-        # A stand-in may win over a rule that skips, so the loops then must not pass over any.
-        self._skips = bytes([0, *(regex.skip and not self.left_out for regex in regexes)])
+        roles = (
+            ASK if n in self.left_out else SKIP if r.skip else TAKE for n, r in enumerate(regexes)
+        )
+        self._roles = bytes([TAKE, *roles])
         weakref.finalize(self, self._dfa.save)  # At the latest, that is at exit.
 
-    def matcher(
-        self, text: Any, stop: int | None = None, stand_ins: StandIns | None = None
-    ) -> Match:
-        """For a text that ends at `stop`. Without `stand_ins`, what is left out never matches."""
+    def matcher(self, text: Any, stop: int | None, stand_ins: StandIns) -> Match:
+        """For a text that ends at `stop`, or else at its own end."""
         if not isinstance(text, bytes if self.dialect.binary else str):
             wanted = "bytes" if self.dialect.binary else "str"
             raise TypeError(f"expected {wanted}, not {type(text).__name__}")
         stop = len(text) if stop is None else min(stop, len(text))
-        match: Match = Matcher(self._dfa, self._skips, text, stop).match
-        if table := self._dfa.table:
-            match = table.matcher(self._skips, text, stop, match).match
-        return self._with(stand_ins, match, text, stop) if stand_ins and self.left_out else match
+        ask = self._asking(stand_ins, text, stop) if self.left_out else _never_asked
+        return self._loop(self._roles, text, stop, ask)
 
-    def _with(self, stand_ins: StandIns, by_automaton: Match, text: Any, stop: int) -> Match:
-        # By mode and the rule that the automaton has found, the stand-ins that come before it.
-        rivals: dict[tuple[int, int], list[tuple[int, Any]]] = {}
+    def _loop(self, roles: bytes, text: Any, stop: int, ask: Match) -> Match:
+        match: Match = Matcher(self._dfa, roles, text, stop, ask).match
+        if table := self._dfa.table:
+            match = table.matcher(roles, text, stop, match, ask).match
+        return match
+
+    def _asking(self, stand_ins: StandIns, text: Any, stop: int) -> Match:
+        """For where the approximation of a regex that is left out has matched."""
+        exactly = self._loop(bytes(len(self._roles)), text, stop, _never_asked)
 
         def match(mode: int, at: int) -> tuple[int, int, Any]:
             while True:
-                rule, _, value = by_automaton(mode, at)
-                if (others := rivals.get((mode, rule))) is None:
-                    own = self.modes[mode]
-                    earlier = own[: own.index(rule - 1)] if rule else own
-                    others = [(n + 1, stand_ins(mode, n)) for n in earlier if n in self.left_out]
-                    rivals[mode, rule] = others
-                for other, stand_in in others:
-                    if found := stand_in(text, at, stop):
-                        rule, value = other, found[0]
+                rule, _, value = exactly(len(self.modes) + mode, at)
+                for index in self.modes[mode]:
+                    if index + 1 == rule:
+                        break
+                    if index in self.left_out and (found := stand_ins(mode, index)(text, at, stop)):
+                        rule, value = index + 1, found[0]
                         break
                 if not (value and self.regexes[rule - 1].skip):
                     return rule, at, value
@@ -74,6 +75,10 @@ class RuleSet:
             return engine.compile(source, self.regexes[index].flags).match
 
         return stand_in
+
+
+def _never_asked(mode: int, at: int) -> tuple[int, int, Any]:
+    raise AssertionError("no rule is left out")
 
 
 # Equal rules are built once in a process.

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from functools import cache, lru_cache
-from importlib.resources import files
 from itertools import accumulate
 
 from lexgen.text.charset import ASCII, CharSet
@@ -14,6 +13,8 @@ _GROUPS |= {"scx": "scx", "scriptextensions": "scx"}
 @cache
 def _records() -> list[tuple[str, list[str], str]]:
     """The table's lines as (group, names, data)."""
+    from importlib.resources import files  # It is slow to import, and ASCII needs no table.
+
     text = files("lexgen.text").joinpath("unicode.txt").read_text(encoding="ascii")
     rows = (line.split(";") for line in text.splitlines() if not line.startswith("#"))
     return [(group, names.split(), data) for group, names, data in rows]

@@ -1,7 +1,6 @@
 """lexgen's own XML, the one format that holds every machine."""
 
 from collections.abc import Iterator, Mapping
-from xml.sax.saxutils import quoteattr
 
 from lexgen.diagnostics import Problem, Span, suggest
 from lexgen.machines.draft import Draft, named
@@ -155,6 +154,8 @@ def _element(
         inside = [*_element("output", output.spellings), *(inside or [])]
     elif output is not None:
         values = {**values, "output": output}
+    from xml.sax.saxutils import quoteattr  # It imports urllib, which reading does not need.
+
     attributes = "".join(f" {k}={quoteattr(v)}" for k, v in values.items() if v is not None)
     yield f"<{tag}{attributes}{'' if inside else ' /'}>"
     if inside:

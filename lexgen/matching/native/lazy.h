@@ -19,6 +19,7 @@
 enum { STRIDE = 64, MAX_NESTING = 250 };
 enum { NUMBER_BITS = 24, MAX_NUMBER = 1 << NUMBER_BITS }; /* Of states, entries and rules. */
 enum { FAILED = -1, FOUND, UNKNOWN };
+enum { TAKE, SKIP, ASK }; /* The roles of rules, as in regexes.py. */
 
 typedef struct {
     int32_t next, accept;
@@ -48,7 +49,7 @@ typedef struct {
 typedef struct {
     PyObject_HEAD
     Table *table;
-    PyObject *skips, *text, *fallback;
+    PyObject *roles, *text, *fallback, *ask;
     PyObject *memo; /* From an offset and a state to an end and a rule, each pair as one number. */
     uint64_t generation;
     const void *data;
@@ -60,6 +61,11 @@ typedef struct {
     int32_t rule;
     Py_ssize_t end;
 } Match;
+
+static inline int role_of(const Matcher *m, int32_t rule)
+{
+    return rule < PyBytes_GET_SIZE(m->roles) ? PyBytes_AS_STRING(m->roles)[rule] : TAKE;
+}
 
 /* loop.c */
 int32_t search_symbol(const Table *table, Py_UCS4 character);

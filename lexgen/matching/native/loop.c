@@ -135,8 +135,7 @@ int next_unskipped(Matcher *m, int32_t mode, Py_ssize_t *at, Match *found)
     }
     int status;
     while ((status = run(m, mode, *at, 0, found)) == FOUND && found->end > *at
-           && found->rule < PyBytes_GET_SIZE(m->skips)
-           && PyBytes_AS_STRING(m->skips)[found->rule]) {
+           && role_of(m, found->rule) == SKIP) {
         *at = found->end;
     }
     return status;

@@ -21,6 +21,9 @@ static PyObject *matcher_match(PyObject *self, PyObject *const *arguments, Py_ss
     if (status != FOUND) {
         return status == FAILED ? NULL : PyObject_CallFunction(m->fallback, "ln", mode, at);
     }
+    if (role_of(m, found.rule) == ASK) {
+        return PyObject_CallFunction(m->ask, "ln", mode, at);
+    }
     PyObject *rule = PyLong_FromLong(found.rule), *start = PyLong_FromSsize_t(at);
     PyObject *text = PyBytes_Check(m->text)
                          ? PyBytes_FromStringAndSize((const char *)m->data + at, found.end - at)
@@ -36,6 +39,7 @@ static int matcher_traverse(PyObject *self, visitproc visit, void *arg)
 {
     Py_VISIT(((Matcher *)self)->text);
     Py_VISIT(((Matcher *)self)->fallback);
+    Py_VISIT(((Matcher *)self)->ask);
     return 0;
 }
 
@@ -44,9 +48,10 @@ static void matcher_dealloc(PyObject *self)
     Matcher *m = (Matcher *)self;
     PyObject_GC_UnTrack(self);
     Py_XDECREF(m->table);
-    Py_XDECREF(m->skips);
+    Py_XDECREF(m->roles);
     Py_XDECREF(m->text);
     Py_XDECREF(m->fallback);
+    Py_XDECREF(m->ask);
     Py_XDECREF(m->memo);
     Py_TYPE(self)->tp_free(self);
 }
@@ -73,9 +78,9 @@ PyTypeObject matcher_type = {
 
 PyObject *table_matcher(PyObject *self, PyObject *arguments)
 {
-    PyObject *skips, *text, *fallback;
+    PyObject *roles, *text, *fallback, *ask;
     Py_ssize_t stop;
-    if (!PyArg_ParseTuple(arguments, "SOnO", &skips, &text, &stop, &fallback)) {
+    if (!PyArg_ParseTuple(arguments, "SOnOO", &roles, &text, &stop, &fallback, &ask)) {
         return NULL;
     }
     int is_bytes = PyBytes_Check(text);
@@ -85,9 +90,10 @@ PyObject *table_matcher(PyObject *self, PyObject *arguments)
         return NULL;
     }
     m->table = (Table *)Py_NewRef(self);
-    m->skips = Py_NewRef(skips);
+    m->roles = Py_NewRef(roles);
     m->text = Py_NewRef(text);
     m->fallback = Py_NewRef(fallback);
+    m->ask = Py_NewRef(ask);
     m->data = is_bytes ? PyBytes_AS_STRING(text) : PyUnicode_DATA(text);
     m->kind = is_bytes ? PyUnicode_1BYTE_KIND : PyUnicode_KIND(text);
     m->stop = Py_MIN(stop, size);

@@ -172,7 +172,8 @@ static PyMethodDef table_methods[] = {
     {"add_row", table_add_row, METH_VARARGS, "Take a state and its row."},
     {"add_starts", table_add_starts, METH_VARARGS, "Take an entry and its first states."},
     {"clear", table_clear, METH_NOARGS, "Drop all states."},
-    {"matcher", table_matcher, METH_VARARGS, "Take skips, a text, its stop and a fallback."},
+    {"matcher", table_matcher, METH_VARARGS,
+     "Take the arguments of `Matcher`, with its `match` before `ask`."},
     {0},
 };
 
