@@ -1366,6 +1366,7 @@ class _Indenter:
 # ---- The slow path: one match at a time, whatever it does
 
 _Batch = Iterable[Token]
+_HAS_EMPTY_MATCHES = _STARTS[:_NONEMPTY_ENTRY] != _STARTS[_NONEMPTY_ENTRY:_END_ENTRY]
 _HAS_END_RULES = any(map(any, _STARTS[_END_ENTRY : _END_ENTRY + len(_MODES)]))
 
 
@@ -1408,12 +1409,19 @@ class _Lexer:
         buffer.join_chunks()
 
     def next_match(self, at: int) -> Generator[None, None, _Match]:
-        """A match may be empty only if it has a mode to leave, and no `more` is pending."""
-        if self.stack and self.buffer.start == self.position:
+        """A match may be empty only if it leaves its mode, and no `more` is pending."""
+        if _HAS_EMPTY_MATCHES and self.buffer.start == self.position:
             match = rule, end, _, _ = yield from self.matcher.match(self.mode, at)
-            if rule and (end > at or self.can_leave(rule)):
+            if rule and (end > at or self.can_leave(rule) or (yield from self.can_go(rule, at))):
                 return match
         return (yield from self.matcher.match(_NONEMPTY_ENTRY + self.mode, at))
+
+    def can_go(self, rule: int, at: int) -> Generator[None, None, bool]:
+        """At the end of the input, an empty `goto` gives way to the mode's own rule for that."""
+        if ("pop", None) in _RULES[rule].actions:
+            return False
+        yield from self.buffer.refill(at)
+        return at < self.buffer.size or not (self.partial or (yield from self.end_rule()))
 
     def can_leave(self, rule: int) -> bool:
         names = [name for name, _ in _RULES[rule].actions]
@@ -1821,7 +1829,7 @@ class _Driver:
                 yield self.fast_turn()
                 self.sync()
                 self.cursor = None
-            at_end = buffer.final and lexer.position == buffer.size and not lexer.stack
+            at_end = buffer.final and lexer.position == buffer.size and not _HAS_EMPTY_MATCHES
             goes_on = not at_end and (yield from lexer.step())
             if not (goes_on or (_HAS_END_RULES and (yield from lexer.close_mode()))):
                 break

@@ -4,7 +4,7 @@ import difflib
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 from typing import Literal, NamedTuple
@@ -40,18 +40,25 @@ class Diagnostic:
     column: int = 1
     example: Example | None = None
     hint: str | None = None
+    file: str | None = None
 
 
 def in_file_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
-    return sorted(diagnostics, key=lambda found: (found.line, found.column))
+    return sorted(diagnostics, key=lambda found: (found.file or "", found.line, found.column))
 
 
 @dataclass(frozen=True)
 class Source:
-    """The text of a file, with LF for every line end."""
+    """The text of a file, with LF for every line end.
+
+    The files that a spec includes are added as they are read. Their offsets follow on from its own,
+    so that one number tells a place in any of them.
+    """
 
     name: str
     text: str
+    base: int = 0
+    included: list["Source"] = field(default_factory=list, compare=False)
 
     @classmethod
     def of(cls, name: str, text: str) -> "Source":
@@ -65,9 +72,32 @@ class Source:
     def _line_starts(self) -> list[int]:
         return list(accumulate((len(line) + 1 for line in self.lines), initial=0))
 
+    def include(self, other: "Source") -> "Source":
+        last = (self.included or [self])[-1]
+        self.included.append(Source(other.name, other.text, last.base + len(last.text) + 1))
+        return self.included[-1]
+
+    def file_at(self, offset: int) -> "Source":
+        return next(file for file in reversed([self, *self.included]) if file.base <= offset)
+
     def span(self, offset: int) -> Span:
-        line = bisect_right(self._line_starts, offset)
-        return Span(line, offset - self._line_starts[line - 1] + 1)
+        file = self.file_at(offset)
+        line = bisect_right(file._line_starts, offset - file.base)
+        return Span(line, offset - file.base - file._line_starts[line - 1] + 1)
+
+    def cite(self, offset: int) -> str:
+        """A place, for a message about another one."""
+        line = self.span(offset).line
+        return f"{self.file_at(offset).name}:{line}" if self.included else f"line {line}"
+
+    def diagnostic(
+        self, severity: Severity, code: str, message: str, place: int | Span,
+        hint: str | None = None, example: Example | None = None,
+    ) -> Diagnostic:  # fmt: skip
+        file, span = (
+            (self, place) if isinstance(place, Span) else (self.file_at(place), self.span(place))
+        )
+        return Diagnostic(severity, code, message, *span, example, hint, file.name)
 
 
 class SpecError(ValueError):
@@ -98,9 +128,9 @@ class Report:
         self._errors: dict[Diagnostic, None] = {}
 
     def add(self, problem: Problem) -> None:
-        place = problem.place
-        span = place if isinstance(place, Span) else self.source.span(place)
-        error = Diagnostic("error", problem.code, problem.message, *span, hint=problem.hint)
+        error = self.source.diagnostic(
+            "error", problem.code, problem.message, problem.place, problem.hint
+        )
         self._errors[error] = None
         if len(self._errors) >= limits.ERRORS:
             self.raise_errors()
@@ -158,6 +188,7 @@ def point_at(line: str, index: int) -> tuple[str, str]:
 
 def render(diagnostic: Diagnostic, source: Source) -> str:
     """`file:line:column: severity[code]: message`, then the line, a caret, example and hint."""
+    source = next((file for file in source.included if file.name == diagnostic.file), source)
     place = f"{source.name}:{diagnostic.line}:{diagnostic.column}"
     lines = [f"{place}: {diagnostic.severity}[{diagnostic.code}]: {diagnostic.message}"]
     if diagnostic.line <= len(source.lines) and (line := source.lines[diagnostic.line - 1]):

@@ -4,7 +4,7 @@ import secrets
 import shutil
 from pathlib import Path
 
-from lexgen.diagnostics import Diagnostic, Source, SpecError
+from lexgen.diagnostics import Source, SpecError
 
 
 def decode(name: str, data: bytes) -> Source:
@@ -13,7 +13,7 @@ def decode(name: str, data: bytes) -> Source:
     except UnicodeDecodeError as error:
         before = Source.of(name, data[: error.start].decode())
         message = f"byte 0x{data[error.start]:02x} is not UTF-8; save the file as UTF-8"
-        diagnostic = Diagnostic("error", "encoding", message, *before.span(len(before.text)))
+        diagnostic = before.diagnostic("error", "encoding", message, len(before.text))
         raise SpecError([diagnostic], Source(name, "")) from None
 
 

@@ -38,7 +38,7 @@ def generate(spec_text: str, *, name: str = "spec", max_states: int = limits.DFA
 
 def compile(spec_text: str, *, max_states: int = limits.DFA_STATES) -> ModuleType:
     """The module that `generate` writes, ready to use."""
-    return loading.module_of_file("spec", _encoded(spec_text), max_states)
+    return loading.module_of_file("spec", _encoded(spec_text), max_states, reads_files=False)
 
 
 def load(path_or_name: sources.StrPath, *, max_states: int = limits.DFA_STATES) -> ModuleType:

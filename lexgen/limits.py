@@ -3,6 +3,7 @@
 SPEC_BYTES = 4 * 1024 * 1024
 SPEC_TOKENS = 500_000  # Names, literals and signs: more than 100,000 states can use.
 NESTING = 200
+INCLUDE_DEPTH = 50
 REPEAT_COUNT = 10_000
 NFA_STATES = 1_000_000
 DFA_STATES = 100_000

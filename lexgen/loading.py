@@ -12,32 +12,49 @@ from lexgen.emit.modules import Program, program_of, run
 if TYPE_CHECKING:
     from lexgen.builds import Build
 
-_LOADED: dict[str, str] = {}  # By key, the module's name.
+_Included = tuple[tuple[str, str], ...]  # The path and the text of each file.
+_LOADED: dict[str, tuple[str, _Included]] = {}  # By key, with the module's name.
+
+
+def _are_unchanged(included: _Included) -> bool:
+    """The key cannot cover them, since only the parser can tell which files a spec includes."""
+    try:
+        return all(os.path.isfile(path) and _text_of(path) == text for path, text in included)
+    except (OSError, UnicodeError):
+        return False
+
+
+def _text_of(path: str) -> str:
+    with open(path, encoding="utf-8") as file:  # With LF for every line end, as in a `Source`.
+        return file.read().removeprefix("\ufeff")
 
 
 def module_for(inputs: tuple[object, ...], build: Callable[[], "Build"]) -> ModuleType:
-    """`inputs` are all that the result of `build` depends on."""
+    """`inputs` are all that the result of `build` depends on, beside the files that it includes."""
     key = cache.key_of(*inputs)
-    if module := sys.modules.get(_LOADED.get(key, "")):
-        return module
-    if entry := cache.fetch(key):
-        program = Program(*entry)
-    else:
+    name, included = _LOADED.get(key, ("", ()))
+    if name in sys.modules and _are_unchanged(included):
+        return sys.modules[name]
+    fields, included = cache.fetch(key) or (None, ())
+    if not (fields and _are_unchanged(included)):
         built = build()
         source = built.module_source(os.path.basename(built.source.name))
-        program = program_of(built.identity, source)
-        cache.store(key, tuple(program))
-    _LOADED[key] = program.name
+        fields = tuple(program_of(built.identity, source))
+        included = tuple((os.path.abspath(f.name), f.text) for f in built.source.included)
+        cache.store(key, (fields, included))
+    program = Program(*fields)
+    _LOADED[key] = program.name, included
     return run(program)
 
 
-def module_of_file(name: str, data: bytes, max_states: int) -> ModuleType:
+def module_of_file(name: str, data: bytes, max_states: int, reads_files: bool = True) -> ModuleType:
     def build() -> "Build":
         from lexgen.pipeline import build_file
 
-        return build_file(name, data, max_states)
+        return build_file(name, data, max_states, reads_files)
 
-    return module_for(("file", os.path.basename(name), data, repr(max_states)), build)
+    place = os.path.abspath(name) if reads_files and b"include" in data else os.path.basename(name)
+    return module_for(("file", place, data, repr(max_states), reads_files), build)
 
 
 def takes_bytes(module: ModuleType) -> bool:

@@ -20,12 +20,14 @@ from lexgen.patterns.rules import Spec
 from lexgen.syntax.lower import read_spec
 
 
-def build_file(name: str, data: bytes, max_states: int = limits.DFA_STATES) -> Build:
+def build_file(
+    name: str, data: bytes, max_states: int = limits.DFA_STATES, reads_files: bool = False
+) -> Build:
     """Build a spec or a machine, whichever the file holds. Raises SpecError."""
     if formats.is_machine(name, data):
         return MachineBuild(parse_machine(name, data, max_states))
     source = files.decode(name, data)
-    return build(source, read_spec(source), max_states)
+    return build(source, read_spec(source, reads_files), max_states)
 
 
 def build(source: Source, spec: Spec, max_states: int = limits.DFA_STATES) -> SpecBuild:

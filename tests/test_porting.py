@@ -19,7 +19,7 @@ import lexgen
 from lexgen.adapters import ply as fast
 from lexgen.adapters.lark import plugins
 from lexgen.importers.from_lark import from_lark
-from lexgen.importers.spec_text import spell_regex
+from lexgen.importers.regex_text import spell_regex
 from lexgen.matching import rule_sets
 from tests import strategies
 from tests.support import pairs

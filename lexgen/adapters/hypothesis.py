@@ -26,7 +26,7 @@ def texts(spec: sources.StrPath, kind: str) -> strategies.SearchStrategy[Any]:
     `spec` is a path or a bundled name. The texts of a `bytes` spec are bytes.
     """
     path = sources.locate(spec)
-    built = build_file(str(path), sources.read_bytes(path))
+    built = build_file(path, sources.read_bytes(path), reads_files=True)
     if not isinstance(built, SpecBuild):
         raise TypeError(f"{spec} is a machine, and has no kinds")
     check_kinds([kind], built.automaton.spec.kinds)

@@ -46,7 +46,7 @@ class Subject:
 
     def cite(self, index: int) -> str:
         rule = self.spec.rules[index]
-        return f"{rule.kind} (line {self.source.span(rule.offset).line})"
+        return f"{rule.kind} ({self.source.cite(rule.offset)})"
 
     def diagnostic(
         self,
@@ -63,4 +63,4 @@ class Subject:
         if witness and witness.before:
             message += f" (the example must follow {quote(witness.before)})"
         example = self.spec.as_input(witness.text) if witness else None
-        return Diagnostic(severity, code, message, *self.source.span(offset), example, hint)
+        return self.source.diagnostic(severity, code, message, offset, hint, example)

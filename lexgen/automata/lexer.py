@@ -73,7 +73,7 @@ def build_nfa(spec: Spec, alphabet: Alphabet, solved: Solved) -> Nfa:
         if rule.pattern.facts.shortest or spec.recognizer:
             return entry, entry
         nonempty = builder.without_empty(entry)
-        return entry if rule.action.leaves else nonempty, nonempty
+        return entry if rule.may_take_nothing else nonempty, nonempty
 
     def add_ends(mode: Mode) -> list[int]:
         rules = ((index, spec.rules[index]) for index in mode.rules)

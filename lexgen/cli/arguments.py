@@ -17,7 +17,7 @@ from lexgen.text.quoting import clip
 def build(argument: str, max_states: int) -> Build:
     name, data = reading.source(argument)
     with terminal.progress(f"building {argument}"):
-        return pipeline.build_file(name, data, max_states)
+        return pipeline.build_file(name, data, max_states, reads_files=True)
 
 
 def machine(argument: str, max_states: int) -> StateMachine:
@@ -27,7 +27,7 @@ def machine(argument: str, max_states: int) -> StateMachine:
         is_spec = name.lower().endswith(".lexgen") or (
             name == STDIN and b"recognizer" in data.split()
         )
-        built = pipeline.build_file(name, data, max_states) if is_spec else None
+        built = pipeline.build_file(name, data, max_states, reads_files=True) if is_spec else None
         found = (
             built.as_machine()
             if isinstance(built, SpecBuild)

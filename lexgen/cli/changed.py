@@ -1,11 +1,17 @@
 """For a commit hook: which modules some changed files concern."""
 
 import os
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from lexgen import sources
+from lexgen.automata.dfa import flood
+from lexgen.diagnostics import Problem
 from lexgen.emit.rendering import MARK
+from lexgen.syntax.includes import paths_included_by
 
 _SOURCE = "# | Source:"
 
@@ -27,19 +33,43 @@ def _find(name: str, module: Path) -> Iterator[Path]:
     lazy, and is made only for a changed module whose spec is not beside it.
     """
     yield module.parent / name
-    for folder, subfolders, _ in os.walk("."):
-        subfolders[:] = sorted(sub for sub in subfolders if not sub.startswith("."))
-        yield Path(folder, name)
+    yield from (path for path in _project_files() if path.name == name)
     yield from (path for path in map(Path, sources.bundled().values()) if path.name == name)
+
+
+def _project_files() -> Iterator[Path]:
+    for folder, subfolders, names in os.walk("."):
+        subfolders[:] = sorted(sub for sub in subfolders if not sub.startswith("."))
+        yield from (Path(folder, name) for name in sorted(names))
+
+
+def _includers() -> dict[str, list[Path]]:
+    """By real path, the project's specs that name a file in `include`. No file says so itself."""
+    found = defaultdict(list)
+    for spec in (path for path in _project_files() if path.suffix == ".lexgen"):
+        with suppress(OSError, Problem):
+            for path in paths_included_by(str(spec)) if spec.is_file() else ():
+                found[path].append(spec)
+    return found
 
 
 def concerned(changed: Iterable[str], target_of: Callable[[str], Path]) -> dict[Path, str]:
     """By module, its spec. Not every XML or CSV file is a machine, but one with a module is."""
     found: dict[Path, str] = {}
+    includers = cache(_includers)
+
+    def above(spec: Path) -> list[Path]:
+        return includers().get(os.path.realpath(spec), [])
+
     for name in changed:
         if source := _source_name(path := Path(name)):
             if spec := next(filter(Path.is_file, _find(source, path)), None):
                 found.setdefault(path, str(spec))
-        elif path.suffix == ".lexgen" or _source_name(target_of(name)) == path.name:
+        elif _source_name(target_of(name)) == path.name and path.suffix != ".lexgen":
             found[target_of(name)] = name
+        elif path.suffix == ".lexgen":
+            for spec in sorted(flood([path], above)):
+                # A file that is included needs no module of its own.
+                if not above(spec) or _source_name(target_of(str(spec))) == spec.name:
+                    found[target_of(str(spec))] = str(spec)
     return found

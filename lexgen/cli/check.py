@@ -4,7 +4,9 @@ import sys
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from lexgen import sources
 from lexgen.cli import arguments, options, terminal
+from lexgen.cli.reading import STDIN
 from lexgen.cli.terminal import BAD_CALL, NEGATIVE
 from lexgen.diagnostics import Diagnostic, SpecError
 from lexgen.text.quoting import counted, visible
@@ -44,7 +46,7 @@ def _check_one(spec: str, json: bool, max_states: int) -> bool:
     summary = ", ".join(f"{name} {size:,}" for name, size in sizes.items())
     if json:
         _print_as_json(warnings + notes, spec)
-        terminal.print_json(**asdict(Diagnostic("note", "size", summary)), file=spec, sizes=sizes)
+        terminal.print_json(**asdict(Diagnostic("note", "size", summary, file=spec)), sizes=sizes)
     else:
         terminal.show_diagnostics(warnings + notes, built.source)
         result = counted(len(warnings), "warning") if warnings else "ok"
@@ -54,4 +56,5 @@ def _check_one(spec: str, json: bool, max_states: int) -> bool:
 
 def _print_as_json(diagnostics: list[Diagnostic], spec: str) -> None:
     for diagnostic in diagnostics:
-        terminal.print_json(**asdict(diagnostic), file=spec)
+        is_own = diagnostic.file in (None, spec, STDIN, sources.bundled().get(spec))
+        terminal.print_json(**asdict(diagnostic) | {"file": spec if is_own else diagnostic.file})

@@ -1,44 +1,62 @@
 """`lexgen import`."""
 
-import importlib
-import runpy
-import sys
-from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Any
 
 import click
 
 from lexgen import files, sources
 from lexgen.cli import options, terminal
+from lexgen.diagnostics import Source
 from lexgen.failures import Failure
+from lexgen.importers.from_antlr import from_antlr
+from lexgen.importers.from_flex import from_flex
 from lexgen.importers.from_lark import from_lark
-from lexgen.importers.from_ply import from_ply
+from lexgen.importers.from_python import from_python
+from lexgen.importers.spec_text import SpecText
+from lexgen.text.quoting import listing
+
+
+def _from_lark(source: Source) -> SpecText:
+    return from_lark(source.text, source.name, Path(source.name).name)
+
+
+_GRAMMARS = {".g4": from_antlr, ".lark": _from_lark} | dict.fromkeys(
+    [".l", ".ll", ".lex", ".flex"], from_flex
+)
 
 
 @options.command()
-@options.argument("source", "SOURCE", "GRAMMAR.lark, FILE.py, FILE.py:CLASS or module:CLASS.")
+@options.argument(
+    "source", "SOURCE", "A .g4, .l or .lark file, FILE.py, FILE.py:CLASS or module:CLASS."
+)
 @click.option("--output", "-o", type=Path, metavar="FILE", help="By default, standard output.")
 @options.flag("--force", "Overwrite a file that exists.")
 def import_rules(source: str, output: Path | None, force: bool) -> None:
-    """Write a spec from a lark grammar, or from the rules of a PLY module, which is imported.
+    """Write a spec from the lexer of ANTLR, flex, lark, PLY or SLY.
+
+    A Python module is imported, so its code runs.
 
     \b
     Examples:
-      lexgen import calc.lark -o calc.lexgen
+      lexgen import JavaLexer.g4 -o java.lexgen
+      lexgen import scan.l
       lexgen import pycparser.c_lexer:CLexer -o c.lexgen
     """
     output = None if str(output) == "-" else output
-    if output and output.suffix.lower() in (".py", ".lark"):
+    if output and output.suffix.lower() in (".py", *_GRAMMARS):
         raise Failure(f"{output} would get a spec; give it the ending .lexgen")
     if output and output.is_file() and not force:
         raise Failure(f"{output} exists, and may hold your own changes; --force overwrites it")
-    if source.lower().endswith(".lark"):
-        grammar = files.decode(source, sources.read_bytes(Path(source))).text
-        with terminal.progress(f"reading {source}"):
-            spec = from_lark(grammar, source, Path(source).name)
+    # In a dotted name such as ply.lex, the last part is no ending.
+    importer = _GRAMMARS.get(Path(source).suffix.lower())
+    if importer and (Path(source).exists() or not source.endswith(".lex")):
+        try:
+            with terminal.progress(f"reading {source}"):
+                spec = importer(files.decode(source, sources.read_bytes(source)))
+        except RecursionError:
+            raise Failure(f"the rules of {source} nest too deeply to be read") from None
     else:
-        spec = from_ply(_names_in(source), Path(source).name)
+        spec = from_python(*_module_and_class(source), Path(source).name)
     for note in spec.notes:
         terminal.say("warning", note)
     if output:
@@ -48,28 +66,13 @@ def import_rules(source: str, output: Path | None, force: bool) -> None:
         print(spec, end="")
 
 
-def _names_in(source: str) -> dict[str, Any]:
+def _module_and_class(source: str) -> tuple[str, str]:
     place, _, owner = source.rpartition(":")
     if not (place and owner.isidentifier()):
         place, owner = source, ""
-    is_file = place.endswith(".py")
-    if is_file:
+    if place.endswith(".py"):
         Path(place).stat()
     elif Path(place).is_file() or not all(map(str.isidentifier, place.split("."))):
-        raise Failure(f"{source} is no GRAMMAR.lark, FILE.py or module:CLASS")
+        raise Failure(f"{source} is no {listing(list(_GRAMMARS))} file, FILE.py or module:CLASS")
     terminal.say("note", f"importing {place}, which runs its code")
-    sys.path.insert(0, str(Path(place).parent) if is_file else "")
-    try:
-        with redirect_stdout(sys.stderr):
-            names = (
-                runpy.run_path(place, run_name=Path(place).stem)
-                if is_file
-                else vars(importlib.import_module(place))
-            )
-    except (Exception, SystemExit) as error:
-        raise Failure(f"importing {place} failed: {type(error).__name__}: {error}") from None
-    if not owner:
-        return names
-    if owner not in names:
-        raise Failure(f"{place} has no class {owner}")
-    return {name: getattr(names[owner], name, None) for name in dir(names[owner])}
+    return place, owner

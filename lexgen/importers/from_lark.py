@@ -12,11 +12,14 @@ from lark.load_grammar import load_grammar
 from lexgen.automata.labels import all_accepts
 from lexgen.automata.lexer import Automaton
 from lexgen.importers.automata import build_automaton
+from lexgen.importers.regex_text import RegexText
 from lexgen.importers.spec_text import CannotImport, SpecText, unnamed_kinds
 from lexgen.matching.lark_terminals import as_regex, is_embedded, keywords_of
 from lexgen.text.quoting import listing
 
 _MOST_NAMED = 5
+_PROPERTY = re.compile(r"(\\[pP]\{[^{}\n]*\})|\\.")
+_PRIVATE = 0x10F000
 
 
 def _read(text: str, path: str) -> tuple[Any, list[set[str]] | None]:
@@ -26,7 +29,7 @@ def _read(text: str, path: str) -> tuple[Any, list[set[str]] | None]:
         names = [str(name) for name, parameters, *_ in grammar.rule_defs if not parameters]
         options: Any = {"start": "start" if "start" in names else names, "source_path": path}
         basic = Lark(text, lexer="basic", parser="earley" if names else None, **options)
-    except (LarkError, OSError, re.error) as error:
+    except (LarkError, OSError, ImportError, re.error) as error:
         raise CannotImport(f"{path}: {' '.join(str(error).split())}") from None
     try:
         lexers = Lark(text, parser="lalr", **options).parser.lexer.lexers
@@ -61,11 +64,17 @@ def _rivals(terminals: Sequence[TerminalDef], automaton: Automaton) -> list[list
 
 
 def from_lark(grammar: str, path: str, source: str) -> SpecText:
-    parser, contexts = _read(grammar, path)
+    # lark needs the package `regex` for a property, so it is shown a private character instead.
+    found = dict.fromkeys(filter(None, _PROPERTY.findall(grammar)))
+    stand_ins = {name: chr(_PRIVATE + number) for number, name in enumerate(found)}
+    parser, contexts = _read(_PROPERTY.sub(lambda m: stand_ins.get(m[1], m[0]), grammar), path)
     terminals = parser._build_lexer().terminals
+    for pattern in (terminal.pattern for terminal in terminals):
+        pattern.value = pattern.value.translate({ord(c): name for name, c in stand_ins.items()})
+    terminals.sort(key=lambda t: (-t.priority, -t.pattern.max_width, -len(t.pattern.value), t.name))
     if not terminals:
         raise CannotImport(f"{source} uses no terminals")
-    text, keywords = SpecText(source, 0), keywords_of(terminals, 0)
+    text, keywords = RegexText(source, 0), keywords_of(terminals, 0)
     kinds = _kinds(terminals)
     automaton, _ = build_automaton([as_regex(t, 0) for t in terminals], first=False)
     if contexts is None:

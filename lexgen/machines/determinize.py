@@ -68,5 +68,6 @@ def _two_labels(view: View, dfa: Dfa[StateLabel], state: int, members: list[Stat
         *view.place(members[1].name),
         example=tuple(view.inputs[symbol] for symbol in path),
         hint="give both states one label, or keep the sequence from reaching both",
+        file=view.origin.source.name,
     )
     return SpecError([error], view.origin.source)

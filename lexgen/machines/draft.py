@@ -31,7 +31,7 @@ class Draft:
         self.report.add(Problem(code, message, place, hint))
 
     def warn(self, code: str, message: str, place: Span, hint: str) -> None:
-        self._warnings.append(Diagnostic("warning", code, message, *place, hint=hint))
+        self._warnings.append(self.report.source.diagnostic("warning", code, message, place, hint))
 
     def add_state(self, state: State, place: Span) -> None:
         if state.name in self.states:

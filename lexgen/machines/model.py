@@ -163,7 +163,7 @@ class View:
     def refusal(
         self, code: str, message: str, hint: str | None, state: str | None = None
     ) -> SpecError:
-        error = Diagnostic("error", code, message, *self.place(state), hint=hint)
+        error = self.origin.source.diagnostic("error", code, message, self.place(state), hint)
         return SpecError([error], self.origin.source)
 
     def refuse_stack(self, verb: str) -> None:

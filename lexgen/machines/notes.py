@@ -23,4 +23,6 @@ def equivalent_states(view: View) -> Iterator[Diagnostic]:
         ]
         message = f"no input tells the states {listing(names, 'and')} apart"
         hint = "`lexgen convert --minimize` merges them"
-        yield Diagnostic("note", "equivalent-states", message, *view.place(states[1]), hint=hint)
+        yield view.origin.source.diagnostic(
+            "note", "equivalent-states", message, view.place(states[1]), hint
+        )

@@ -97,6 +97,18 @@ class Rule:
         only_pops = action == Action(action.kind, action.skip, (Change("pop"),))
         return not only_pops and is_empty_only_at_end(self.pattern)
 
+    @property
+    def goes_on_nothing(self) -> bool:
+        """Whether it may match the empty text, and then only replaces the mode."""
+        action = self.action
+        only_goes = {change.word for change in action.changes} == {"goto"}
+        is_plain = not (action.more or action.until or self.is_end_rule)
+        return only_goes and is_plain and not self.pattern.facts.shortest
+
+    @property
+    def may_take_nothing(self) -> bool:
+        return self.action.leaves or self.goes_on_nothing
+
 
 @dataclass(frozen=True)
 class Mode:

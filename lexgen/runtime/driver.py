@@ -11,7 +11,7 @@ from lexgen.runtime.compiled_path import _catch_up, _new_cursor
 from lexgen.runtime.extension import _LOOP
 from lexgen.runtime.fast_path import _fast_path, _Window
 from lexgen.runtime.matcher import _Matcher
-from lexgen.runtime.slow_path import _HAS_END_RULES, _Batch, _Lexer
+from lexgen.runtime.slow_path import _HAS_EMPTY_MATCHES, _HAS_END_RULES, _Batch, _Lexer
 from lexgen.runtime.text_str import _Text
 
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ class _Driver:
                 yield self.fast_turn()
                 self.sync()
                 self.cursor = None
-            at_end = buffer.final and lexer.position == buffer.size and not lexer.stack
+            at_end = buffer.final and lexer.position == buffer.size and not _HAS_EMPTY_MATCHES
             goes_on = not at_end and (yield from lexer.step())
             if not (goes_on or (_HAS_END_RULES and (yield from lexer.close_mode()))):
                 break

@@ -77,7 +77,8 @@ class Lowering:
     def _fragment(self, name: Token) -> Pattern:
         if name in self.fragments:
             return self.fragments[name]
-        text, offset = self._report.source.text, offset_of(name)
+        file = self._report.source.file_at(offset_of(name))
+        text, offset = file.text, offset_of(name) - file.base
         if name == "r" and text.startswith(("'", '"'), offset + 1):
             hint = "a regex stands between slashes, as in /[0-9]+/"
         elif " // " in text[max(0, offset - 200) : offset].rpartition("\n")[2]:

@@ -11,24 +11,29 @@ from lexgen.patterns.rules import Action, Mode, Pitfall, Rule, Spec
 from lexgen.patterns.tree import Pattern
 from lexgen.syntax import pitfalls
 from lexgen.syntax.actions import check_mode, lower_actions
+from lexgen.syntax.dependence import in_dependency_order
 from lexgen.syntax.expressions import BROKEN, Lowering, references
+from lexgen.syntax.includes import check_size
 from lexgen.syntax.lazy_fragments import LazyFragments
-from lexgen.syntax.outline import Outline, check_name, in_dependency_order, parts_of, read_outline
+from lexgen.syntax.outline import Outline, check_name, parts_of, read_outline
 from lexgen.syntax.statements import Statement, literal_of, offset_of
-from lexgen.syntax.validation import check_rule, no_rules, not_in_recognizer
+from lexgen.syntax.validation import check_empty_gotos, check_rule, no_rules, not_in_recognizer
 from lexgen.text import unicode
 from lexgen.text.quoting import clip, quote
 
 Member = int | str  # Of a mode: a rule's index, or the name of an included mode.
 
 
-def read_spec(source: Source) -> Spec:
-    """Raises SpecError with every error that can be found without building an automaton."""
+def read_spec(source: Source, reads_files: bool = False) -> Spec:
+    """Raises SpecError with every error that can be found without building an automaton.
+
+    Unless it `reads_files`, the spec may include only bundled ones.
+    """
     with reporting(source) as report:
-        if len(source.text.encode(errors="replace")) > limits.SPEC_BYTES:
-            message = f"the spec is larger than the limit of {limits.SPEC_BYTES // 2**20} MB"
-            raise Problem("limit", message, 0, "is this the right file?")
-        spec = _lower(read_outline(report), report)
+        check_size(len(source.text.encode(errors="replace")), 0)
+        spec = _lower(read_outline(report, reads_files), report)
+        with report.collecting():
+            check_empty_gotos(spec)
         for rule in spec.rules:
             with report.collecting():
                 check_rule(rule, spec)
@@ -44,8 +49,12 @@ def _lower(outline: Outline, report: Report) -> Spec:
     keywords: list[Rule] = []
     written: list[tuple[Rule, Statement]] = []
     members: dict[str, list[Member]] = {name: [] for name in outline.modes}
+    lowered: dict[int, range] = {}  # By offset. A file may be included in several modes.
     for home, statement in outline.members:
         word, first = statement.tokens[0].type, len(rules)
+        if statement.offset in lowered and word != "INCLUDE":
+            members[home] += lowered[statement.offset]
+            continue
         with report.collecting():
             if word == "INCLUDE":
                 members[home].append(check_mode(statement.tokens[1], outline.modes))
@@ -55,12 +64,14 @@ def _lower(outline: Outline, report: Report) -> Spec:
             else:
                 rules.append(_rule(statement, home, lowering, outline))
                 written.append((rules[-1], statement))
-        members[home] += range(first, len(rules))
+        members[home] += lowered.setdefault(statement.offset, range(first, len(rules)))
     _check_keywords(keywords, rules, report)
     recognizer = "RECOGNIZER" in outline.settings
     for offset in list(outline.modes.values())[1:] if recognizer else ():
         report.add(not_in_recognizer("modes", offset))
     unused, found = _examine(outline, lowering, written)
+    # An included file may well offer more fragments than one spec needs.
+    unused = {name: at for name, at in unused.items() if at <= len(report.source.text)}
     return Spec(
         tuple(rules),
         _modes(members, outline, report),

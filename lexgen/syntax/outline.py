@@ -1,16 +1,18 @@
 """The names that a spec defines and what belongs to which mode, before any pattern is read."""
 
-from collections.abc import Iterable, Iterator, Mapping
+import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from lark import Token
 
-from lexgen.diagnostics import Problem, Report
+from lexgen import limits
+from lexgen.diagnostics import Problem, Report, Source
 from lexgen.patterns.rules import MAIN
 from lexgen.syntax.expressions import naming
-from lexgen.syntax.statements import Statement, offset_of, read_statements
+from lexgen.syntax.includes import included_name, path_of, read_included
+from lexgen.syntax.statements import Statement, check_token_count, offset_of, read_statements
 from lexgen.text.quoting import clip, quote
 
 
@@ -37,73 +39,149 @@ def check_name(name: Token) -> str:
     return str(name)
 
 
-def read_outline(report: Report) -> Outline:
-    outline = Outline()
-    opened: list[Statement] = []
-    for statement in read_statements(report.source.text):
-        if statement.problem:
-            report.add(naming(statement.subject or "this statement", statement.problem))
-        closes = statement.tokens[0].type == "RBRACE"
-        margin = "    " if len(opened) > closes else ""
-        outline.listing += [margin + line for line in statement.spelling().split("\n")]
+@dataclass(eq=False)
+class _File:
+    """What one file gives to the place that includes it."""
+
+    start: int
+    is_read: bool = False
+    including: int = 0  # The offset of its latest include.
+    members: dict[int, Statement] = field(default_factory=dict)  # Outside modes, by offset.
+    settings: dict[str, Statement] = field(default_factory=dict)
+    first_rule: Statement | None = None
+
+
+def read_outline(report: Report, reads_files: bool) -> Outline:
+    reader = _Reader(report, reads_files)
+    reader.read(report.source, MAIN, 0)
+    for word in ("BYTES", "ORDER", "INDENT"):
         with report.collecting():
-            _place(statement, outline, opened)
-    for statement in opened:
-        if statement.tree:
+            reader.agree_on(word)
+    return reader.outline
+
+
+class _Reader:
+    def __init__(self, report: Report, reads_files: bool) -> None:
+        self.outline, self._report, self._reads_files = Outline(), report, reads_files
+        self._files: dict[str, _File] = {}  # By real path.
+        self._placed: set[tuple[str, int]] = set()
+        self._token_count = 0
+
+    def read(self, source: Source, home: str, depth: int) -> _File:
+        """The file's rules outside modes go to `home`."""
+        key = os.path.realpath(source.name) if self._reads_files or depth else ""
+        file = self._files[key] = _File(source.base)
+        opened: list[Statement] = []
+        for statement in read_statements(source):
+            self._token_count += len(statement.tokens)
+            check_token_count(self._token_count - 1, statement.offset)
+            if statement.problem:
+                self._report.add(naming(statement.subject or "this statement", statement.problem))
+            closes = statement.tokens[0].type == "RBRACE"
+            margin = "    " * (depth + (len(opened) > closes))
+            self.outline.listing += [margin + line for line in statement.spelling().split("\n")]
+            with self._report.collecting():
+                mode = opened[-1].subject if opened and opened[-1].subject != MAIN else None
+                for member in self._members(statement, file, opened, mode or home, depth):
+                    self._add(mode or home, member)
+                    file.members |= {} if mode else {member.offset: member}
+        for statement in (statement for statement in opened if statement.tree):
             message = f"the mode {statement.subject} is never closed"
-            report.add(Problem("unclosed", message, statement.offset, "end it with }"))
-    return outline
+            self._report.add(Problem("unclosed", message, statement.offset, "end it with }"))
+        file.is_read = True
+        return file
 
+    def _add(self, home: str, member: Statement) -> None:
+        if (home, member.offset) not in self._placed:
+            self._placed.add((home, member.offset))
+            self.outline.members.append((home, member))
+            check_token_count(len(self._placed), member.offset)
 
-def _place(statement: Statement, outline: Outline, opened: list[Statement]) -> None:
-    word, name, offset = statement.tokens[0].type, statement.subject or "", statement.offset
-    home = (opened[-1].subject if opened else None) or MAIN
-    if word == "RBRACE":
-        if not opened:
-            raise Problem("syntax", "this } closes no mode", offset, 'write "}" for the character')
-        opened.pop()
-    elif word == "MODE":
+    def _members(
+        self, statement: Statement, file: _File, opened: list[Statement], home: str, depth: int
+    ) -> Iterable[Statement]:
+        """The rules and the includes of modes that a statement gives, after noting all else."""
+        word, name, offset = statement.tokens[0].type, statement.subject or "", statement.offset
+        if literal := included_name(statement):
+            return list(self._include(literal, file, home, depth).members.values())
+        if word == "RBRACE":
+            if not opened:
+                raise Problem(
+                    "syntax", "this } closes no mode", offset, 'write "}" for the character'
+                )
+            opened.pop()
+        elif word == "MODE":
+            self._open_mode(statement, opened)
+        elif word == "LET":
+            first = self.outline.fragments.setdefault(name, statement)
+            self._check_once(f"the fragment {name}", first.offset, offset)
+        elif word in ("RECOGNIZER", "BYTES", "INDENT", "ORDER"):
+            self._set(statement, file, is_nested=bool(opened), is_included=bool(depth))
+        elif statement.tree or word in ("NAME", "SKIP"):
+            self.outline.kinds |= {name} if word in ("NAME", "SKIP") else set()
+            file.first_rule = file.first_rule or (None if word == "INCLUDE" else statement)
+            return [statement] if statement.tree else []
+        if word in ("MODE", "LET") and statement.tree:
+            check_name(statement.tokens[1])
+        return []
+
+    def _include(self, literal: Token, including: _File, home: str, depth: int) -> _File:
+        root, offset = self._report.source, offset_of(literal)
+        including.including = offset
+        path = path_of(literal, root.file_at(offset).name, self._reads_files)
+        if (file := self._files.get(os.path.realpath(path))) is None:
+            if depth == limits.INCLUDE_DEPTH:
+                message = f"includes nest deeper than the limit of {limits.INCLUDE_DEPTH}"
+                raise Problem("limit", message, offset, "include these files side by side")
+            return self.read(read_included(path, literal, root), home, depth + 1)
+        if not file.is_read:
+            inner = [other for other in self._files.values() if not other.is_read]
+            names = [root.file_at(other.start).name for other in inner[inner.index(file) :]]
+            message = f"{names[0]} includes itself: {clip(' -> '.join([*names, names[0]]), 300)}"
+            hint = (
+                f"the cycle starts at {root.cite(file.including)}; move what they share to "
+                "another file"
+            )
+            raise Problem("cycle", message, offset, hint)
+        return file
+
+    def _open_mode(self, statement: Statement, opened: list[Statement]) -> None:
+        name, offset = statement.subject or "", statement.offset
         opened.append(statement)
-        if name != MAIN and outline.modes.setdefault(name, offset) != offset:
-            raise _duplicate(f"the mode {name}", offset)
+        if name != MAIN:
+            self._check_once(
+                f"the mode {name}", self.outline.modes.setdefault(name, offset), offset
+            )
         if len(opened) > 1:
-            message = "a mode cannot stand inside another"
-            raise Problem("syntax", message, offset, f"close the mode {home} with }} first")
-    elif word == "LET":
-        if outline.fragments.setdefault(name, statement) is not statement:
-            raise _duplicate(f"the fragment {name}", offset)
-    elif word in ("RECOGNIZER", "BYTES", "INDENT", "ORDER"):
-        if statement.tree and opened:
+            hint = f"close the mode {opened[-2].subject or MAIN} with }} first"
+            raise Problem("syntax", "a mode cannot stand inside another", offset, hint)
+
+    def _set(self, statement: Statement, file: _File, is_nested: bool, is_included: bool) -> None:
+        word, offset = statement.tokens[0].type, statement.offset
+        if statement.tree and is_nested:
             message = f"{word.lower()} holds for the whole spec"
             raise Problem("syntax", message, offset, "move it out of the mode")
-        if statement.tree and outline.settings.setdefault(word, statement) is not statement:
-            raise _duplicate(word.lower(), offset)
-    else:
-        if word in ("NAME", "SKIP"):
-            outline.kinds.add(name)
         if statement.tree:
-            outline.members.append((home, statement))
-    if word in ("MODE", "LET") and statement.tree:
-        check_name(statement.tokens[1])
+            self._check_once(word.lower(), file.settings.setdefault(word, statement).offset, offset)
+            if not (is_included and word == "RECOGNIZER"):  # Its rules serve a lexer as well.
+                self.outline.settings.setdefault(word, statement)
 
+    def _check_once(self, what: str, first: int, offset: int) -> None:
+        if first != offset:
+            message = f"{what} is given twice, here and at {self._report.source.cite(first)}"
+            raise Problem("duplicate-name", message, offset, "rename or remove one")
 
-def _duplicate(what: str, offset: int) -> Problem:
-    return Problem("duplicate-name", f"{what} is given twice", offset, "rename or remove one")
-
-
-def in_dependency_order(
-    needs: Mapping[str, Iterable[str]], offsets: Mapping[str, int], verb: str, report: Report
-) -> Iterator[str]:
-    """Each name after those that it needs. A cycle is reported, and then cut."""
-    graph = {name: [other for other in others if other in needs] for name, others in needs.items()}
-    while True:
-        try:
-            return iter(list(TopologicalSorter(graph).static_order()))
-        except CycleError as error:
-            cycle: list[str] = error.args[1][:0:-1]
-        first = cycle.index(min(cycle, key=offsets.__getitem__))
-        cycle = cycle[first:] + cycle[: first + 1]
-        message = f"{cycle[0]} {verb} itself: {clip(' -> '.join(cycle), 100)}"
-        hint = "for text that nests, use a mode with push and pop"
-        report.add(Problem("cycle", message, offsets[cycle[0]], hint))
-        graph[cycle[0]] = [other for other in graph[cycle[0]] if other != cycle[1]]
+    def agree_on(self, word: str) -> None:
+        """The rules of a file that is silent were written for the default, if there is one."""
+        default = {"BYTES": "text", "ORDER": "order longest"}.get(word)
+        views: dict[str, int] = {}
+        for file in self._files.values():
+            if said := file.settings.get(word):
+                views.setdefault(" ".join(said.tokens), said.offset)
+            elif default and file.first_rule:
+                views.setdefault(default, file.first_rule.offset)
+        if len(views) > 1:
+            (one, first), (other, offset), *_ = views.items()
+            place = self._report.source.cite(first)
+            message = f"this file is written for {other}, and that of {place} for {one}"
+            raise Problem("bad-include", message, offset, f"they must agree on {word.lower()}")

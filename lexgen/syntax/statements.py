@@ -7,7 +7,7 @@ from functools import cache
 from lark import Lark, Token, Tree, UnexpectedToken
 
 from lexgen import limits
-from lexgen.diagnostics import Problem, suggest
+from lexgen.diagnostics import Problem, Source, suggest
 from lexgen.patterns.tree import Pattern
 from lexgen.syntax.escapes import Reader, check_nesting
 from lexgen.syntax.regex import parse_literal, parse_regex
@@ -78,8 +78,8 @@ def _parser() -> Lark:
     return Lark.open("spec.lark", rel_to=__file__, parser="lalr", lexer="basic")
 
 
-def read_statements(text: str) -> Iterator[Statement]:
-    for tokens in _split(text):
+def read_statements(source: Source) -> Iterator[Statement]:
+    for tokens in _split(source):
         if tokens[0] == "order" and [token.type for token in tokens[1:2]] == ["NAME"]:
             tokens[0].type = "ORDER"
         try:
@@ -88,17 +88,19 @@ def read_statements(text: str) -> Iterator[Statement]:
             yield Statement(tuple(tokens), None, problem)
 
 
-def _lines(text: str) -> Iterator[list[Token]]:
+def check_token_count(count: int, offset: int) -> None:
+    if count > limits.SPEC_TOKENS:
+        message = f"the spec passes the limit of {limits.SPEC_TOKENS:,} names, literals and signs"
+        raise Problem("limit", message, offset, "split it, or merge rules into a regex")
+
+
+def _lines(source: Source) -> Iterator[list[Token]]:
     line: list[Token] = []
     count = 0
-    for token in _parser().lex(text, dont_ignore=True):
-        if count > limits.SPEC_TOKENS:
-            message = (
-                f"the spec passes the limit of {limits.SPEC_TOKENS:,} names, literals and signs"
-            )
-            raise Problem(
-                "limit", message, offset_of(token), "split it, or merge rules into a regex"
-            )
+    for token in _parser().lex(source.text, dont_ignore=True):
+        token.start_pos = source.base + offset_of(token)
+        token.end_pos = token.start_pos + len(token)
+        check_token_count(count, token.start_pos)
         if token.type in ("NEWLINE", "RBRACE") and line:
             yield line
             line = []
@@ -114,11 +116,11 @@ def _lines(text: str) -> Iterator[list[Token]]:
         yield line
 
 
-def _split(text: str) -> Iterator[list[Token]]:
+def _split(source: Source) -> Iterator[list[Token]]:
     """Join lines into statements. An open parenthesis does not swallow the next definition."""
     statement: list[Token] = []
     depth = 0
-    for line in _lines(text):
+    for line in _lines(source):
         types = [token.type for token in line]
         defines = "EQUAL" in types[1:2] or line[0] in WORDS or types[0] == "RBRACE"
         if statement and types[0] not in _CONTINUERS and (depth <= 0 or defines):
@@ -221,7 +223,7 @@ _SHAPES = {
     "LET": "let DIGITS = /[0-9]+/",
     "KEYWORDS": 'keywords "if" "else"',
     "MODE": "mode string {",
-    "INCLUDE": "include main",
+    "INCLUDE": 'include main, or include "words.lexgen"',
     "INDENT": "indent after NEWLINE",
     "ORDER": "order first",
 }

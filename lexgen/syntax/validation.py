@@ -1,8 +1,12 @@
 """The conditions that a finished rule must meet, however it was written."""
 
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
+
 from lexgen import limits
 from lexgen.diagnostics import Problem
 from lexgen.patterns.rules import Action, Rule, Spec
+from lexgen.text.quoting import clip
 
 
 def no_rules() -> Problem:
@@ -21,11 +25,32 @@ def check_rule(rule: Rule, spec: Spec) -> None:
     if max(p.facts.size for p in (rule.pattern, *closers) if p) > limits.NFA_STATES:
         message = f"{rule.kind} needs more than the limit of {limits.NFA_STATES:,} NFA states"
         raise Problem("limit", message, rule.offset, "counts multiply when they nest; use * or +")
-    if not (facts.shortest or spec.recognizer or action.leaves or rule.is_end_rule):
+    if not (facts.shortest or spec.recognizer or rule.may_take_nothing or rule.is_end_rule):
         message = f"{rule.kind} can match the empty text, so the scanner would never move on"
         hint = "make it take at least one character, as with + for *"
         hint = hint if facts.longest else r"for a token at the end of the input, write /\Z/"
         raise Problem("empty-match", message, rule.offset, hint)
+
+
+def check_empty_gotos(spec: Spec) -> None:
+    """An empty match that pops makes the stack lower. One that only goes must lead to no cycle."""
+    goers = {
+        mode.name: [
+            rule for rule in map(spec.rules.__getitem__, mode.rules) if rule.goes_on_nothing
+        ]
+        for mode in spec.modes
+    }
+    graph = {name: [rule.action.changes[-1].mode for rule in own] for name, own in goers.items()}
+    try:
+        TopologicalSorter(graph).prepare()
+    except CycleError as error:
+        steps = list(pairwise(reversed(error.args[1])))
+        rules = (r for name, to in steps for r in goers[name] if r.action.changes[-1].mode == to)
+        rule = min(rules, key=lambda rule: rule.offset)
+        way = clip(" -> ".join(reversed(error.args[1])), 100)
+        message = f"{rule.kind} can match the empty text, and so go round for ever: {way}"
+        hint = "make one of these rules take at least one character"
+        raise Problem("empty-match", message, rule.offset, hint) from None
 
 
 def _check_action(rule: Rule, spec: Spec) -> None:
