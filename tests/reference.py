@@ -28,6 +28,11 @@ class Rule:
     def is_end_rule(self):
         return self.regex in END_REGEXES and (self.changes, self.error) != (("pop",), False)
 
+    @property
+    def goes(self):
+        only_goes = {change.split()[0] for change in self.changes} == {"goto"}
+        return only_goes and not (self.more or self.until or self.is_end_rule)
+
     def spelling(self):
         actions = [*self.changes, *(["more"] if self.more else [])]
         actions += ['error "bad"'] if self.error else []
@@ -88,14 +93,19 @@ def match_end(regex, text, at, ordered=False):
     )
 
 
-def next_match(rules, text, at, depth=0, first=False):
-    """`depth` is how many modes an empty match may leave."""
+def next_match(rules, text, at, depth=None, first=False):
+    """`depth` is how many modes an empty match may leave, or None if there may be none."""
     found = [(match_end(rule.regex, text, at, first), rule) for rule in rules]
     found = [(end, rule) for end, rule in found if end is not None]
-    for empty in (depth, 0):
-        allowed = [(end, rule) for end, rule in found if end > at or (empty and rule.leaves)]
+    for empty in (depth is not None, False):
+        allowed = [
+            (end, rule) for end, rule in found if end > at or (empty and (rule.leaves or rule.goes))
+        ]
         end, rule = max(allowed, key=lambda pair: first or pair[0], default=(None, None))
-        if rule is None or end > at or rule.changes.count("pop") <= depth:
+        if rule is None or end > at:
+            return end, rule
+        gives_way = rule.goes and at == len(text) and end_rule(rules, text, depth)
+        if rule.changes.count("pop") <= depth and not gives_way:
             return end, rule
     raise AssertionError
 
@@ -151,7 +161,7 @@ def _matches(spec, text):
     stack, start, at, ended = [("main", None)], 0, 0, False
     while not ended:
         rules, depth = spec.modes[stack[-1][0]], len(stack) - 1
-        options = depth if start == at else 0, spec.first
+        options = depth if start == at else None, spec.first
         end, rule = next_match(rules, text, at, *options)
         if rule is None and at == len(text):
             end, rule = at, end_rule(rules, text, depth)

@@ -113,6 +113,11 @@ def rich_specs(draw):
         return Rule(kind, regex, draw(one_in[4]), draw(changes), draw(one_in[8]), until=until)
 
     modes = {name: [rule() for _ in range(draw(st.integers(1, 4)))] for name in names}
+    for name, earlier in zip(names[1:], names, strict=False):  # Never in a circle.
+        if draw(st.booleans()):
+            regex = draw(st.sampled_from(["$", "a*", "(?!b)", "(?=ab)", " ?"]))
+            empty = Rule("G", regex, draw(st.booleans()), (f"goto {earlier}",))
+            modes[name].insert(draw(st.integers(0, 1)), empty)
     if indent:
         modes["main"][:0] = [
             Rule("NL", draw(st.sampled_from([r"\r?\n", r"(\n[ \t]*)+"]))),

@@ -421,3 +421,70 @@ def test_import_says_what_is_wrong(cli, tmp_path, source, text, cause):
     (tmp_path / source.replace(":Lexer", ".py")).write_text(text)
     result = cli("import", source)
     assert (result.returncode, cause in result.stderr) == (2, True), result.stderr
+
+
+BUILT_LATE = """
+import re
+from ply import lex
+
+class Late:
+    tokens = ["PLUS", "NAME", "IF", "ELSE"]
+    def __init__(self, needed):
+        self.t_PLUS, self.words = r"\\+ ", {"if", "else"}
+    def build(self):
+        self.lexer = lex.lex(object=self, reflags=re.I, errorlog=lex.NullLogger())
+    def t_NAME(self, t):
+        "[a-z]+"
+        if t.value.lower() in self.words:
+            t.type = t.value.upper()
+        return t
+"""
+
+STATES_IN_SLY = """
+from sly import Lexer
+
+class Outer(Lexer):
+    tokens, literals, ignore = {NAME, IF, OPEN}, {"+"}, " "
+    NAME = "[a-z]+"
+    NAME["if"] = IF
+    @_("<")
+    def OPEN(self, t):
+        self.push_state(Inner)
+        return t
+
+class Inner(Lexer):
+    tokens = {TEXT}
+    TEXT = "[^>]+"
+    @_(">")
+    def ignore_end(self, t):
+        self.pop_state()
+"""
+
+
+@pytest.mark.parametrize(
+    ("source", "name", "text", "kinds"),
+    [
+        (BUILT_LATE, "rules.py:Late", "If+ Iffy", "IF PLUS NAME"),
+        (STATES_IN_SLY, "rules.py:Outer", "if iffy+<if>", "IF NAME PLUS OPEN TEXT"),
+        ('start: (W | "e")+\nW: /[\\p{L}_]+/\n%ignore " "', "rules.lark", "e λé", "E W"),
+    ],
+    ids=["PLY", "SLY", "lark"],
+)
+def test_nothing_is_lost_in_an_import(cli, tmp_path, source, name, text, kinds):
+    (tmp_path / name.partition(":")[0]).write_text(source, encoding="utf-8")
+    result = cli("import", name)
+    assert "warning" not in result.stderr
+    found = [token.kind for token in lexgen.compile(result.stdout).tokenize(text)]
+    assert " ".join(found) == kinds
+
+
+def test_a_lexer_that_cannot_be_built_is_named(cli, tmp_path):
+    (tmp_path / "rules.py").write_text(BUILT_LATE.replace("needed):", "needed):\n        needed()"))
+    assert "no lexer could be built" in cli("import", "rules.py:Late").stderr
+
+
+def test_relative_imports_get_a_hint(cli, tmp_path):
+    (tmp_path / "pack").mkdir()
+    (tmp_path / "pack/__init__.py").write_text("")
+    (tmp_path / "pack/rules.py").write_text("from . import words")
+    assert "dotted name, pack.rules" in cli("import", "pack/rules.py").stderr

@@ -1,6 +1,6 @@
 """What can be made of ANTLR's rules that name themselves."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from lexgen.automata.dfa import flood
@@ -11,9 +11,10 @@ _DEEPEST, _LARGEST = 8, 400  # How far recursion is followed, and to what size o
 
 
 class Nest(NamedTuple):
-    """`opener (itself | filler)* closer`."""
+    """`opener (something like itself | filler)* closer`."""
 
     opener: Expression
+    inner_opener: Expression
     filler: Expression
     closer: Expression
 
@@ -39,24 +40,54 @@ def cycles(definitions: Definitions) -> dict[str, list[str]]:
     return {n: [o for o in recursive if o in below[n] and n in below[o]] for n in recursive}
 
 
-def as_nest(name: str, definitions: Definitions, recursive: dict[str, list[str]]) -> Nest | None:
-    """For a rule that has that form, or that only names one that has."""
-    while isinstance(alias := definitions[name], Name) and name not in recursive:
-        name = alias.name
-    others = set(recursive.get(name, ())) - {name}
-    pattern = ex.substitute(
-        definitions[name], lambda n: definitions[n.name] if n.name in others else n
-    )
-    parts = ex.parts_of(pattern)
-    for at, part in enumerate(parts):
-        if isinstance(part, Repeat) and (part.least, part.most) == (0, None):
-            inner = ex.options_of(part.body)
-            filler = ex.choice(option for option in inner if option != Name(name))
-            nest = Nest(ex.series(parts[:at]), filler, ex.series(parts[at + 1 :]))
-            is_flat = recursive.keys().isdisjoint(ex.names_in(ex.Series(nest)))
-            if Name(name) in inner and is_flat and ex.EMPTY not in nest:
-                return nest
-    return None
+class Nests:
+    """Finds the rules that nest as comments do. They must not have been unrolled yet."""
+
+    def __init__(self, definitions: Definitions, recursive: Collection[str]) -> None:
+        self._definitions, self._recursive = definitions, recursive
+
+    def options(self, name: str) -> list[Expression | Nest]:
+        """A rule's options, if some of them nest, and otherwise none."""
+        found = [self._nest(option) or option for option in self._options(Name(name))]
+        return found if any(isinstance(option, Nest) for option in found) else []
+
+    def _options(self, node: Expression, seen: frozenset[str] = frozenset()) -> list[Expression]:
+        """With each name that merely leads to recursive rules replaced by those."""
+        if isinstance(node, Name) and node.name not in seen:
+            own = ex.options_of(self._definitions[node.name])
+            is_list = all(isinstance(option, Name) for option in own) or own[1:]
+            inner = [
+                o for option in own if is_list for o in self._options(option, seen | {node.name})
+            ]
+            if any(map(self._recurses, inner)):
+                return inner
+        return [node]
+
+    def _recurses(self, node: Expression) -> bool:
+        return any(name in self._recursive for name in ex.names_in(node))
+
+    def _split(self, node: Expression) -> tuple[Expression, list[Expression], Expression] | None:
+        """What comes before a loop that recurses, the options in that, and what comes after it."""
+        parts = ex.parts_of(self._definitions[node.name] if isinstance(node, Name) else node)
+        for at, part in enumerate(parts):
+            if isinstance(part, Repeat) and (part.least, part.most) == (0, None):
+                ends = ex.series(parts[:at]), ex.series(parts[at + 1 :])
+                inner = [o for option in ex.options_of(part.body) for o in self._options(option)]
+                if self._recurses(part) and not any(
+                    self._recurses(e) or e == ex.EMPTY for e in ends
+                ):
+                    return ends[0], inner, ends[1]
+        return None
+
+    def _nest(self, node: Expression) -> Nest | None:
+        if not (outer := self._split(node)):
+            return None
+        opener, options, closer = outer
+        inner = [self._split(option) for option in options if self._recurses(option)]
+        if not all(split and split[1:] == outer[1:] for split in inner):
+            return None
+        filler = ex.choice(option for option in options if not self._recurses(option))
+        return Nest(opener, ex.choice(split[0] for split in inner if split), filler, closer)
 
 
 def unroll(
@@ -92,8 +123,13 @@ def unroll(
                 found[copy_name(name, level)] = copy(name, level)
         return found
 
+    # In a lazy loop, each level multiplies the states of the DFA.
+    loops = (
+        n for p in original.values() for n in ex.walk(p) if isinstance(n, Repeat) and not n.most
+    )
+    is_lazy = [loop.is_lazy for loop in loops if not order.keys().isdisjoint(ex.names_in(loop))]
     taken, depth = set(definitions), 2
-    while depth < _DEEPEST:
+    while depth < _DEEPEST and not any(is_lazy):
         facts = Facts(definitions | copies(depth + 1))
         if max(facts.size(Name(name)) for name in order) > _LARGEST:
             break

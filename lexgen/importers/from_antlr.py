@@ -91,11 +91,8 @@ class _Importer:
 
     def write(self, text: SpecText) -> None:
         cycles = recursion.cycles(self._definitions)
-        nests = {
-            r.name: recursion.as_nest(r.name, self._definitions, cycles)
-            for r in self._rules
-            if r.mode
-        }
+        finder = recursion.Nests(dict(self._definitions), cycles)
+        nests = {rule.name: finder.options(rule.name) for rule in self._rules if rule.mode}
         named = {name: ex.names_in(pattern) for name, pattern in self._definitions.items()}
         for name in sorted(cycles, key=lambda name: len(flood([name], named.__getitem__))):
             if name not in self._unrolled:
@@ -103,8 +100,13 @@ class _Importer:
                 self._unrolled |= dict.fromkeys(cycles[name], depth)
                 self._helpers |= copies
         for rule in (rule for rule in self._rules if rule.mode):
-            nest, members = nests[rule.name], self._members[self._modes[str(rule.mode)]]
-            members += self._nesting(rule, nest) if nest else self._plain(rule)
+            members = self._members[self._modes[str(rule.mode)]]
+            members += self._plain(rule) if not nests[rule.name] else ()
+            for option in nests[rule.name]:
+                if isinstance(option, recursion.Nest):
+                    members += self._nesting(rule, option)
+                else:
+                    members.append(Rule(rule.name, option, self._action(rule, rule.branches[-1])))
         modes = as_spec_needs(self._members, self._facts)
         self._write(
             text, modes, self._notes(nests, named), {n for own in named.values() for n in own}
@@ -143,9 +145,11 @@ class _Importer:
                     text.write_rule(rule, self._speller.pattern(rule.pattern))
 
     def _notes(
-        self, nests: dict[str, recursion.Nest | None], named: dict[str, list[str]]
+        self, nests: dict[str, list[Expression | recursion.Nest]], named: dict[str, list[str]]
     ) -> dict[str, list[str]]:
-        flat = (name for name, nest in nests.items() if not nest)
+        flat = [name for name, options in nests.items() if not options]
+        plain = (o for own in nests.values() for o in own if not isinstance(o, recursion.Nest))
+        flat += (name for option in plain for name in ex.names_in(option))
         notes = {rule.name: list(rule.notes) for rule in self._rules}
         for name in flood(flat, named.__getitem__) & self._unrolled.keys():
             depth = self._unrolled[name]
@@ -158,7 +162,8 @@ class _Importer:
 
     def _action(self, rule: LexerRule, branch: Branch) -> Action:
         action, changes, is_hidden = Action(self._names[rule.name]), [], False
-        for word, argument in branch.commands:
+        for token, argument in branch.commands:
+            word = token[0].lower() + token[1:]
             if word in ("skip", "more") and not argument:
                 action = replace(action, skip=word == "skip", more=word == "more")
             elif word == "type" and argument:
@@ -177,7 +182,7 @@ class _Importer:
             else:
                 hint = "the commands are skip, more, popMode, type, channel, mode and pushMode"
                 raise _refusal(
-                    rule, "bad-action", f"{word} is no command of this form", word.start_pos, hint
+                    rule, "bad-action", f"{word} is no command of this form", token.start_pos, hint
                 )
         return replace(action, skip=action.skip or is_hidden, changes=net_changes(changes))
 
@@ -210,6 +215,8 @@ class _Importer:
         for at, part in enumerate(parts):
             if not self._facts.is_lazy(part):
                 continue
+            if isinstance(part, Name) and part.name in self._unrolled:
+                break
             inner = self._definitions[part.name] if isinstance(part, Name) else part
             options = (
                 self._variants(inner)
@@ -223,16 +230,16 @@ class _Importer:
 
     def _nesting(self, rule: LexerRule, nest: recursion.Nest) -> list[Rule]:
         """One rule takes a text with nothing nested in it. Otherwise two modes count the depth."""
-        opener, filler, closer = nest
+        opener, inner_opener, filler, closer = nest
         action, kind = self._action(rule, rule.branches[-1]), self._names[rule.name]
         taken = {*self._definitions, *self._members}
         text, outer, inner = (
             spec_name(f"{kind}_{end}", taken, taken) for end in ("TEXT", "outer", "inner")
         )
-        stop = ex.Ahead(ex.choice([opener, closer]), is_negated=True)
+        stop = ex.Ahead(ex.choice([inner_opener, closer]), is_negated=True)
         self._definitions[text] = ex.repeat(ex.series([stop, filler]), 0, None)
         self._helpers[rule.name] = [*self._helpers[rule.name], text]
-        deeper, closing = ex.series([Name(text), opener]), ex.series([Name(text), closer])
+        deeper, closing = ex.series([Name(text), inner_opener]), ex.series([Name(text), closer])
         pop, push = Change("pop"), Change("push", inner)
 
         def piece(pattern: Expression, *changes: Change) -> Rule:

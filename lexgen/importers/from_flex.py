@@ -4,7 +4,7 @@ import os
 
 from lexgen.diagnostics import Source, reporting
 from lexgen.importers import expressions as ex
-from lexgen.importers.expressions import Definitions, Expression
+from lexgen.importers.expressions import Definitions, Expression, Facts
 from lexgen.importers.flex_actions import behaviour_of
 from lexgen.importers.flex_patterns import NeedsBytes
 from lexgen.importers.flex_syntax import INITIAL, FlexFile, FlexRule
@@ -31,11 +31,13 @@ def _read(source: Source) -> tuple[Source, FlexFile, bool]:
     return source, file, True
 
 
-def _rule(rule: FlexRule, modes: dict[str, str], source: Source) -> Rule:
+def _rule(rule: FlexRule, modes: dict[str, str], source: Source, facts: Facts) -> Rule:
     does, pattern = behaviour_of(rule.code, modes), rule.pattern
     notes = [f"this code is not carried over: {clip('; '.join(does.rest), 160)}"] * bool(does.rest)
     if any(isinstance(part, ex.Ahead) for part in ex.parts_of(pattern)):
         notes.append(_TRAILING)
+    elif pattern != ex.END:  # In flex an empty match never wins, since any character is longer.
+        pattern = facts.without_empty(pattern)
     if does.stops and pattern != ex.END:
         notes.append("flex ends the scan here, and this goes on")
     if does.more and does.kind is not None:
@@ -76,12 +78,13 @@ def _single_chars(node: Expression, definitions: Definitions, universe: CharSet)
 def _by_mode(file: FlexFile, names: dict[str, str], source: Source) -> dict[str, list[Rule]]:
     modes: dict[str, list[Rule]] = {names[condition]: [] for condition in file.is_inclusive}
     ended: set[str] = set()
+    facts = Facts(file.definitions)
     for found in file.rules:
         conditions = found.conditions or [c for c, is_open in file.is_inclusive.items() if is_open]
         if found.pattern == ex.END:  # With no condition, it is for all that have no such rule yet.
             conditions = [c for c in found.conditions or file.is_inclusive if c not in ended]
             ended.update(conditions)
-        rule = _rule(found, names, source)
+        rule = _rule(found, names, source, facts)
         for condition in (
             dict.fromkeys(conditions) if rule.pattern != ex.NEVER or rule.notes else ()
         ):

@@ -2,12 +2,11 @@
 
 import importlib
 import inspect
-import runpy
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
-from types import FrameType
+from types import FrameType, ModuleType
 from typing import Any
 
 from lexgen.importers.from_ply import as_written, from_ply
@@ -45,13 +44,22 @@ def _dotted_name(path: Path) -> str:
     return ".".join(parts)
 
 
+def _run_file(path: Path) -> ModuleType:
+    """The module stays in `sys.modules`, where PLY looks for that of a class."""
+    name = path.stem
+    while name in sys.modules:
+        name += "_"
+    module = sys.modules[name] = ModuleType(name)
+    module.__file__ = str(path.resolve())
+    exec(compile(path.read_bytes(), module.__file__, "exec", dont_inherit=True), vars(module))
+    return module
+
+
 def _run(place: str) -> dict[str, Any]:
     is_file = place.endswith(".py")
     sys.path.insert(0, str(Path(place).parent) if is_file else "")
     try:
-        if is_file:
-            return runpy.run_path(place, run_name=Path(place).stem)
-        return vars(importlib.import_module(place))
+        return vars(_run_file(Path(place)) if is_file else importlib.import_module(place))
     except (Exception, SystemExit) as error:
         message = f"importing {place} failed: {type(error).__name__}: {error}"
         if is_file and "relative import" in str(error):

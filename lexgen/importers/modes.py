@@ -59,11 +59,15 @@ def as_spec_needs(modes: Mapping[str, list[Rule]], facts: Facts) -> dict[str, li
     closer = Rule("", END, Action("END_OF_INPUT", skip=True, changes=(Change("pop"),)))
     pushed = {to for mode in modes for to in targets(mode, "push")}
     only_pushed = pushed - {MAIN, *(to for mode in modes for to in targets(mode, "goto"))}
+    # Where every rule joins or pops, the input can end only in the middle of a token.
+    ending = {mode: [r.action for r in rules if not r.action.more] for mode, rules in modes.items()}
+    entered = {change.mode for actions in ending.values() for a in actions for change in a.changes}
+    between_tokens = entered | {m for m in modes if any(not a.leaves for a in ending[m])}
     for mode in flood(pushed, targets):
         ends = [at for at, rule in enumerate(found[mode]) if rule.pattern in (END, EMPTY)]
-        if not ends:
+        if not ends and mode in between_tokens:
             found[mode].append(closer)
-        elif mode in only_pushed and not (rule := found[mode][ends[0]]).action.changes:
+        elif ends and mode in only_pushed and not (rule := found[mode][ends[0]]).action.changes:
             action = replace(rule.action, changes=closer.action.changes)
             found[mode][ends[0]] = rule._replace(action=action)
     return found
