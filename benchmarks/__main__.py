@@ -6,6 +6,7 @@ from pathlib import Path
 
 from benchmarks import (
     chart,
+    cliffs,
     columns,
     generation,
     installing,
@@ -21,6 +22,7 @@ from benchmarks import (
 SECTIONS = {
     "throughput": throughput.measure,
     "reading": reading.measure,
+    "cliffs": cliffs.measure,
     "scan": scanning.measure,
     "start": starting.measure,
     "pygments": installing.measure_pygments,

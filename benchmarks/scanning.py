@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from benchmarks import generators
-from benchmarks.loops import pure_and_native
+from benchmarks.loops import direct, pure_and_native
 from benchmarks.peers import Absent
 from benchmarks.rules import LANGUAGES
 from benchmarks.timing import print_speeds, race
@@ -17,10 +17,11 @@ _PEERS = {"flex `-Cf`": generators.flex, "re2c's C": generators.re2c_c}
 def _contestants(workload: Workload) -> dict[str, Callable[[], object]]:
     pure, native = pure_and_native(f"{workload.language}_tokens")
     wanted, runs = pure.scan(workload.text), {}
-    if native:
-        runs["scan"] = partial(native.scan, workload.text)
-        if runs["scan"]() != wanted:
-            raise SystemExit(f"the two loops scan {workload.name} differently")
+    for title, module in ("scan", native), ("direct", direct(f"{workload.language}_tokens")):
+        if module:
+            runs[title] = partial(module.scan, workload.text)
+            if runs[title]() != wanted:
+                raise SystemExit(f"the loops scan {workload.name} differently")
     for name, make in _PEERS.items():
         with suppress(Absent):
             runs[name] = make(LANGUAGES[workload.language], workload.text)
@@ -31,4 +32,6 @@ def _contestants(workload: Workload) -> dict[str, Callable[[], object]]:
 
 def measure() -> None:
     results = {load.name: race(_contestants(load), rounds=45) for load in workloads()}
-    print_speeds("Speed of `scan` relative to C", results, ((n, "scan", n) for n in _PEERS))
+    duels = [(f"Over {name}", "scan", name) for name in _PEERS]
+    duels.append(("With `--native`, over re2c's C", "direct", "re2c's C"))
+    print_speeds("Speed of `scan` relative to C", results, duels)

@@ -86,15 +86,16 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence, S
 from functools import cache
 from importlib import import_module
 from importlib.machinery import PathFinder
-from itertools import accumulate, chain, repeat, starmap
+from itertools import accumulate, chain, islice, repeat, starmap
 from types import ModuleType
 from typing import (
     IO, TYPE_CHECKING, Any, Literal, NamedTuple, Optional, Protocol, TypeVar, Union, cast,
 )
 
 __all__ = [
-    "KINDS", "NATIVE", "Columns", "Kind", "LexError", "Rejection", "Scanner", "StreamScanner",
-    "Token", "accepts", "explain", "groupdict", "recognize", "recognize_all", "scan", "tokenize",
+    "KINDS", "NATIVE", "SPELLINGS", "Columns", "Kind", "LexError", "Rejection", "Scanner",
+    "StreamScanner", "Token", "accepts", "explain", "groupdict", "recognize", "recognize_all",
+    "scan", "tokenize",
 ]
 
 
@@ -122,6 +123,11 @@ KINDS: tuple[Kind, ...] = (
     "QUOTED_NAME", "PARAMETER", "NUMBER", "STRING", "OPERATOR", "LPAREN", "RPAREN", "LBRACKET",
     "RBRACKET", "COMMA", "SEMICOLON", "COLON", "DOT", "ERROR",
 )
+# For each kind that has only one text, that text.
+SPELLINGS: dict[Kind, str] = {
+    "LPAREN": "(", "RPAREN": ")", "LBRACKET": "[", "RBRACKET": "]", "COMMA": ",", "SEMICOLON": ";",
+    "COLON": ":", "DOT": ".",
+}
 
 
 class _Rule(NamedTuple):
@@ -444,6 +450,8 @@ def _expecting(phrase: int, at_start: bool) -> str:
 
 # ---- The compiled loop: this module's own, else that of an installed lexgen, else none
 
+_T = TypeVar("_T")
+
 if TYPE_CHECKING:
 
     class _Loop(Protocol):
@@ -456,6 +464,13 @@ if TYPE_CHECKING:
         def matcher(self, block: object, /) -> Any: ...
         def whole_rule(self, text: _Text, /) -> int: ...
         def accepts(self, text: _Text, /) -> bool: ...
+        def link_captures(self, states: object, groups: object, slots: int, /) -> None: ...
+        def groupdict(
+            self, rule: int, text: _Text, start: int, end: int, default: _T, /
+        ) -> dict[str, _Text | _T] | None: ...
+        def spans(
+            self, rule: int, text: _Text, start: int, end: int, /
+        ) -> dict[str, tuple[int, int]] | None: ...
         def judge_column(
             self, buffers: tuple[object, ...], width: int, first: int, kinds: array[int], /
         ) -> None: ...
@@ -555,13 +570,64 @@ def _passes(test: tuple[str, int, int], text: _Text, at: int, memo: _Tried) -> _
     return found if word == "if" else {} if found is None else None
 
 
+@cache
+def _sole_steps() -> list[list[tuple[int, tuple[int, ...]] | None]]:
+    """By state and code, the target and slots of the only move that there is inside a match."""
+
+    def sole(state: int, code: int) -> tuple[int, tuple[int, ...]] | None:
+        moves = [
+            (test, target, slots)
+            for test, target, slots in _CAPTURE_MOVES[state]
+            if target and (not isinstance(test, int) or test >> code & 1)
+        ]
+        return moves[0][1:] if len(moves) == 1 and isinstance(moves[0][0], int) else None
+
+    return [[sole(state, code) for code in range(_END)] for state in range(len(_CAPTURE_MOVES))]
+
+
 def _spans(
     rule: int, text: _Text, start: int, end: int, memo: _Tried | None = None
 ) -> dict[str, tuple[int, int]]:
     """Where each capture of a rule lies in its match, or (-1, -1)."""
+    if _LOOP is not None and (spans := _LOOP.spans(rule, text, start, end)) is not None:
+        return spans
     state, names = _GROUPS.get(rule, (0, {}))
-    found = _search(text, state, start, end, {} if memo is None else memo) or {}
+    found: _Slots = {}
+    steps = _sole_steps()
+    for code in _classify(text[start : max(start, end - 1)]):  # With no choice, nothing is kept.
+        if (step := steps[state][code]) is None:
+            break
+        state, slots = step
+        for slot in slots:
+            found[slot] = start
+        start += 1
+    found |= _search(text, state, start, end, {} if memo is None else memo) or {}
     return {name: (found.get(slot, -1), found.get(slot + 1, -1)) for name, slot in names.items()}
+
+
+def _link_captures(loop: _Loop) -> None:
+    """Hand the NFA to C, with the preferred move first and a byte for each bit of a test."""
+
+    @cache
+    def flags(bits: int) -> bytes:
+        return bytes(bits >> code & 1 for code in range(_END + 1))
+
+    def typed(test: int | tuple[str, int, int] | None) -> tuple[int, bytes]:
+        step, guard, jump, lookaround = range(4)
+        if not isinstance(test, tuple):
+            return (jump, b"") if test is None else (step, flags(test))
+        is_guard = test[0] == "guard"
+        return (guard, b"".join(map(flags, _GUARDS[test[1]]))) if is_guard else (lookaround, b"")
+
+    states = (tuple((*typed(m[0]), *m[1:]) for m in reversed(moves)) for moves in _CAPTURE_MOVES)
+    groups = [_GROUPS.get(rule, (0, {})) for rule in range(len(_RULES))]
+    flat = ((state, tuple(chain.from_iterable(names.items()))) for state, names in groups)
+    slots = 2 + max(slot for _, names in groups for slot in names.values())
+    loop.link_captures(tuple(states), tuple(flat), slots)
+
+
+if _LOOP is not None:
+    _link_captures(_LOOP)
 
 
 # ---- Lines and columns
@@ -940,10 +1006,12 @@ def recognize_all(texts: Iterable[_Text]) -> array[int]:
 
 def groupdict(text: _Text) -> dict[str, _Text | None] | None:
     """The captures of the rule that `recognize` finds, by name. None if the text is rejected."""
-    text = _checked(text)
+    text = text if type(text) is _Text else _checked(text)
     rule = _whole_rule(text) if _WHOLE_LOOP is None else _WHOLE_LOOP.whole_rule(text)
     if _VERDICTS[rule] is None:
         return None
+    if _LOOP is not None and (found := _LOOP.groupdict(rule, text, 0, len(text), None)) is not None:
+        return found
     spans = _spans(rule, text, 0, len(text)).items()
     return {name: text[start:end] if end >= 0 else None for name, (start, end) in spans}
 
@@ -1030,6 +1098,11 @@ class _BaseToken:
 
     def groupdict(self, default: Any = None) -> dict[str, Any]:
         """The text of each capture of the token's rule. One that took no part has `default`."""
+        if _LOOP is not None and type(detail := self._detail) is tuple:
+            (rule, start, end, _), block = detail, self._block
+            found = _LOOP.groupdict(rule, block.text, start - block.base, end - block.base, default)
+            if found is not None:
+                return found
         return {
             name: default if end < 0 else text for name, (_, end, text) in self._groups().items()
         }
@@ -1528,9 +1601,7 @@ class _Lexer:
         return _token("ERROR", block, size, size, _lex_error(message, home, frame.start))
 
 
-# ---- The fast path in Python
-
-_WINDOW = 1 << 18  # How many characters are turned into codes at a time.
+# ---- The DFA as the fast path in Python follows it
 
 # A row is a state as a list. By code it holds the next row itself, or None where the token ends.
 # The columns after those say what to do then.
@@ -1540,6 +1611,7 @@ _KIND_OR_SKIPPED = _END + 3  # The same when skipped tokens are kept.
 _LINE_START = 2  # So much further on are those two for a line's first token.
 _SHORTCUT = _END + 6  # The rule's actions, or the lookaround; None for the slow path.
 _RUN = _END + 7  # For a run: a table that marks the codes that end it, and the row after it.
+_IS_EMPTY = _END + 8  # Whether the match ended before the code that led here.
 _Row = list[Any]
 # A rule's kind; whether it skips, and ends a line; its number if it captures; its change of mode.
 _Shortcut = tuple[str, bool, bool, int, Optional[tuple[str, object]]]
@@ -1564,11 +1636,17 @@ def _shortcut(rule: int) -> _Shortcut | None:
 
 def _last_columns(accept: int) -> _Row:
     if not (shortcut := _shortcut(accept) if 0 < accept < len(_RULES) else None):
-        return [False, None, None, None, None, None, None]
+        return [False, None, None, None, None, None, None, False]
     kind, actions = _RULES[accept]
     if actions == (("skip", None),):
-        return [False, "", kind, "", None, shortcut, None]
-    return [False, *[None if actions else kind] * 2, None, None, shortcut, None]
+        return [False, "", kind, "", None, shortcut, None, False]
+    return [False, *[None if actions else kind] * 2, None, None, shortcut, None, False]
+
+
+@cache
+def _last_row(rule: int, is_empty: bool = False) -> _Row:
+    """One with no moves, for a match whose end is known."""
+    return [*[None] * _SINGLE, *_last_columns(rule)[:-1], is_empty]
 
 
 @cache
@@ -1589,8 +1667,21 @@ def _link_rows() -> tuple[list[_Row], list[list[list[_Row]]]]:
             following = unrolled + row[_SINGLE:]
         row[:] = following
     single = cache(lambda state: [*rows[state][:_SINGLE], True, *rows[state][_KIND:]])
-    first = cache(lambda start: list(map(single, _MOVES[start])))
+
+    @cache
+    def first(start: int) -> list[_Row]:
+        empty = _ACCEPTS_BY_NEXT.get(start, [_ACCEPTS[start]] * _END)[:_END]
+        return [
+            _last_row(rule, True) if rule and target < 2 else single(target)
+            for target, rule in zip(_MOVES[start], [*empty, 0])
+        ]
+
     return rows, [list(map(first, starts)) for starts in _STARTS[: len(_MODES)]]
+
+
+# ---- The fast path in Python
+
+_WINDOW = 1 << 18  # How many characters are turned into codes at a time.
 
 
 class _Window:
@@ -1608,9 +1699,21 @@ class _Window:
         )
         self.codes: Sequence[int] = [*codes, *ending] if _WIDE else bytes(codes) + bytes(ending)
         self.marked: dict[bytes, bytes] = {}
+        self.attempts: dict[object, _Match | None] = {}
 
     def holds(self, buffer: _Buffer) -> bool:
         return self.block is buffer.block and buffer.start in self.offsets
+
+    def attempt(self, mode: int, start: int, stop: int) -> _Match | None:
+        """One that has read the codes from `start` through `stop`. Its offsets count from 1
+        there."""
+        if not start:
+            return None
+        codes = self.codes[start - 1 : stop + 1]
+        if _WIDE or len(codes) > 16 or len(self.attempts) > 4096:
+            return _attempt(mode, codes, 1)
+        found = self.attempts.get((mode, codes))
+        return found or self.attempts.setdefault((mode, codes), _attempt(mode, codes, 1))
 
     def mark(self, exits: bytes) -> bytes:
         """The codes with a 1 for each that ends a run."""
@@ -1618,23 +1721,43 @@ class _Window:
         return marks
 
 
+def _attempt(entry: int, codes: Sequence[int], at: int) -> _Match | None:
+    """A match within a window, unless it needs a lookaround or the memo, or leaves the window."""
+    state = _STARTS[entry][codes[at - 1]] if at > 0 or not _LOOKS_BEHIND else 1
+    rule, end = 0, at
+    while state != 1 and at < len(codes) and at - end < _STRIDE and state not in _LOOKAROUNDS:
+        code, by_next = codes[at], _ACCEPTS_BY_NEXT.get(state)
+        if accept := by_next[code] if by_next else _ACCEPTS[state]:
+            rule, end = accept, at
+        if (target := _MOVES[state][code]) < 2:
+            return rule, end, at, state
+        state = target
+        at += 1
+    return None
+
+
 def _look_around_fast(lookaround: _Row, codes: Sequence[int], at: int) -> int:
     """The state after a lookaround, if a few codes plainly decide it, else 0."""
     entry, behind, targets = lookaround
-    state, accept = _STARTS[entry][codes[at - behind - 1]] if at > behind else 1, 0
-    for code in codes[max(0, at - behind) : at + _STRIDE]:
-        if state == 1 or state in _LOOKAROUNDS or state in _ACCEPTS_BY_NEXT:
-            break
-        accept, state = _ACCEPTS[state] or accept, _MOVES[state][code]
-        if not state:
-            return int(targets[accept])
+    first = max(0, at - behind - 1)
+    found = (
+        _attempt(entry, codes[first : at + _STRIDE], at - behind - first) if at > behind else None
+    )
+    return int(targets[found[0]]) if found else 0
+
+
+def _end_of_error(mode: int, codes: Sequence[int], at: int) -> int:
+    """Where a rule matches next, if a few codes plainly decide it, else 0."""
+    for end in range(at, min(at + _STRIDE, len(codes) - 1)):
+        if not (found := _attempt(mode, codes[end - 1 : end + _STRIDE], 1)) or found[0]:
+            return end if found else 0
     return 0
 
 
 def _fast_path(lexer: _Lexer, window: _Window) -> Iterator[Token]:
-    """Yield tokens for as long as each ends where its last character matched.
+    """Yield tokens for as long as each is found without going far past its end.
 
-    Anything else (backing up, an error, the window's end) is left to the slow path.
+    Anything else (the memo, a rare action, the window's end) is left to the slow path.
     """
     buffer, indenter, (rows, firsts) = lexer.buffer, lexer.indenter, _link_rows()
     block, origin, codes, marked = window.block, window.origin, window.codes, window.marked
@@ -1683,12 +1806,42 @@ def _fast_path(lexer: _Lexer, window: _Window) -> Iterator[Token]:
             seek(found)
             continue
         if type(shortcut := row[_SHORTCUT]) is not tuple:
-            if not (shortcut and (state := _look_around_fast(shortcut, codes, end - origin))):
+            if shortcut:
+                if not (state := _look_around_fast(shortcut, codes, end - origin)):
+                    break
+                row = rows[state]
+                seek(end - origin)
+                continue
+            if not (match := window.attempt(lexer.mode, start - origin, end - origin)):
                 break
-            row = rows[state]
-            seek(end - origin)
+            rule, length, stop, state = match
+            if rule:  # Back up, and end the token there.
+                if length == 1 or (row := _last_row(rule))[_SHORTCUT] is None:
+                    break
+                seek(start - origin + length - 1)
+                continue
+            if lexer.strict or _HAS_EMPTY_MATCHES or column != in_line or code == _END:
+                break
+            at = start - origin + 1
+            if looks_behind or type(first[codes[at]][_SHORTCUT]) is not tuple or _ACCEPTS_BY_NEXT:
+                at = _end_of_error(lexer.mode, codes, at)
+            if not at or at + origin >= last:
+                break
+            yield _token(
+                "ERROR",
+                block,
+                base + start,
+                base + origin + at,
+                (0, base + start, base + start + stop - 1, state),
+            )
+            start = origin + at
+            row = (firsts[lexer.mode][codes[at - 1]] if looks_behind else first)[codes[at]]
+            seek(at + 1)
             continue
         kind, skip, ends_line, noted, change = shortcut
+        if row[_IS_EMPTY]:
+            end, code = start, codes[start - origin]
+            seek(end - origin + 1)
         stack = lexer.stack
         if change and (stack.depth == _MAX_DEPTH if stack else change[0] == "pop"):
             break
@@ -2011,6 +2164,9 @@ class StreamScanner:
 
 # ---- Scanning that can be steered
 
+_FAR_BEHIND = -32
+
+
 class Scanner:
     """An iterator of tokens that a parser or an editor can steer between tokens.
 
@@ -2021,6 +2177,11 @@ class Scanner:
     _position: int
     _stopped: bool  # At the end, or by a LexError.
     _tokens: Iterator[Token]
+    # For `peek`, a copy of the scanner runs beside this one, so that this one's state never
+    # changes.
+    _ahead: Iterator[Token]
+    _lead: int  # How many more tokens the copy has given. If it is far behind, it is made anew.
+    _peeked: Token | None
 
     def __init__(
         self,
@@ -2054,6 +2215,7 @@ class Scanner:
             self._position, self._stopped = self._lexer.buffer.start, True
             raise
         self._position = token._at + len(token.text)
+        self._lead -= 1
         return token
 
     def __copy__(self) -> Scanner:
@@ -2068,7 +2230,15 @@ class Scanner:
 
     def peek(self) -> Token | None:
         """The token that `next` would give, or None at the end. Nothing changes."""
-        return None if self._stopped else next(self.__copy__(), None)
+        if self._stopped:
+            return None
+        if (lead := self._lead) <= 0:
+            self._lead = _FAR_BEHIND  # As it stays, if the next token is an error.
+            if lead <= _FAR_BEHIND:
+                self._ahead, lead = self.__copy__()._tokens, 0
+            self._peeked = next(islice(self._ahead, -lead, None) if lead else self._ahead, None)
+            self._lead = 1
+        return self._peeked
 
     @property
     def position(self) -> int:
@@ -2096,7 +2266,7 @@ class Scanner:
             buffer.start = lexer.position = offset
             lexer.closed = lexer.ended = False
         self._position, self._tokens = offset, _flatten(self._driver.batches())
-        self._stopped = False
+        self._stopped, self._lead = False, _FAR_BEHIND
 
     def push_mode(self, mode: str) -> None:
         """Enter a mode above the current one."""

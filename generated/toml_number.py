@@ -35,12 +35,13 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib import import_module
 from importlib.machinery import PathFinder
+from itertools import chain
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Optional, Protocol
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Optional, Protocol, TypeVar
 
 __all__ = [
-    "KINDS", "NATIVE", "Kind", "Rejection", "accepts", "explain", "groupdict", "recognize",
-    "recognize_all",
+    "KINDS", "NATIVE", "SPELLINGS", "Kind", "Rejection", "accepts", "explain", "groupdict",
+    "recognize", "recognize_all",
 ]
 
 
@@ -52,6 +53,8 @@ Kind = Literal[
 KINDS: tuple[Kind, ...] = (
     "DECIMAL", "BINARY", "OCTAL", "HEXADECIMAL", "FLOAT", "INFINITY", "NAN", "ERROR",
 )
+# For each kind that has only one text, that text.
+SPELLINGS: dict[Kind, str] = {}
 
 
 class _Rule(NamedTuple):
@@ -234,6 +237,8 @@ def _expecting(phrase: int, at_start: bool) -> str:
 
 # ---- The compiled loop: this module's own, else that of an installed lexgen, else none
 
+_T = TypeVar("_T")
+
 if TYPE_CHECKING:
 
     class _Loop(Protocol):
@@ -246,6 +251,13 @@ if TYPE_CHECKING:
         def matcher(self, block: object, /) -> Any: ...
         def whole_rule(self, text: _Text, /) -> int: ...
         def accepts(self, text: _Text, /) -> bool: ...
+        def link_captures(self, states: object, groups: object, slots: int, /) -> None: ...
+        def groupdict(
+            self, rule: int, text: _Text, start: int, end: int, default: _T, /
+        ) -> dict[str, _Text | _T] | None: ...
+        def spans(
+            self, rule: int, text: _Text, start: int, end: int, /
+        ) -> dict[str, tuple[int, int]] | None: ...
         def judge_column(
             self, buffers: tuple[object, ...], width: int, first: int, kinds: array[int], /
         ) -> None: ...
@@ -345,13 +357,64 @@ def _passes(test: tuple[str, int, int], text: _Text, at: int, memo: _Tried) -> _
     return found if word == "if" else {} if found is None else None
 
 
+@cache
+def _sole_steps() -> list[list[tuple[int, tuple[int, ...]] | None]]:
+    """By state and code, the target and slots of the only move that there is inside a match."""
+
+    def sole(state: int, code: int) -> tuple[int, tuple[int, ...]] | None:
+        moves = [
+            (test, target, slots)
+            for test, target, slots in _CAPTURE_MOVES[state]
+            if target and (not isinstance(test, int) or test >> code & 1)
+        ]
+        return moves[0][1:] if len(moves) == 1 and isinstance(moves[0][0], int) else None
+
+    return [[sole(state, code) for code in range(_END)] for state in range(len(_CAPTURE_MOVES))]
+
+
 def _spans(
     rule: int, text: _Text, start: int, end: int, memo: _Tried | None = None
 ) -> dict[str, tuple[int, int]]:
     """Where each capture of a rule lies in its match, or (-1, -1)."""
+    if _LOOP is not None and (spans := _LOOP.spans(rule, text, start, end)) is not None:
+        return spans
     state, names = _GROUPS.get(rule, (0, {}))
-    found = _search(text, state, start, end, {} if memo is None else memo) or {}
+    found: _Slots = {}
+    steps = _sole_steps()
+    for code in _classify(text[start : max(start, end - 1)]):  # With no choice, nothing is kept.
+        if (step := steps[state][code]) is None:
+            break
+        state, slots = step
+        for slot in slots:
+            found[slot] = start
+        start += 1
+    found |= _search(text, state, start, end, {} if memo is None else memo) or {}
     return {name: (found.get(slot, -1), found.get(slot + 1, -1)) for name, slot in names.items()}
+
+
+def _link_captures(loop: _Loop) -> None:
+    """Hand the NFA to C, with the preferred move first and a byte for each bit of a test."""
+
+    @cache
+    def flags(bits: int) -> bytes:
+        return bytes(bits >> code & 1 for code in range(_END + 1))
+
+    def typed(test: int | tuple[str, int, int] | None) -> tuple[int, bytes]:
+        step, guard, jump, lookaround = range(4)
+        if not isinstance(test, tuple):
+            return (jump, b"") if test is None else (step, flags(test))
+        is_guard = test[0] == "guard"
+        return (guard, b"".join(map(flags, _GUARDS[test[1]]))) if is_guard else (lookaround, b"")
+
+    states = (tuple((*typed(m[0]), *m[1:]) for m in reversed(moves)) for moves in _CAPTURE_MOVES)
+    groups = [_GROUPS.get(rule, (0, {})) for rule in range(len(_RULES))]
+    flat = ((state, tuple(chain.from_iterable(names.items()))) for state, names in groups)
+    slots = 2 + max(slot for _, names in groups for slot in names.values())
+    loop.link_captures(tuple(states), tuple(flat), slots)
+
+
+if _LOOP is not None:
+    _link_captures(_LOOP)
 
 
 # ---- A whole text, read by the DFA alone
@@ -449,10 +512,12 @@ def recognize_all(texts: Iterable[_Text]) -> array[int]:
 
 def groupdict(text: _Text) -> dict[str, _Text | None] | None:
     """The captures of the rule that `recognize` finds, by name. None if the text is rejected."""
-    text = _checked(text)
+    text = text if type(text) is _Text else _checked(text)
     rule = _whole_rule(text) if _WHOLE_LOOP is None else _WHOLE_LOOP.whole_rule(text)
     if _VERDICTS[rule] is None:
         return None
+    if _LOOP is not None and (found := _LOOP.groupdict(rule, text, 0, len(text), None)) is not None:
+        return found
     spans = _spans(rule, text, 0, len(text)).items()
     return {name: text[start:end] if end >= 0 else None for name, (start, end) in spans}
 

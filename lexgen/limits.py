@@ -15,6 +15,7 @@ WORK_FOR_IMPORTS = 100  # Past this, an importer does without the rule that is m
 LAZY_DFA_WORK = 4_000_000  # Past so many steps, a lazy DFA drops its states.
 CACHE_BYTES = 128 * 1024 * 1024
 CACHE_ENTRIES = 5_000
+DIRECT_MOVES = 3_000  # Past this, `--native` keeps to tables, as compiling would take too long.
 SEARCH_STATES = 400_000
 CELL_TEXT = 16_000_000  # A longer cell of a CSV file is taken for a quote that is never closed.
 ERRORS = 200

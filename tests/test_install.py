@@ -14,7 +14,7 @@ import ply.lex
 import pygments.lexers
 import pytest
 import sly
-from hypothesis import given, reject
+from hypothesis import given
 from hypothesis import strategies as st
 from lark.tools.standalone import gen_standalone
 from pygments import lexer as pl
@@ -142,10 +142,7 @@ def test_pygments_logs_a_stand_in_and_sees_a_changed_state(caplog):
 @FEWER
 @given(ply_rules(), TEXTS)
 def test_ply_on_random_rules(rules, texts):
-    try:
-        lexer = ply.lex.lex(rules, errorlog=QUIET)
-    except SyntaxError:
-        reject()
+    lexer = ply.lex.lex(rules, errorlog=QUIET)
     assert_same(adapters.ply, lambda: [ply_run(lexer, text) for text in texts])
 
 

@@ -3,6 +3,7 @@
 import copy
 import gc
 import hashlib
+import importlib.util
 import inspect
 import os
 import random
@@ -15,15 +16,17 @@ import sysconfig
 import threading
 import weakref
 from importlib.machinery import EXTENSION_SUFFIXES
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import lexgen
-from generated import json_tokens, python_tokens, sql_tokens
+from generated import json_tokens, number, python_tokens, sql_tokens
 from lexgen.adapters import arrow
+from lexgen.cli.app import run
 from lexgen.emit import native
 from lexgen.emit.modules import execute
 from tests import strategies
@@ -161,23 +164,79 @@ def test_native_goes_deeper_than_its_own_stacks(with_loop, wide):
     assert (details(list(python_tokens.tokenize(text))), python_tokens.scan(text)) == wanted
 
 
-def test_native_agrees_with_python_on_long_random_input(with_loop):
-    """Long enough for the vector instructions and the memo, which short texts never reach."""
+def assert_alike(compiled, pure, chance, more=()):
+    """On a text that is long enough for the vector instructions and the memo."""
+    pieces = chance.sample([*strategies.PIECES, "\0", "\xff", "\u9fff"], chance.randint(2, 9))
+    pieces = chance.choices([*pieces, *more], k=25)
+    text = "".join(piece * chance.choice([1, 1, 1, 2, 17, 90]) for piece in pieces)
+    cut = chance.randrange(len(text))
+    for input in (text, [text[:cut], text[cut:]]):
+        for options in ({}, {"errors": "token", "skipped": True}):
+            assert outcome(compiled, input, **options) == outcome(pure, input, **options)
+    assert compiled.scan(text, errors="token") == pure.scan(text, errors="token")
+    found, wanted = (
+        [t.groupdict() for t in m.tokenize(text, errors="token")] for m in (compiled, pure)
+    )
+    assert found == wanted
 
+
+def directly(spec, folder):
+    """A module with an extension of its own, and one in pure Python."""
+    name = f"m{hashlib.sha256(spec.encode()).hexdigest()[:12]}"
+    (folder / f"{name}.lexgen").write_text(spec, encoding="utf-8")
+    assert run(["generate", "--native", str(folder / f"{name}.lexgen")]) == 0
+    return module_at(folder / f"{name}.py"), lexgen.compile(spec)
+
+
+def module_at(path):
+    found = importlib.util.spec_from_file_location(path.stem, path)
+    found.loader.exec_module(module := importlib.util.module_from_spec(found))
+    return module
+
+
+@pytest.fixture
+def quick_compiler(extension, monkeypatch):
+    monkeypatch.setenv("CFLAGS", os.environ.get("CFLAGS", "") + " -O0 -Wall -Wextra -Werror")
+
+
+@pytest.mark.usefixtures("quick_compiler")
+def test_native_direct_code_agrees_with_python_at_each_width(tmp_path):
+    @settings(max_examples=settings().max_examples // 6)
+    @given(strategies.rich_specs())
+    @example(SimpleNamespace(spelling=lambda: 'include "python_tokens"'))
+    def compare(spec):
+        compiled, pure = directly(spec.spelling(), tmp_path)
+        assert compiled._LOOP.is_direct
+        for seed, widest in enumerate(["a", "é", "字", "😀"] * 4):
+            assert_alike(compiled, pure, random.Random(seed), [widest, "#", "'", "1.e", "if"])
+
+    compare()
+
+
+@pytest.mark.usefixtures("quick_compiler")
+def test_native_direct_code_for_another_spec_goes_by_tables(tmp_path):
+    path = Path(directly('A = /[a-c]+/ | "*/"', tmp_path)[0].__file__)
+    path.write_text(lexgen.generate('A = /[a-d]+/ | "*/"'))
+    module = module_at(path)
+    assert (module.NATIVE, module._LOOP.is_direct) == (True, False)
+    assert [token.text for token in module.tokenize("abcd*/")] == ["abcd", "*/"]
+
+
+@pytest.mark.usefixtures("quick_compiler")
+def test_native_keeps_to_tables_for_a_large_dfa(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(lexgen.limits, "DIRECT_MOVES", 3)
+    module = directly('A = "large"', tmp_path)[0]
+    assert (module._LOOP.is_direct, next(module.tokenize("large")).kind) == (False, "A")
+    assert "too large to compile" in capsys.readouterr().err
+
+
+def test_native_agrees_with_python_on_long_random_input(with_loop):
     @given(strategies.rich_specs(), st.integers(0, 2**32))
     def compare(spec, seed):
         source, chance = lexgen.generate(spec.spelling()), random.Random(seed)
         pure, compiled = (execute(f"{name} {source}", lambda: source) for name in ("pure", "C"))
         with_loop(compiled)
-        pieces = chance.sample([*strategies.PIECES, "\0", "\xff", "\u9fff"], chance.randint(2, 9))
-        text = "".join(
-            p * chance.choice([1, 1, 1, 2, 17, 90]) for p in chance.choices(pieces, k=25)
-        )
-        cut = chance.randrange(len(text))
-        for input in (text, [text[:cut], text[cut:]]):
-            for options in ({}, {"errors": "token", "skipped": True}):
-                assert outcome(compiled, input, **options) == outcome(pure, input, **options)
-        assert compiled.scan(text, errors="token") == pure.scan(text, errors="token")
+        assert_alike(compiled, pure, chance)
 
     compare()
 
@@ -209,7 +268,7 @@ def test_native_backs_up_and_recovers_in_linear_steps(with_loop, spec, unit):
 
 def test_native_runs_leak_nothing(extension, with_loop):
     text = "if a:\n  b = ('é' ? 1.e\n  )\n" * 3
-    with_loop(python_tokens)
+    with_loop(python_tokens), with_loop(number)
 
     def work():
         for _ in range(200):
@@ -218,6 +277,7 @@ def test_native_runs_leak_nothing(extension, with_loop):
             python_tokens.scan(text, errors="token")
             scanner = python_tokens.Scanner(text)
             next(scanner), scanner.modes, scanner.push_mode("brackets"), copy.copy(next(scanner))
+            number.groupdict("1.5e3" + "0" * 300), number.recognize_all(["1", "x"])
             python_tokens.accepts(text), python_tokens.recognize("a")
         python_tokens._compile(extension).token_type(python_tokens._BaseToken)
         gc.collect()

@@ -428,12 +428,12 @@ import re
 from ply import lex
 
 class Late:
-    tokens = ["PLUS", "NAME", "IF", "ELSE"]
+    tokens = ["PLUS", "IDENT", "IF", "ELSE"]
     def __init__(self, needed):
         self.t_PLUS, self.words = r"\\+ ", {"if", "else"}
     def build(self):
         self.lexer = lex.lex(object=self, reflags=re.I, errorlog=lex.NullLogger())
-    def t_NAME(self, t):
+    def t_IDENT(self, t):
         "[a-z]+"
         if t.value.lower() in self.words:
             t.type = t.value.upper()
@@ -464,7 +464,7 @@ class Inner(Lexer):
 @pytest.mark.parametrize(
     ("source", "name", "text", "kinds"),
     [
-        (BUILT_LATE, "rules.py:Late", "If+ Iffy", "IF PLUS NAME"),
+        (BUILT_LATE, "rules.py:Late", "If+ Iffy", "IF PLUS IDENT"),
         (STATES_IN_SLY, "rules.py:Outer", "if iffy+<if>", "IF NAME PLUS OPEN TEXT"),
         ('start: (W | "e")+\nW: /[\\p{L}_]+/\n%ignore " "', "rules.lark", "e λé", "E W"),
     ],

@@ -5,25 +5,20 @@ from pathlib import Path
 
 import lexgen
 
-# A program of your own would run `lexgen generate calc.lexgen` once, and `import calc`.
-calc = lexgen.load(Path(__file__).with_name("calc.lexgen"))
+# A program of your own would run `lexgen generate` once, and import the module.
+calc = lexgen.load(Path(__file__).with_name("by_hand.lexgen"))
 
 
 class Parser:
     def __init__(self, text: str) -> None:
-        self.tokens = calc.tokenize(text)
-        self.next = next(self.tokens, None)
+        self.scanner = calc.Scanner(text)
 
     def take(self, *kinds: str) -> "calc.Token | None":
-        token = self.next
-        if token is None or token.kind not in kinds:
-            return None
-        self.next = next(self.tokens, None)
-        return token
+        return next(self.scanner) if self.scanner.peek().kind in kinds else None
 
-    def expected(self, what: str) -> ValueError:
-        place = f"line {self.next.line}, column {self.next.column}" if self.next else "at the end"
-        return ValueError(f"{place}: expected {what}")
+    def expect(self, kind: str, what: str = "") -> None:
+        if not self.take(kind):
+            raise self.scanner.peek().error(f"expected {what or repr(calc.SPELLINGS[kind])}")
 
     def sum(self) -> float:
         value = self.product()
@@ -45,17 +40,15 @@ class Parser:
                 return -self.factor()
             case calc.Token("LPAREN"):
                 value = self.sum()
-                if not self.take("RPAREN"):
-                    raise self.expected("')'")
+                self.expect("RPAREN")
                 return value
-        raise self.expected("a number or '('")
+        raise self.scanner.peek().error("expected a number or '('")
 
 
 def evaluate(text: str) -> float:
     parser = Parser(text)
     value = parser.sum()
-    if parser.next:
-        raise parser.expected("an operator")
+    parser.expect("END", "an operator")
     return value
 
 

@@ -13,15 +13,36 @@ from lexgen.automata.labels import accepts_before
 from lexgen.diagnostics import Diagnostic
 from lexgen.text.quoting import counted, quote
 
+_MOST_CHANGES = 4  # As CHANGES in the compiled loop.
 _MOST_COMPARED = 20  # Of the rules that match one text.
 
 
 def notes(subject: Subject) -> Iterator[Diagnostic]:
+    yield from _slow_rules(subject)
     with suppress(TooLarge):  # A warning has said so.
         yield from _overlaps(subject)
         if not subject.spec.recognizer:
             yield from _unmatched(subject)
             yield from _backing_up(subject)
+
+
+def _slow_rules(subject: Subject) -> Iterator[Diagnostic]:
+    for rule in subject.spec.rules:
+        if rule.action.until:
+            cause, hint = "until", "where the closer is a fixed text, a lazy repeat can find it"
+        elif len(rule.action.changes) > _MOST_CHANGES:
+            cause, hint = "so many changes of mode", f"the loop makes up to {_MOST_CHANGES}"
+        elif {"capture", "lookaround"} <= rule.pattern.facts.features.keys():
+            message = f"the captures of {rule.kind} are found in Python, because of its lookaround"
+            hint = "that matters only if you ask for many; one character of lookaround is quick"
+            yield subject.diagnostic("note", "slow-rule", message, rule.offset, hint)
+            continue
+        else:
+            continue
+        message = f"{rule.kind} leaves the compiled loop for Python, because of {cause}"
+        yield subject.diagnostic(
+            "note", "slow-rule", message, rule.offset, f"that matters only if it is common; {hint}"
+        )
 
 
 def _overlaps(subject: Subject) -> Iterator[Diagnostic]:

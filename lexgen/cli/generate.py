@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lexgen import files
-from lexgen.builds import SpecBuild
+from lexgen.builds import Build, SpecBuild
 from lexgen.cli import arguments, options, terminal
 from lexgen.cli.changed import concerned
 from lexgen.cli.terminal import BAD_CALL, NEGATIVE
 from lexgen.diagnostics import SpecError
+from lexgen.emit.direct import direct_source
 from lexgen.emit.native import BuildFailure, build_extension, c_source, extension_name
 from lexgen.emit.rendering import MARK
 from lexgen.failures import Failure
@@ -54,27 +55,27 @@ def generate(
         sys.stdout.buffer.write(modules[0].source.encode())
         return
     contents: dict[Path, str] = {}
-    compiled: list[Path] = []
+    compiled: dict[Path, str] = {}
     targets = list(pairs) or [_target(spec, output) for spec in specs]
-    for spec, target, (source, has_loop) in zip(specs, targets, modules, strict=True):
+    for spec, target, (source, built) in zip(specs, targets, modules, strict=True):
         if contents.setdefault(target, source) != source:
             raise Failure(f"two specs would both be written to {target}")
-        if native and has_loop:
-            contents[target.with_name(f"{extension_name(target.stem)}.c")] = c_source(target.stem)
-            compiled.append(target)
+        if native and isinstance(built, SpecBuild):
+            compiled[target] = _c_source(spec, target, built)
+            contents[target.with_name(f"{extension_name(target.stem)}.c")] = compiled[target]
         elif native:
             terminal.say("note", f"{spec} is a machine, and has no compiled loop")
     if check:
         _compare(contents)
     else:
         _write(contents, force)
-        for target in compiled:
-            _compile(target)
+        for target, source in compiled.items():
+            _compile(target, source)
 
 
 class _Module(NamedTuple):
     source: str
-    has_loop: bool
+    built: Build
 
 
 def _build_all(specs: list[str], max_states: int) -> list[_Module]:
@@ -85,9 +86,7 @@ def _build_all(specs: list[str], max_states: int) -> list[_Module]:
             built = arguments.build(spec, max_states)
             with terminal.progress(f"checking {spec}"):
                 warnings = built.warnings()
-                modules.append(
-                    _Module(arguments.module_source(built), isinstance(built, SpecBuild))
-                )
+                modules.append(_Module(arguments.module_source(built), built))
             terminal.show_diagnostics(warnings, built.source)
         except (SpecError, OSError) as error:
             terminal.complain(error)
@@ -114,10 +113,19 @@ def _write(contents: dict[Path, str], force: bool) -> None:
         terminal.say("note", f"wrote {target}")
 
 
-def _compile(module: Path) -> None:
+def _c_source(spec: str, module: Path, built: SpecBuild) -> str:
+    direct = direct_source(built.automaton.spec, built.tables)
+    if not (direct or built.automaton.spec.recognizer):
+        terminal.say(
+            "note", f"the DFA of {spec} is too large to compile, so its loop goes by tables"
+        )
+    return c_source(module.stem, direct)
+
+
+def _compile(module: Path, source: str) -> None:
     try:
         with terminal.progress("compiling"):
-            name, content = build_extension(module.stem)
+            name, content = build_extension(module.stem, source)
     except BuildFailure as error:
         raise Failure(f"{error}; {module} works without its compiled loop") from None
     try:

@@ -8,6 +8,7 @@ from lexgen.emit.captures import CaptureTables
 from lexgen.emit.native import border_format
 from lexgen.emit.packing import pack_numbers, pack_rows
 from lexgen.emit.rendering import bracket, literal, long_literal, render, table
+from lexgen.emit.spellings import spellings
 from lexgen.emit.tables import Tables
 from lexgen.patterns.rules import Action, Spec
 from lexgen.text import unicode
@@ -15,6 +16,7 @@ from lexgen.text import unicode
 _RECOGNIZER_NAMES = [
     "KINDS",
     "NATIVE",
+    "SPELLINGS",
     "Kind",
     "Rejection",
     "accepts",
@@ -41,7 +43,7 @@ def _runtime_files(spec: Spec, tables: Tables) -> list[str]:
     names += ["tokens", "modes", "actions"]
     names += ["until"] if any(rule.action.until for rule in spec.rules) else []
     names += ["indentation" if spec.newline else "no_indentation", "slow_path"]
-    return [*names, "fast_path", "compiled_path", "driver", "scanning", "scanner"]
+    return [*names, "rows", "fast_path", "compiled_path", "driver", "scanning", "scanner"]
 
 
 def _actions(index: int, spec: Spec) -> Iterator[tuple[str, object]]:
@@ -126,6 +128,9 @@ def tables_source(spec: Spec, tables: Tables) -> str:
         tables=tables,
         scans=_scans(spec, tables),
         rules=_rules(spec),
+        spellings=[
+            f"{literal(k)}: {literal(spec.as_input(t))}" for k, t in spellings(spec).items()
+        ],
         **_captures(tables.captures),
         packed=_packed(tables) | {"starts": pack_rows([[0] * tables.width, *tables.starts])},
         by_next=[f"{s}: {table(pack_numbers(row))}" for s, row in tables.accepts_by_next.items()],

@@ -40,29 +40,31 @@ def border_format() -> int:
     return int(_c_file("border.h").partition("#define FORMAT ")[2].split()[0])
 
 
-def _flattened(name: str, included: set[str]) -> Iterator[str]:
+def _flattened(text: str, direct: str | None, included: set[str]) -> Iterator[str]:
     """The lines of a file, with each of our own files in the place of its first #include."""
-    for line in _c_file(name).split("\n"):
+    for line in text.split("\n"):
         if not line.startswith('#include "'):
             yield line
-        elif (other := line.split('"')[1]) not in included:
-            included.add(other)
-            yield from _flattened(other, included)
+        elif (name := line.split('"')[1]) not in included:
+            included.add(name)
+            yield from _flattened(
+                (name == "direct.h" and direct) or _c_file(name), direct, included
+            )
 
 
-def c_source(module_name: str) -> str:
-    """All of the loop as one file, for a module to have its own extension."""
+def c_source(module_name: str, direct: str | None = None) -> str:
+    """All of the loop as one file, for a module to have its own extension, and its own walk."""
     if not (module_name.isascii() and module_name.isidentifier()):
         raise BuildFailure(f"{module_name} cannot name a C extension; choose a name with -o")
-    source = "\n".join(_flattened("module.c", set()))
+    source = "\n".join(_flattened(_c_file("module.c"), direct, set()))
     return source.replace("#define MODULE _native", f"#define MODULE {extension_name(module_name)}")
 
 
-def build_extension(module_name: str) -> tuple[str, bytes]:
+def build_extension(module_name: str, source: str) -> tuple[str, bytes]:
     """The file name and the content of the extension, for this interpreter."""
     name = extension_name(module_name)
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, f"{name}.c").write_text(c_source(module_name), encoding="ascii")
+        Path(folder, f"{name}.c").write_text(source, encoding="ascii")
         command = [sys.executable, "-c", _SETUP, name, "--quiet", "build_ext", "--build-lib", "out"]
         result = subprocess.run(
             command, cwd=folder, capture_output=True, text=True, errors="replace"

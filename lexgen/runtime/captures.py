@@ -2,10 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Optional
+from functools import cache
+from itertools import chain
+from typing import TYPE_CHECKING, Optional
 
-from lexgen.runtime.tables import _CAPTURE_MOVES, _END, _GROUPS, _GUARDS
+from lexgen.runtime.extension import _LOOP
+from lexgen.runtime.tables import _CAPTURE_MOVES, _END, _GROUPS, _GUARDS, _RULES
 from lexgen.runtime.text_str import _classify, _Text
+
+if TYPE_CHECKING:
+    from lexgen.runtime.extension import _Loop
 
 _Slots = dict[int, int]  # Their offsets. Slot 2n is where capture n starts, and 2n + 1 its end.
 _Tried = dict[
@@ -66,10 +72,61 @@ def _passes(test: tuple[str, int, int], text: _Text, at: int, memo: _Tried) -> _
     return found if word == "if" else {} if found is None else None
 
 
+@cache
+def _sole_steps() -> list[list[tuple[int, tuple[int, ...]] | None]]:
+    """By state and code, the target and slots of the only move that there is inside a match."""
+
+    def sole(state: int, code: int) -> tuple[int, tuple[int, ...]] | None:
+        moves = [
+            (test, target, slots)
+            for test, target, slots in _CAPTURE_MOVES[state]
+            if target and (not isinstance(test, int) or test >> code & 1)
+        ]
+        return moves[0][1:] if len(moves) == 1 and isinstance(moves[0][0], int) else None
+
+    return [[sole(state, code) for code in range(_END)] for state in range(len(_CAPTURE_MOVES))]
+
+
 def _spans(
     rule: int, text: _Text, start: int, end: int, memo: _Tried | None = None
 ) -> dict[str, tuple[int, int]]:
     """Where each capture of a rule lies in its match, or (-1, -1)."""
+    if _LOOP is not None and (spans := _LOOP.spans(rule, text, start, end)) is not None:
+        return spans
     state, names = _GROUPS.get(rule, (0, {}))
-    found = _search(text, state, start, end, {} if memo is None else memo) or {}
+    found: _Slots = {}
+    steps = _sole_steps()
+    for code in _classify(text[start : max(start, end - 1)]):  # With no choice, nothing is kept.
+        if (step := steps[state][code]) is None:
+            break
+        state, slots = step
+        for slot in slots:
+            found[slot] = start
+        start += 1
+    found |= _search(text, state, start, end, {} if memo is None else memo) or {}
     return {name: (found.get(slot, -1), found.get(slot + 1, -1)) for name, slot in names.items()}
+
+
+def _link_captures(loop: _Loop) -> None:
+    """Hand the NFA to C, with the preferred move first and a byte for each bit of a test."""
+
+    @cache
+    def flags(bits: int) -> bytes:
+        return bytes(bits >> code & 1 for code in range(_END + 1))
+
+    def typed(test: int | tuple[str, int, int] | None) -> tuple[int, bytes]:
+        step, guard, jump, lookaround = range(4)
+        if not isinstance(test, tuple):
+            return (jump, b"") if test is None else (step, flags(test))
+        is_guard = test[0] == "guard"
+        return (guard, b"".join(map(flags, _GUARDS[test[1]]))) if is_guard else (lookaround, b"")
+
+    states = (tuple((*typed(m[0]), *m[1:]) for m in reversed(moves)) for moves in _CAPTURE_MOVES)
+    groups = [_GROUPS.get(rule, (0, {})) for rule in range(len(_RULES))]
+    flat = ((state, tuple(chain.from_iterable(names.items()))) for state, names in groups)
+    slots = 2 + max(slot for _, names in groups for slot in names.values())
+    loop.link_captures(tuple(states), tuple(flat), slots)
+
+
+if _LOOP is not None:
+    _link_captures(_LOOP)

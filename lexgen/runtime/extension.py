@@ -9,7 +9,7 @@ from array import array
 from importlib import import_module
 from importlib.machinery import PathFinder
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from lexgen.runtime.dfa import (
     _ACCEPTS,
@@ -21,6 +21,8 @@ from lexgen.runtime.dfa import (
 )
 from lexgen.runtime.tables import _END, _FORMAT, _LOOKAROUNDS, _MODES, _RULES, _WHOLE_START, KINDS
 from lexgen.runtime.text_str import _Text
+
+_T = TypeVar("_T")
 
 if TYPE_CHECKING:
 
@@ -34,6 +36,13 @@ if TYPE_CHECKING:
         def matcher(self, block: object, /) -> Any: ...
         def whole_rule(self, text: _Text, /) -> int: ...
         def accepts(self, text: _Text, /) -> bool: ...
+        def link_captures(self, states: object, groups: object, slots: int, /) -> None: ...
+        def groupdict(
+            self, rule: int, text: _Text, start: int, end: int, default: _T, /
+        ) -> dict[str, _Text | _T] | None: ...
+        def spans(
+            self, rule: int, text: _Text, start: int, end: int, /
+        ) -> dict[str, tuple[int, int]] | None: ...
         def judge_column(
             self, buffers: tuple[object, ...], width: int, first: int, kinds: array[int], /
         ) -> None: ...

@@ -3,80 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import cache
 from itertools import repeat, starmap
-from typing import Any, Optional, cast
+from typing import Any, cast
 
 from lexgen.runtime.buffer import _Buffer
 from lexgen.runtime.dfa import _ACCEPTS, _ACCEPTS_BY_NEXT, _MOVES, _STARTS, _WIDE
-from lexgen.runtime.matcher import _LOOKS_BEHIND, _STRIDE
+from lexgen.runtime.matcher import _LOOKS_BEHIND, _STRIDE, _Match
 from lexgen.runtime.modes import _Frame
-from lexgen.runtime.slow_path import _Lexer
-from lexgen.runtime.tables import _END, _LOOKAROUNDS, _MAX_DEPTH, _MODES, _RULES, _RUNS
+from lexgen.runtime.rows import (
+    _IS_EMPTY,
+    _KIND,
+    _KIND_OR_SKIPPED,
+    _LINE_START,
+    _RUN,
+    _SHORTCUT,
+    _SINGLE,
+    _last_row,
+    _link_rows,
+    _Row,
+)
+from lexgen.runtime.slow_path import _HAS_EMPTY_MATCHES, _Lexer
+from lexgen.runtime.tables import _END, _LOOKAROUNDS, _MAX_DEPTH
 from lexgen.runtime.text_str import _classify, _Text
-from lexgen.runtime.tokens import Token, _DetailedToken
+from lexgen.runtime.tokens import Token, _DetailedToken, _token
 
 _WINDOW = 1 << 18  # How many characters are turned into codes at a time.
-
-# A row is a state as a list. By code it holds the next row itself, or None where the token ends.
-# The columns after those say what to do then.
-_SINGLE = _END + 1  # Whether the token is known to be one character long.
-_KIND = _END + 2  # The kind of a plain token; "" to drop it; None if there is more to do.
-_KIND_OR_SKIPPED = _END + 3  # The same when skipped tokens are kept.
-_LINE_START = 2  # So much further on are those two for a line's first token.
-_SHORTCUT = _END + 6  # The rule's actions, or the lookaround; None for the slow path.
-_RUN = _END + 7  # For a run: a table that marks the codes that end it, and the row after it.
-_Row = list[Any]
-# A rule's kind; whether it skips, and ends a line; its number if it captures; its change of mode.
-_Shortcut = tuple[str, bool, bool, int, Optional[tuple[str, object]]]
-
-
-def _shortcut(rule: int) -> _Shortcut | None:
-    """What `_fast_path` must know of a rule, or None if it has an action that is unknown there."""
-    skip, ends_line, noted, change = False, False, 0, None
-    for name, argument in _RULES[rule].actions:
-        if name == "skip":
-            skip = True
-        elif name == "newline":
-            ends_line = True
-        elif name == "capture":
-            noted = rule
-        elif name in ("push", "pop", "goto") and not change:
-            change = name, argument
-        else:
-            return None
-    return _RULES[rule].kind, skip, ends_line, noted, change
-
-
-def _last_columns(accept: int) -> _Row:
-    if not (shortcut := _shortcut(accept) if 0 < accept < len(_RULES) else None):
-        return [False, None, None, None, None, None, None]
-    kind, actions = _RULES[accept]
-    if actions == (("skip", None),):
-        return [False, "", kind, "", None, shortcut, None]
-    return [False, *[None if actions else kind] * 2, None, None, shortcut, None]
-
-
-@cache
-def _link_rows() -> tuple[list[_Row], list[list[list[_Row]]]]:
-    """The rows by state; and by mode and the code before, the rows after a token's first code."""
-    rows: list[_Row] = [[] for _ in _MOVES]
-    targets, columns = [None, *rows[1:]], {rule: _last_columns(rule) for rule in set(_ACCEPTS)}
-    for row, moves, accept in zip(rows, _MOVES, _ACCEPTS):
-        row += [targets[state] for state in moves] + columns[accept]
-    for state, lookaround in _LOOKAROUNDS.items():
-        rows[state][_SHORTCUT] = list(lookaround)
-    for state, steps in _RUNS.items():  # Unroll the loop, and end it with a jump.
-        row, loops = rows[state], [target == state for target in _MOVES[state]]
-        following = rows[0][:]
-        following[_RUN] = (bytes(not loop for loop in loops).ljust(256), row)
-        for _ in range(steps):
-            unrolled = [following if loop else ahead for loop, ahead in zip(loops, row)]
-            following = unrolled + row[_SINGLE:]
-        row[:] = following
-    single = cache(lambda state: [*rows[state][:_SINGLE], True, *rows[state][_KIND:]])
-    first = cache(lambda start: list(map(single, _MOVES[start])))
-    return rows, [list(map(first, starts)) for starts in _STARTS[: len(_MODES)]]
 
 
 class _Window:
@@ -94,9 +45,21 @@ class _Window:
         )
         self.codes: Sequence[int] = [*codes, *ending] if _WIDE else bytes(codes) + bytes(ending)
         self.marked: dict[bytes, bytes] = {}
+        self.attempts: dict[object, _Match | None] = {}
 
     def holds(self, buffer: _Buffer) -> bool:
         return self.block is buffer.block and buffer.start in self.offsets
+
+    def attempt(self, mode: int, start: int, stop: int) -> _Match | None:
+        """One that has read the codes from `start` through `stop`. Its offsets count from 1
+        there."""
+        if not start:
+            return None
+        codes = self.codes[start - 1 : stop + 1]
+        if _WIDE or len(codes) > 16 or len(self.attempts) > 4096:
+            return _attempt(mode, codes, 1)
+        found = self.attempts.get((mode, codes))
+        return found or self.attempts.setdefault((mode, codes), _attempt(mode, codes, 1))
 
     def mark(self, exits: bytes) -> bytes:
         """The codes with a 1 for each that ends a run."""
@@ -104,23 +67,43 @@ class _Window:
         return marks
 
 
+def _attempt(entry: int, codes: Sequence[int], at: int) -> _Match | None:
+    """A match within a window, unless it needs a lookaround or the memo, or leaves the window."""
+    state = _STARTS[entry][codes[at - 1]] if at > 0 or not _LOOKS_BEHIND else 1
+    rule, end = 0, at
+    while state != 1 and at < len(codes) and at - end < _STRIDE and state not in _LOOKAROUNDS:
+        code, by_next = codes[at], _ACCEPTS_BY_NEXT.get(state)
+        if accept := by_next[code] if by_next else _ACCEPTS[state]:
+            rule, end = accept, at
+        if (target := _MOVES[state][code]) < 2:
+            return rule, end, at, state
+        state = target
+        at += 1
+    return None
+
+
 def _look_around_fast(lookaround: _Row, codes: Sequence[int], at: int) -> int:
     """The state after a lookaround, if a few codes plainly decide it, else 0."""
     entry, behind, targets = lookaround
-    state, accept = _STARTS[entry][codes[at - behind - 1]] if at > behind else 1, 0
-    for code in codes[max(0, at - behind) : at + _STRIDE]:
-        if state == 1 or state in _LOOKAROUNDS or state in _ACCEPTS_BY_NEXT:
-            break
-        accept, state = _ACCEPTS[state] or accept, _MOVES[state][code]
-        if not state:
-            return int(targets[accept])
+    first = max(0, at - behind - 1)
+    found = (
+        _attempt(entry, codes[first : at + _STRIDE], at - behind - first) if at > behind else None
+    )
+    return int(targets[found[0]]) if found else 0
+
+
+def _end_of_error(mode: int, codes: Sequence[int], at: int) -> int:
+    """Where a rule matches next, if a few codes plainly decide it, else 0."""
+    for end in range(at, min(at + _STRIDE, len(codes) - 1)):
+        if not (found := _attempt(mode, codes[end - 1 : end + _STRIDE], 1)) or found[0]:
+            return end if found else 0
     return 0
 
 
 def _fast_path(lexer: _Lexer, window: _Window) -> Iterator[Token]:
-    """Yield tokens for as long as each ends where its last character matched.
+    """Yield tokens for as long as each is found without going far past its end.
 
-    Anything else (backing up, an error, the window's end) is left to the slow path.
+    Anything else (the memo, a rare action, the window's end) is left to the slow path.
     """
     buffer, indenter, (rows, firsts) = lexer.buffer, lexer.indenter, _link_rows()
     block, origin, codes, marked = window.block, window.origin, window.codes, window.marked
@@ -169,12 +152,42 @@ def _fast_path(lexer: _Lexer, window: _Window) -> Iterator[Token]:
             seek(found)
             continue
         if type(shortcut := row[_SHORTCUT]) is not tuple:
-            if not (shortcut and (state := _look_around_fast(shortcut, codes, end - origin))):
+            if shortcut:
+                if not (state := _look_around_fast(shortcut, codes, end - origin)):
+                    break
+                row = rows[state]
+                seek(end - origin)
+                continue
+            if not (match := window.attempt(lexer.mode, start - origin, end - origin)):
                 break
-            row = rows[state]
-            seek(end - origin)
+            rule, length, stop, state = match
+            if rule:  # Back up, and end the token there.
+                if length == 1 or (row := _last_row(rule))[_SHORTCUT] is None:
+                    break
+                seek(start - origin + length - 1)
+                continue
+            if lexer.strict or _HAS_EMPTY_MATCHES or column != in_line or code == _END:
+                break
+            at = start - origin + 1
+            if looks_behind or type(first[codes[at]][_SHORTCUT]) is not tuple or _ACCEPTS_BY_NEXT:
+                at = _end_of_error(lexer.mode, codes, at)
+            if not at or at + origin >= last:
+                break
+            yield _token(
+                "ERROR",
+                block,
+                base + start,
+                base + origin + at,
+                (0, base + start, base + start + stop - 1, state),
+            )
+            start = origin + at
+            row = (firsts[lexer.mode][codes[at - 1]] if looks_behind else first)[codes[at]]
+            seek(at + 1)
             continue
         kind, skip, ends_line, noted, change = shortcut
+        if row[_IS_EMPTY]:
+            end, code = start, codes[start - origin]
+            seek(end - origin + 1)
         stack = lexer.stack
         if change and (stack.depth == _MAX_DEPTH if stack else change[0] == "pop"):
             break

@@ -71,10 +71,12 @@ def recognize_all(texts: Iterable[_Text]) -> array[int]:
 
 def groupdict(text: _Text) -> dict[str, _Text | None] | None:
     """The captures of the rule that `recognize` finds, by name. None if the text is rejected."""
-    text = _checked(text)
+    text = text if type(text) is _Text else _checked(text)
     rule = _whole_rule(text) if _WHOLE_LOOP is None else _WHOLE_LOOP.whole_rule(text)
     if _VERDICTS[rule] is None:
         return None
+    if _LOOP is not None and (found := _LOOP.groupdict(rule, text, 0, len(text), None)) is not None:
+        return found
     spans = _spans(rule, text, 0, len(text)).items()
     return {name: text[start:end] if end >= 0 else None for name, (start, end) in spans}
 

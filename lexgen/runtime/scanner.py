@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from lexgen.runtime.actions import _ACTIONS, _Effect
 from lexgen.runtime.driver import _Driver, _Errors, _Path
@@ -12,6 +13,8 @@ from lexgen.runtime.scanning import _flatten
 from lexgen.runtime.tables import _MODES
 from lexgen.runtime.text_str import _checked, _Text
 from lexgen.runtime.tokens import Token
+
+_FAR_BEHIND = -32
 
 
 class Scanner:
@@ -24,6 +27,11 @@ class Scanner:
     _position: int
     _stopped: bool  # At the end, or by a LexError.
     _tokens: Iterator[Token]
+    # For `peek`, a copy of the scanner runs beside this one, so that this one's state never
+    # changes.
+    _ahead: Iterator[Token]
+    _lead: int  # How many more tokens the copy has given. If it is far behind, it is made anew.
+    _peeked: Token | None
 
     def __init__(
         self,
@@ -57,6 +65,7 @@ class Scanner:
             self._position, self._stopped = self._lexer.buffer.start, True
             raise
         self._position = token._at + len(token.text)
+        self._lead -= 1
         return token
 
     def __copy__(self) -> Scanner:
@@ -71,7 +80,15 @@ class Scanner:
 
     def peek(self) -> Token | None:
         """The token that `next` would give, or None at the end. Nothing changes."""
-        return None if self._stopped else next(self.__copy__(), None)
+        if self._stopped:
+            return None
+        if (lead := self._lead) <= 0:
+            self._lead = _FAR_BEHIND  # As it stays, if the next token is an error.
+            if lead <= _FAR_BEHIND:
+                self._ahead, lead = self.__copy__()._tokens, 0
+            self._peeked = next(islice(self._ahead, -lead, None) if lead else self._ahead, None)
+            self._lead = 1
+        return self._peeked
 
     @property
     def position(self) -> int:
@@ -99,7 +116,7 @@ class Scanner:
             buffer.start = lexer.position = offset
             lexer.closed = lexer.ended = False
         self._position, self._tokens = offset, _flatten(self._driver.batches())
-        self._stopped = False
+        self._stopped, self._lead = False, _FAR_BEHIND
 
     def push_mode(self, mode: str) -> None:
         """Enter a mode above the current one."""

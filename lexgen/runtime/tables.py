@@ -10,6 +10,10 @@ Kind = Literal[
 KINDS: tuple[Kind, ...] = (
     "NEWLINE", "SPACE", "NAME", "OPEN", "CLOSE", "LONG", "INDENT", "DEDENT", "ERROR",
 )
+# For each kind that has only one text, that text.
+SPELLINGS: dict[Kind, str] = {
+    "NEWLINE": "\n", "OPEN": "(", "CLOSE": ")",
+}
 
 
 class _Rule(NamedTuple):

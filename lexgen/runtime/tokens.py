@@ -84,6 +84,11 @@ class _BaseToken:
 
     def groupdict(self, default: Any = None) -> dict[str, Any]:
         """The text of each capture of the token's rule. One that took no part has `default`."""
+        if _LOOP is not None and type(detail := self._detail) is tuple:
+            (rule, start, end, _), block = detail, self._block
+            found = _LOOP.groupdict(rule, block.text, start - block.base, end - block.base, default)
+            if found is not None:
+                return found
         return {
             name: default if end < 0 else text for name, (_, end, text) in self._groups().items()
         }

@@ -52,16 +52,24 @@
 /* A token's last match, in the order of its `_detail`. */
 #define DETAIL(X) X(rule) X(at) X(stop) X(state)
 
+/* The types of move in the NFA for captures. A move is its type's number, a test, a state, slots. */
+#define CAPTURE_MOVES(X) X(step) X(guard) X(jump) X(lookaround)
+
 /* The methods of each type: the type, a name, how it is called, its parameters, what it gives. */
 #define LOOP_METHODS(X) \
     X(loop, token_type, METH_O, "base, ", "The class of this loop's tokens.") \
     X(loop, matcher, METH_O, "block, ", "Start on a block.") \
     X(loop, whole_rule, METH_O, "text, ", "The rule that matches a whole text, or 0.") \
     X(loop, accepts, METH_O, "text, ", "Whether a rule that is no error matches a whole text.") \
+    X(loop, link_captures, METH_VARARGS, "states, groups, slots, ", \
+      "Take the moves by state, and by rule its first state and each name with its first slot.") \
+    X(loop, groupdict, METH_FASTCALL, "rule, text, start, end, default, ", \
+      "The text of each capture in a match. None if that is left to Python.") \
+    X(loop, spans, METH_FASTCALL, "rule, text, start, end, ", "Likewise, their starts and ends.") \
     X(loop, judge_column, METH_VARARGS, "buffers, width, first, kinds, ", \
       "Write the number of its kind for each accepted text of an Arrow array.")
 
-#define LOOP_ATTRIBUTES(X) X(Block)
+#define LOOP_ATTRIBUTES(X) X(Block) X(is_direct)
 
 #define BLOCK_METHODS(X) X(block, locate, METH_O, "offset, ", "The line and the column.")
 

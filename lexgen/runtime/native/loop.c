@@ -43,6 +43,11 @@ static PyObject *loop_Block(PyObject *self, void *Py_UNUSED(closure))
     return new_reference(((Loop *)self)->module->block_type);
 }
 
+static PyObject *loop_is_direct(PyObject *self, void *Py_UNUSED(closure))
+{
+    return PyBool_FromLong(((Loop *)self)->is_direct);
+}
+
 /* A cycle through a loop also runs through a class, where the collector can break it. */
 static int loop_traverse(PyObject *self, visitproc visit, void *arg)
 {
@@ -55,6 +60,7 @@ static void loop_dealloc(PyObject *self)
 {
     PyObject_GC_UnTrack(self);
     free_tables((Loop *)self);
+    free_captures(&((Loop *)self)->captures);
     Py_XDECREF(((Loop *)self)->kinds);
     Py_XDECREF(((Loop *)self)->token_type);
     free_instance(self);

@@ -179,11 +179,8 @@ INTERNAL int run_dfa(Matcher *m, int entry, Py_ssize_t at, int depth, Match *fou
                       : run_dfa_as(m, 4, entry, at, depth, found);
 }
 
-/* The match of a rule, or none. An empty one may not count, and is left to the slow path. */
-INTERNAL int longest_match(Matcher *m, int mode, Py_ssize_t at, Match *found)
+/* The match of a rule, or none. */
+INTERNAL int longest_match(Matcher *m, int entry, Py_ssize_t at, Match *found)
 {
-    if (run_dfa(m, mode, at, 0, found) || found->rule >= m->loop->rule_count) {
-        return -1;
-    }
-    return found->rule && found->end == at ? -1 : 0;
+    return run_dfa(m, entry, at, 0, found) || found->rule >= m->loop->rule_count ? -1 : 0;
 }

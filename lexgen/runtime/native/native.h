@@ -3,7 +3,7 @@
 #ifndef LEXGEN_NATIVE_H
 #define LEXGEN_NATIVE_H
 
-#include "walk.h"
+#include "direct.h"
 
 /* module.c compiles all files as one unit. On its own, as in an editor, each is valid too. */
 #ifdef ONE_UNIT
@@ -30,13 +30,14 @@ INTERNAL PyObject *text_between(const Block *block, int binary, Py_ssize_t start
 INTERNAL void describe_run(Run *run, uint8_t loops[256]);
 
 /* tables.c */
+INTERNAL int below(PyObject *number, Py_ssize_t bound);
 INTERNAL int link_tables(Loop *loop, const Tables *t);
 INTERNAL void free_tables(Loop *loop);
 INTERNAL int by_accept(const void *one, const void *other);
 
 /* match.c and scan.c set no exception, unless a signal's handler does. */
 INTERNAL int run_dfa(Matcher *m, int entry, Py_ssize_t at, int depth, Match *found);
-INTERNAL int longest_match(Matcher *m, int mode, Py_ssize_t at, Match *found);
+INTERNAL int longest_match(Matcher *m, int entry, Py_ssize_t at, Match *found);
 INTERNAL int find(Scan *s, Columns out, int capacity);
 
 /* block.c */
@@ -62,6 +63,14 @@ INTERNAL PyObject *loop_matcher(PyObject *self, PyObject *block);
 /* whole.c */
 INTERNAL PyObject *loop_whole_rule(PyObject *self, PyObject *source);
 INTERNAL PyObject *loop_accepts(PyObject *self, PyObject *source);
+
+/* capture_tables.c */
+INTERNAL PyObject *loop_link_captures(PyObject *self, PyObject *arguments);
+INTERNAL void free_captures(Captures *captures);
+
+/* captures.c */
+INTERNAL PyObject *loop_groupdict(PyObject *self, PyObject *const *arguments, Py_ssize_t count);
+INTERNAL PyObject *loop_spans(PyObject *self, PyObject *const *arguments, Py_ssize_t count);
 
 /* arrow.c */
 INTERNAL PyObject *loop_judge_column(PyObject *self, PyObject *arguments);

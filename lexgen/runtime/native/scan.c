@@ -56,8 +56,12 @@ static int change_level(Scan *s)
     return s->matcher->loop->own_kinds[KIND_DEDENT];
 }
 
-static int can_change_modes(const Scan *s, const Rule *rule)
+/* Whether this scan has the modes that a match needs. An empty one counts by its own rules. */
+static inline int can_change_modes(const Scan *s, const Rule *rule, int is_empty)
 {
+    if (is_empty && (!rule->changes || rule->pops > s->depth)) {
+        return 0;
+    }
     for (int at = 0, depth = s->depth; at < rule->changes; at++) {
         depth += (rule->change[at].action == DO_push) - (rule->change[at].action == DO_pop);
         if (depth < 0 || depth > Py_MIN(DEPTH, s->room)) {
@@ -67,15 +71,22 @@ static int can_change_modes(const Scan *s, const Rule *rule)
     return 1;
 }
 
-static void change_modes(Scan *s, const Rule *rule, Py_ssize_t end)
+static inline void change_modes(Scan *s, const Rule *rule, Py_ssize_t start, Py_ssize_t end)
 {
     for (int at = 0; at < rule->changes; at++) {
         int action = rule->change[at].action;
         if (action == DO_push) {
-            s->stack[s->depth++] = (Pushed){s->mode, s->start, end};
+            s->stack[s->depth++] = (Pushed){s->mode, start, end};
         }
         s->mode = action == DO_pop ? s->stack[--s->depth].below : rule->change[at].mode;
     }
+}
+
+/* After `more`, no match may be empty. */
+static inline int entry_now(const Scan *s)
+{
+    return entry_of(s->matcher->loop, s->start < s->position ? ENTRY_nonempty : ENTRY_whole,
+                    s->mode);
 }
 
 /* Extend a failed match over the positions at which no rule matches. */
@@ -94,11 +105,11 @@ static int recover(Scan *s, Match *failed)
         return -1;
     }
     for (failed->end = s->position + 1; failed->end < m->stop; failed->end++) {
-        if (longest_match(m, (int)s->mode, failed->end, &next)) {
+        if (longest_match(m, entry_now(s), failed->end, &next)) {
             return -1;
         }
         if (next.rule) {
-            return 0;
+            return next.end == failed->end ? -1 : 0; /* Python knows if an empty one counts. */
         }
     }
     return m->final ? 0 : -1;
@@ -109,7 +120,7 @@ static int recover(Scan *s, Match *failed)
 SPECIALISED int step(Scan *s, Match match, Detail *detail)
 {
     Matcher *m = s->matcher;
-    if (!match.rule && longest_match(m, (int)s->mode, s->position, &match)) {
+    if (!match.rule && longest_match(m, entry_now(s), s->position, &match)) {
         return HAND_OVER;
     }
     if (!match.rule && recover(s, &match)) {
@@ -117,14 +128,16 @@ SPECIALISED int step(Scan *s, Match match, Detail *detail)
     }
     const Rule *rule = &m->loop->rules[match.rule];
     int failed = !match.rule || rule->fails, skip = rule->skips && !failed;
-    if (rule->is_slow || (failed && s->strict) || !can_change_modes(s, rule)) {
+    int is_empty = match.end == s->position;
+    if (rule->is_slow || (failed && s->strict) || (is_empty && match.end == m->stop)
+        || !can_change_modes(s, rule, is_empty)) {
         return HAND_OVER;
     }
     if (rule->joins && !failed) {
         if (match.end == m->stop) {
             return HAND_OVER; /* Python must know the last piece. */
         }
-        change_modes(s, rule, match.end);
+        change_modes(s, rule, s->start, match.end);
         s->position = match.end;
         return JOINED;
     }
@@ -146,14 +159,15 @@ SPECIALISED int step(Scan *s, Match match, Detail *detail)
         *detail =
             (Detail){match.rule, s->position, match.rule ? match.end : match.stop, match.state};
     }
-    change_modes(s, rule, match.end);
+    change_modes(s, rule, s->start, match.end);
     s->start = s->position = match.end;
     return failed ? m->loop->own_kinds[KIND_ERROR] : skip && !s->skipped ? DROPPED : rule->kind;
 }
 
-/* Take tokens that end where their last character matched and do nothing more, up to one that is
- * otherwise. That one's match is given if it ends so too. */
-SPECIALISED int take_plain(Scan *s, int width, Columns out, int count, int capacity, Match *other)
+/* Take tokens that end where their last character matched and at most change the mode, up to one
+ * that is otherwise. That one's match is given if it ends so too. */
+SPECIALISED int take_plain(Scan *s, int width, int is_direct, Columns out, int count, int capacity,
+                           Match *other)
 {
     const Loop *loop = s->matcher->loop;
     const void *data = s->matcher->block->view.data;
@@ -161,24 +175,29 @@ SPECIALISED int take_plain(Scan *s, int width, Columns out, int count, int capac
     const int situation =
         s->start < s->position ? AFTER_MORE : s->skipped + (s->in_line ? 0 : AT_LINE_START);
     Py_ssize_t start = s->position, at = start;
-    const Row *first = first_row(loop, data, width, (int)s->mode, at), *row;
-    while (LIKELY(row = walk(loop, data, width, first, &at, stop))) {
+    const Row *first = first_row(loop, data, width, entry_now(s), at), *row;
+    while (LIKELY(row = is_direct ? walk_directly(loop, data, width, first, &at, stop)
+                                  : walk(loop, data, width, first, &at, stop))) {
         int yields = row->yields[situation];
-        if (!LIKELY(yields != NOT_PLAIN)) {
-            if (row->accept < loop->rule_count) {
-                *other = (Match){at, at, row->accept, 0};
+        if (!LIKELY(yields < CHANGES_MODE)) {
+            if (yields == NOT_PLAIN
+                || !can_change_modes(s, &loop->rules[row->accept], at == start)) {
+                *other = (Match){at, at, row->accept < loop->rule_count ? row->accept : 0, 0};
+                break;
             }
-            break;
+            change_modes(s, &loop->rules[row->accept], start, at);
+            first = first_row(loop, data, width, (int)s->mode, at);
+            yields -= CHANGES_MODE;
+        } else if (!LIKELY(!loop->looks_behind)) {
+            first = first_row(loop, data, width, (int)s->mode, at);
         }
         out.kinds[count] = row->kind;
         out.starts[count] = (uint32_t)start;
         out.ends[count] = (uint32_t)at;
         start = at;
-        if ((count += yields) == capacity) {
+        count += yields;
+        if (count == capacity) {
             break;
-        }
-        if (!LIKELY(!loop->looks_behind)) {
-            first = first_row(loop, data, width, (int)s->mode, at);
         }
     }
     s->matcher->steps += at - s->position;
@@ -188,8 +207,27 @@ SPECIALISED int take_plain(Scan *s, int width, Columns out, int count, int capac
     return count;
 }
 
-SPECIALISED int find_as(Scan *s, int width, Columns out, int capacity)
+/* Each of these is a function of its own, so that its loop has all the registers. */
+#define TAKE_PLAIN(name, width, is_direct)                                                         \
+    NOT_INLINED int name(Scan *s, Columns out, int count, int capacity, Match *other)              \
+    {                                                                                              \
+        return take_plain(s, width, is_direct, out, count, capacity, other);                       \
+    }
+TAKE_PLAIN(take_1, 1, 0)
+TAKE_PLAIN(take_2, 2, 0)
+TAKE_PLAIN(take_4, 4, 0)
+TAKE_PLAIN(take_directly_1, 1, 1)
+TAKE_PLAIN(take_directly_2, 2, 1)
+TAKE_PLAIN(take_directly_4, 4, 1)
+
+typedef int TakePlain(Scan *s, Columns out, int count, int capacity, Match *other);
+
+/* Find up to `capacity` tokens. */
+INTERNAL int find(Scan *s, Columns out, int capacity)
 {
+    static TakePlain *const loops[][3] = {{take_1, take_2, take_4},
+                                          {take_directly_1, take_directly_2, take_directly_4}};
+    TakePlain *take = loops[s->matcher->loop->is_direct][s->matcher->block->view.width / 2];
     int count = 0;
     const Py_ssize_t reach = s->position + REACH;
     s->matcher->interrupted = 0;
@@ -198,7 +236,7 @@ SPECIALISED int find_as(Scan *s, int width, Columns out, int capacity)
         Match match = {0, 0, 0, 0};
         Detail detail = {-1, 0, 0, 0};
         if (s->position >= s->matcher->memo_end
-            && (count = take_plain(s, width, out, count, capacity, &match)) == capacity) {
+            && (count = take(s, out, count, capacity, &match)) == capacity) {
             break;
         }
         Py_ssize_t start = s->start;
@@ -219,14 +257,4 @@ SPECIALISED int find_as(Scan *s, int width, Columns out, int capacity)
         out.ends[count++] = (uint32_t)s->start;
     }
     return count;
-}
-
-/* Find up to `capacity` tokens. The loop is compiled once for each width of character. */
-INTERNAL int find(Scan *s, Columns out, int capacity)
-{
-    int width = s->matcher->block->view.width;
-    if (width == 1) {
-        return find_as(s, 1, out, capacity);
-    }
-    return width == 2 ? find_as(s, 2, out, capacity) : find_as(s, 4, out, capacity);
 }

@@ -10,7 +10,7 @@ static int damaged(void)
 }
 
 /* A number from 0 up to a bound, or -1 with an error. */
-static int below(PyObject *number, Py_ssize_t bound)
+INTERNAL int below(PyObject *number, Py_ssize_t bound)
 {
     long value = number && PyLong_Check(number) ? PyLong_AsLong(number) : -1;
     return value >= 0 && value < bound ? (int)value : damaged();
@@ -63,6 +63,7 @@ static int add_change(const Loop *loop, Rule *rule, int action, PyObject *argume
     if (mode < 0) {
         return -1;
     }
+    rule->pops += action == DO_pop;
     if (rule->changes == CHANGES) {
         rule->is_slow = 1;
     } else {
@@ -161,12 +162,12 @@ static int link_rules(Loop *loop, const Tables *t)
 static void link_yields(Row *row, const Rule *rule)
 {
     row->kind = rule->kind;
-    if (rule->joins || rule->fails || rule->ends_line || rule->captures || rule->is_slow
-        || rule->changes) {
+    if (rule->joins || rule->fails || rule->ends_line || rule->captures || rule->is_slow) {
         return;
     }
     for (int situation = 0; situation < (rule->skips ? AFTER_MORE : AT_LINE_START); situation++) {
-        row->yields[situation] = rule->skips ? situation & 1 : 1;
+        row->yields[situation] =
+            (rule->skips ? situation & 1 : 1) + (rule->changes ? CHANGES_MODE : 0);
     }
 }
 
@@ -259,6 +260,26 @@ static int link_each(const Loop *loop, PyObject *by_state,
     return 0;
 }
 
+/* FNV-1a over all that `walk` goes by, as emit/direct.py computes it. */
+static uint64_t fingerprint(const Loop *loop)
+{
+    const uint64_t prime = 0x100000001B3u;
+    uint64_t hash = 0xCBF29CE484222325u;
+    for (Py_UCS4 character = 0; character <= loop->last; character++) {
+        if (!character || loop->codes[character] != loop->codes[character - 1]) {
+            hash = ((hash ^ character) * prime ^ loop->codes[character]) * prime;
+        }
+    }
+    hash = ((hash ^ (uint64_t)loop->states) * prime ^ (uint64_t)loop->end_code) * prime;
+    for (int state = 0; state < loop->states; state++) {
+        for (int code = 0; code <= loop->end_code; code++) {
+            const Row *next = row_of(loop, state)->next[code];
+            hash = (hash ^ (uint64_t)(next ? next->state : 0)) * prime;
+        }
+    }
+    return hash;
+}
+
 INTERNAL int link_tables(Loop *loop, const Tables *t)
 {
     int state;
@@ -306,6 +327,7 @@ INTERNAL int link_tables(Loop *loop, const Tables *t)
         return -1;
     }
     loop->whole_start = row_of(loop, state);
+    loop->is_direct = FINGERPRINT != 0 && fingerprint(loop) == FINGERPRINT;
     return 0;
 }
 

@@ -14,9 +14,11 @@
 
 #if defined(__GNUC__)
 #define SPECIALISED static inline __attribute__((always_inline))
+#define NOT_INLINED static __attribute__((noinline))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #else
 #define SPECIALISED static inline
+#define NOT_INLINED static
 #define LIKELY(condition) (condition)
 #endif
 
@@ -32,6 +34,7 @@
 #define AS_ACTION(name) DO_##name,
 #define AS_KIND(name) KIND_##name,
 #define AS_STATE(name) name##_STATE,
+#define AS_MOVE(name) MOVE_##name,
 #define AS_ENTRY(name) ENTRY_##name,
 #define AS_RULE_FIELD(name) RULE_##name,
 #define AS_LEXER_FIELD(name) LEXER_##name,
@@ -51,7 +54,9 @@ enum { RANGES = 4 };  /* How many ranges of characters the vector instructions t
 enum { DEPTH = 64 };  /* How many modes and levels a scan keeps to itself. The rest are Python's. */
 enum { REACH = 1 << 25 }; /* After so many characters, a loop looks at the signals. */
 /* A scan's situation is 1 if it keeps skipped tokens, plus AT_LINE_START; or it is AFTER_MORE. */
-enum { AT_LINE_START = 2, AFTER_MORE = 4, SITUATIONS, NOT_PLAIN = 2 };
+enum { AT_LINE_START = 2, AFTER_MORE = 4, SITUATIONS };
+/* A row yields 0 or 1 tokens; CHANGES_MODE is added if it does nothing more but that. */
+enum { CHANGES_MODE = 2, NOT_PLAIN = 4 };
 
 typedef struct {
     TABLES(AS_OBJECT_FIELD)
@@ -65,7 +70,7 @@ typedef struct {
     int kind;
     int skips, joins, fails, ends_line, captures;
     int is_slow; /* Whether it has an action that only Python carries out. */
-    int changes;
+    int changes, pops;
     Change change[CHANGES];
 } Rule;
 
@@ -101,6 +106,24 @@ typedef struct {
     PyObject *lexer_fields[LEXER_FIELD_COUNT];
 } ModuleState;
 
+/* A move of the NFA for captures. Its `test` is by code for a step, by the codes before and after
+ * for a guard, and NULL for a jump. */
+typedef struct {
+    enum { CAPTURE_MOVES(AS_MOVE) } type;
+    const char *test;
+    int32_t target;
+    PyObject *slots; /* A tuple of numbers. */
+} Move;
+
+typedef struct {
+    PyObject *source; /* It owns the groups, and all that the moves point to. */
+    PyObject *groups;
+    Move *moves;
+    Py_ssize_t *firsts; /* By state, where its moves start. They end where the next one's start. */
+    Py_ssize_t states;
+    int slots;
+} Captures;
+
 /* The tables of one generated module. */
 typedef struct {
     PyObject_HEAD
@@ -115,6 +138,8 @@ typedef struct {
     const Row **starts; /* By entry and the code before. */
     const Row *whole_start;
     Rule *rules;
+    int is_direct; /* Whether these are the tables that `walk_directly` was written for. */
+    Captures captures;
     PyObject *kinds, *token_type;
 } Loop;
 

@@ -32,13 +32,15 @@ static inline int entry_of(const Loop *loop, int group, Py_ssize_t mode)
     return group * loop->modes + (int)mode;
 }
 
-/* Follow the rows from *at, and give the one that has no move: NULL for the first, or at `stop`. */
+/* Follow the rows from *at, and give the one that has no move, or NULL at `stop`. */
 SPECIALISED const Row *walk(const Loop *loop, const void *data, int width, const Row *row,
                             Py_ssize_t *at, Py_ssize_t stop)
 {
     Py_ssize_t i = *at;
-    const Row *next = i < stop ? row->next[code_at(loop, data, width, i)] : NULL;
-    for (row = NULL; next;) {
+    if (i >= stop) {
+        return NULL;
+    }
+    for (const Row *next = row->next[code_at(loop, data, width, i)]; next;) {
         row = next;
         if (++i == stop) {
             *at = stop;

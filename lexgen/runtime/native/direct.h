@@ -1,0 +1,11 @@
+/* A walk that is written for one DFA. `--native` puts that of its spec in the place of this file.
+ */
+#ifndef LEXGEN_DIRECT_H
+#define LEXGEN_DIRECT_H
+
+#include "walk.h"
+
+#define FINGERPRINT 0 /* Of the tables that it fits. None have this one. */
+#define walk_directly walk
+
+#endif
