@@ -23,7 +23,7 @@ settings.register_profile("thorough", BASE, max_examples=2000, report_multiple_b
 settings.register_profile(
     "quick",
     BASE,
-    max_examples=40,
+    max_examples=100,
     derandomize=True,
     phases=[Phase.explicit, Phase.generate],
     report_multiple_bugs=False,

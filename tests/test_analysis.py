@@ -44,7 +44,7 @@ def test_every_example_shows_what_its_diagnostic_claims(spec):
         for text in SHORT_TEXTS[1:]
         for before in ["", "a", "\n"]
     }
-    for found in build.warnings() + build.notes():
+    for found in build.warnings() + [n for n in build.notes() if n.code != "slow-rule"]:
         rule, text = rules[found.line - 1], found.example
         needs = re.search(r"must follow (.*)\)$", found.message)
         before = ast.literal_eval(needs[1]) if needs else ""

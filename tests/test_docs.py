@@ -52,7 +52,7 @@ def test_examples(page, tmp_path, monkeypatch):
         if file:
             Path(file).write_text(block, encoding="utf-8")
         if language == "lexgen":
-            assert lexgen.compile(block).KINDS
+            assert (lexgen.load(file) if file else lexgen.compile(block)).KINDS
         elif language == "console":
             run_console(block)
         elif language == "pycon":

@@ -35,7 +35,7 @@ from tests.support import ROOT, details, outcome
 
 PROBE = "import json_tokens as m; print(m.NATIVE, *(t.text for t in m.tokenize('[1]')))"
 C_FOLDER = ROOT / "lexgen/runtime/native"
-LAYOUTS = {3: "5d8a4a373ebe"}
+LAYOUTS = {3: "e06e7d74420b"}
 
 
 def probe(folder, program=PROBE, options=("-S",), **env):
@@ -201,7 +201,7 @@ def quick_compiler(extension, monkeypatch):
 
 @pytest.mark.usefixtures("quick_compiler")
 def test_native_direct_code_agrees_with_python_at_each_width(tmp_path):
-    @settings(max_examples=settings().max_examples // 6)
+    @settings(max_examples=settings().max_examples // 12)
     @given(strategies.rich_specs())
     @example(SimpleNamespace(spelling=lambda: 'include "python_tokens"'))
     def compare(spec):

@@ -78,8 +78,9 @@ def test_captures_take_linear_steps(regex):
 
     def steps(size):
         token = next(module.tokenize("a" * size))
+        module._sole_steps()
         moves = mock.MagicMock(**{"__getitem__.side_effect": module._CAPTURE_MOVES.__getitem__})
-        with mock.patch.object(module, "_CAPTURE_MOVES", moves):
+        with mock.patch.multiple(module, _CAPTURE_MOVES=moves, _LOOP=None):
             token.groupdict()
         return moves.__getitem__.call_count
 

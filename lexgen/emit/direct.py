@@ -6,23 +6,43 @@ code, so the processor runs ahead.
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import groupby
 
 from lexgen import limits
 from lexgen.automata.dfa import flood
 from lexgen.emit.rendering import render
 from lexgen.emit.tables import Tables
-from lexgen.patterns.rules import Spec
+from lexgen.patterns.rules import Action, Spec
 
 _MOST_TESTS = 4  # With more targets, a state is a `switch`.
+_MOST_CASES = 10  # With more characters, a target is tested for after the `switch`.
+_OTHER, _SKIP = -2, -1
 _RANGES = 4  # As in types.h.
 
 
-def fingerprint(tables: Tables) -> int:
+def _plain_kinds(spec: Spec, tables: Tables) -> list[int]:
+    """By state, the kind's number if a match there needs no more, else _SKIP or _OTHER."""
+    by_rule = [_OTHER]
+    for rule in spec.rules:
+        is_plain = rule.action == Action(rule.kind, rule.action.skip) and rule.kind != spec.newline
+        if not is_plain or "capture" in rule.pattern.facts.features:
+            by_rule.append(_OTHER)
+        else:
+            by_rule.append(_SKIP if rule.action.skip else spec.kinds.index(rule.kind))
+    return [by_rule[accept] if accept < len(by_rule) else _OTHER for accept in tables.accepts]
+
+
+def _looks_behind(tables: Tables) -> bool:
+    return any(len(set(row)) > 1 for row in tables.starts)
+
+
+def fingerprint(spec: Spec, tables: Tables) -> int:
     """As tables.c computes it."""
-    numbers = [n for pair in tables.ranges for n in pair] + [len(tables.moves), tables.width - 1]
+    numbers = [n for pair in tables.ranges for n in pair]
+    numbers += [len(tables.moves), tables.width - 1, _looks_behind(tables)]
+    for kind, row in zip(_plain_kinds(spec, tables), tables.moves, strict=True):
+        numbers += [kind - _OTHER, *row]
     found = 0xCBF29CE484222325
-    for number in (*numbers, *(target for row in tables.moves for target in row)):
+    for number in numbers:
         found = (found ^ number) * 0x100000001B3 % 2**64
     return found
 
@@ -43,6 +63,7 @@ class _Writer:
         self._spans: dict[int, list[range]] = defaultdict(list)  # By code, its characters.
         for (first, code), stop in zip(tables.ranges, stops, strict=True):
             self._spans[code].append(range(first, stop))
+        self._kinds = _plain_kinds(spec, tables)
         self.sets: dict[tuple[int, ...], str] = {}
         self.runs: dict[tuple[tuple[int, int], ...], str] = {}
 
@@ -62,10 +83,18 @@ class _Writer:
         members = tuple(int(code in codes or code in tested) for code in range(self._tables.width))
         return f"{self.sets.setdefault(members, f'set{len(self.sets) + 1}')}[CODE]"
 
+    def _cases(self, codes: list[int]) -> str | None:
+        spans = self._characters(codes)
+        if sum(map(len, spans)) > _MOST_CASES:
+            return None
+        return " ".join(f"case {_character(point)}:" for span in spans for point in span)
+
     def _run(self, codes: list[int]) -> str | None:
         """The ranges with the most printable characters, less 0 and 255, as in runs.c."""
         spans = [range(max(s.start, 1), min(s.stop, 255)) for s in self._characters(codes)]
         spans.sort(key=lambda s: -len(range(max(s.start, 32), min(s.stop, 127))))
+        if len(spans) == 1 and ord(" ") not in spans[0]:
+            return None  # Digits, whose runs are too short to gain.
         if not (chosen := [(s[0], s[-1]) for s in spans if s][:_RANGES]):
             return None
         ranges = tuple(chosen + chosen[-1:] * (_RANGES - len(chosen)))
@@ -78,26 +107,28 @@ class _Writer:
             targets[target].append(code)
         targets.pop(0, None)
         tested: list[int] = []
-        yield "READ;"
+        takes_nul = bool(self._tables.moves[state][self._tables.ranges[0][1]])
+        read = "STOP_AT_THE_END; READ;" if takes_nul else "READ;"
+        yield from [read] if targets else []
         if own := targets.pop(state, None):
             run = self._run(own)
             yield f"while ({self._test(own, [])}) {{"
-            yield f"    i = skip_run(&{run}, data, width, i + 1, stop);" if run else "    i++;"
-            yield "    READ;"
+            yield f"    PASS({run});" if run else "    t->at++;"
+            yield f"    {read}"
             yield "}"
             tested += own
         if len(targets) > _MOST_TESTS:
-            yield "switch (CODE) {"
-            for target, codes in targets.items():
-                for _, some in groupby(enumerate(codes), lambda pair: pair[0] // 10):
-                    yield " ".join(f"case {code}:" for _, code in some)
-                yield f"    GO({target});"
+            yield "switch (c) {"
+            for target, codes in list(targets.items()):
+                if cases := self._cases(codes):
+                    yield f"{cases} GO({target});"
+                    tested += targets.pop(target)
             yield "}"
-        else:
-            for target, codes in sorted(targets.items(), key=lambda pair: len(pair[1])):
-                yield f"if ({self._test(codes, tested)}) GO({target});"
-                tested += codes
-        yield f"END({state});"
+        for target, codes in sorted(targets.items(), key=lambda pair: len(pair[1])):
+            yield f"if ({self._test(codes, tested)}) GO({target});"
+            tested += codes
+        kind = self._kinds[state]
+        yield {_OTHER: f"END({state});", _SKIP: "SKIP;"}.get(kind, f"TOKEN({kind});")
 
     def remark(self, state: int) -> str:
         rules, accept = self._spec.rules, self._tables.accepts[state]
@@ -111,7 +142,7 @@ class _Writer:
 def direct_source(spec: Spec, tables: Tables) -> str | None:
     """The text of direct.h, or None where the compiler would take too long, or nothing scans."""
     starts = sorted({state for row in tables.starts[: spec.end_entry(0)] for state in row} - {0})
-    states = sorted(flood(starts, tables.moves.__getitem__) - {0})
+    states = sorted(flood(starts, lambda state: tables.moves[state][:-1]) - {0})
     if (
         spec.recognizer
         or not 0 < sum(len(set(tables.moves[s])) for s in states) <= limits.DIRECT_MOVES
@@ -120,9 +151,10 @@ def direct_source(spec: Spec, tables: Tables) -> str | None:
     writer = _Writer(spec, tables)
     return render(
         "direct.h.jinja",
-        fingerprint=f"0x{fingerprint(tables):016X}u",
+        fingerprint=f"0x{fingerprint(spec, tables):016X}u",
         width=tables.width,
         starts=starts,
+        looks_behind=_looks_behind(tables),
         states=[(state, writer.remark(state), list(writer.state(state))) for state in states],
         sets={name: "".join(map(str, members)) for members, name in writer.sets.items()},
         runs={

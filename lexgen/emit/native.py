@@ -18,7 +18,9 @@ _SETUP = """
 import sys
 from setuptools import Extension, setup
 name = sys.argv.pop(1)
-setup(name="loop", py_modules=[], ext_modules=[Extension(name, [name + ".c"])])
+options = [] if sys.platform == "win32" else ["-g0"]  # Debugging data takes a third of the time.
+loop = Extension(name, [name + ".c"], extra_compile_args=options)
+setup(name="loop", py_modules=[], ext_modules=[loop])
 """
 
 

@@ -9,7 +9,8 @@
 #include <sys/mman.h>
 #endif
 
-enum { BULK = 1 << 16, HUGE_PAGE = 1 << 21 }; /* Tokens are found so many at a time. */
+enum { BULK = 1 << 16 }; /* Tokens are found so many at a time. */
+enum { LEAST_ROOM = 1 << 12, HUGE_PAGE = 1 << 21 };
 
 typedef struct {
     PyObject_VAR_HEAD
@@ -66,20 +67,21 @@ INTERNAL PyObject *fill(Scan *s, PyObject *arguments)
     }
     while (!s->stopped) {
         Py_ssize_t size = Py_SIZE(arrays[0]), left = s->matcher->stop - s->position;
-        int count = (int)Py_MIN(Py_MIN(BULK, size + 4096), left + 1);
         /* The rest of the text is likely to be as dense as what has been read. */
         double likely = (double)size * Py_MIN(1.125 * left / (s->position + 1), 256);
+        Py_ssize_t room = BULK;
         for (int at = 0; at < 3; at++) {
-            if (arrays[at]->allocated < size + count
+            if (arrays[at]->allocated == size
                 && reserve(arrays[at],
-                           size + count + Py_MIN(left, (Py_ssize_t)likely + size / 8))) {
+                           size + 1 + Py_MIN(left, LEAST_ROOM + (Py_ssize_t)likely + size / 8))) {
                 return NULL;
             }
+            room = Py_MIN(room, arrays[at]->allocated - size);
         }
         Columns out = {arrays[0]->items + size, (uint32_t *)arrays[1]->items + size,
                        (uint32_t *)arrays[2]->items + size, NULL};
         s->matcher->released = PyEval_SaveThread();
-        count = find(s, out, count);
+        int count = find(s, out, (int)room);
         PyEval_RestoreThread(s->matcher->released);
         s->matcher->released = NULL;
         for (int at = 0; at < 3; at++) {

@@ -3,9 +3,9 @@
 #ifndef LEXGEN_DIRECT_H
 #define LEXGEN_DIRECT_H
 
-#include "walk.h"
+#include "stretch.h"
 
 #define FINGERPRINT 0 /* Of the tables that it fits. None have this one. */
-#define walk_directly walk
+#define walk_directly(t, width, entry) NULL
 
 #endif

@@ -164,6 +164,11 @@ SPECIALISED int step(Scan *s, Match match, Detail *detail)
     return failed ? m->loop->own_kinds[KIND_ERROR] : skip && !s->skipped ? DROPPED : rule->kind;
 }
 
+static inline int situation_of(const Scan *s)
+{
+    return s->start < s->position ? AFTER_MORE : s->skipped + (s->in_line ? 0 : AT_LINE_START);
+}
+
 /* Take tokens that end where their last character matched and at most change the mode, up to one
  * that is otherwise. That one's match is given if it ends so too. */
 SPECIALISED int take_plain(Scan *s, int width, int is_direct, Columns out, int count, int capacity,
@@ -172,39 +177,33 @@ SPECIALISED int take_plain(Scan *s, int width, int is_direct, Columns out, int c
     const Loop *loop = s->matcher->loop;
     const void *data = s->matcher->block->view.data;
     const Py_ssize_t stop = Py_MIN(s->matcher->stop, s->position + REACH);
-    const int situation =
-        s->start < s->position ? AFTER_MORE : s->skipped + (s->in_line ? 0 : AT_LINE_START);
-    Py_ssize_t start = s->position, at = start;
-    const Row *first = first_row(loop, data, width, entry_now(s), at), *row;
-    while (LIKELY(row = is_direct ? walk_directly(loop, data, width, first, &at, stop)
-                                  : walk(loop, data, width, first, &at, stop))) {
+    const int situation = situation_of(s);
+    Stretch t = {loop, data, s->position, s->position, stop, out, count, capacity};
+    const Row *first = first_row(loop, data, width, entry_now(s), t.at), *row;
+    while (LIKELY(row = is_direct ? walk_directly(&t, width, (int)s->mode)
+                                  : walk(loop, data, width, first, &t.at, stop))) {
         int yields = row->yields[situation];
         if (!LIKELY(yields < CHANGES_MODE)) {
             if (yields == NOT_PLAIN
-                || !can_change_modes(s, &loop->rules[row->accept], at == start)) {
-                *other = (Match){at, at, row->accept < loop->rule_count ? row->accept : 0, 0};
+                || !can_change_modes(s, &loop->rules[row->accept], t.at == t.start)) {
+                *other = (Match){t.at, t.at, row->accept < loop->rule_count ? row->accept : 0, 0};
                 break;
             }
-            change_modes(s, &loop->rules[row->accept], start, at);
-            first = first_row(loop, data, width, (int)s->mode, at);
+            change_modes(s, &loop->rules[row->accept], t.start, t.at);
+            first = first_row(loop, data, width, (int)s->mode, t.at);
             yields -= CHANGES_MODE;
         } else if (!LIKELY(!loop->looks_behind)) {
-            first = first_row(loop, data, width, (int)s->mode, at);
+            first = first_row(loop, data, width, (int)s->mode, t.at);
         }
-        out.kinds[count] = row->kind;
-        out.starts[count] = (uint32_t)start;
-        out.ends[count] = (uint32_t)at;
-        start = at;
-        count += yields;
-        if (count == capacity) {
+        if (!end_token(&t, row->kind, yields)) {
             break;
         }
     }
-    s->matcher->steps += at - s->position;
-    if (start > s->position) {
-        s->start = s->position = start;
+    s->matcher->steps += t.at - s->position;
+    if (t.start > s->position) {
+        s->start = s->position = t.start;
     }
-    return count;
+    return t.count;
 }
 
 /* Each of these is a function of its own, so that its loop has all the registers. */
@@ -227,12 +226,14 @@ INTERNAL int find(Scan *s, Columns out, int capacity)
 {
     static TakePlain *const loops[][3] = {{take_1, take_2, take_4},
                                           {take_directly_1, take_directly_2, take_directly_4}};
-    TakePlain *take = loops[s->matcher->loop->is_direct][s->matcher->block->view.width / 2];
+    const int is_direct = s->matcher->loop->is_direct, width = s->matcher->block->view.width;
     int count = 0;
     const Py_ssize_t reach = s->position + REACH;
     s->matcher->interrupted = 0;
     for (int steps = 0; count < capacity && !s->stopped && steps < STEPS && s->position < reach;
          steps++) {
+        /* A direct walk knows only the usual situation. */
+        TakePlain *take = loops[is_direct && !situation_of(s)][width / 2];
         Match match = {0, 0, 0, 0};
         Detail detail = {-1, 0, 0, 0};
         if (s->position >= s->matcher->memo_end

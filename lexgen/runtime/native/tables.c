@@ -260,7 +260,7 @@ static int link_each(const Loop *loop, PyObject *by_state,
     return 0;
 }
 
-/* FNV-1a over all that `walk` goes by, as emit/direct.py computes it. */
+/* FNV-1a over all that a direct walk has built in, as emit/direct.py computes it. */
 static uint64_t fingerprint(const Loop *loop)
 {
     const uint64_t prime = 0x100000001B3u;
@@ -271,9 +271,12 @@ static uint64_t fingerprint(const Loop *loop)
         }
     }
     hash = ((hash ^ (uint64_t)loop->states) * prime ^ (uint64_t)loop->end_code) * prime;
+    hash = (hash ^ (uint64_t)loop->looks_behind) * prime;
     for (int state = 0; state < loop->states; state++) {
+        const Row *row = row_of(loop, state);
+        hash = (hash ^ (uint64_t)(row->yields[0] == 1 ? row->kind + 2 : !row->yields[0])) * prime;
         for (int code = 0; code <= loop->end_code; code++) {
-            const Row *next = row_of(loop, state)->next[code];
+            const Row *next = row->next[code];
             hash = (hash ^ (uint64_t)(next ? next->state : 0)) * prime;
         }
     }
