@@ -1434,14 +1434,15 @@ def _unpickle(
 
 # ---- The stack of modes
 
-class _Frame(NamedTuple):
+class _Frame:
     """A mode to return to. Frames never change, so copies of a scanner can share them."""
 
-    mode: int
-    start: int  # Of the token that pushed.
-    end: int
-    depth: int  # Counted from 1.
-    below: _Frame | None
+    __slots__ = ("below", "depth", "end", "mode", "start")
+
+    def __init__(self, mode: int, start: int, end: int, below: _Frame | None) -> None:
+        self.mode, self.below = mode, below
+        self.start, self.end = start, end  # Of the token that pushed.
+        self.depth: int = below.depth + 1 if below else 1
 
 
 def _depth(stack: _Frame | None) -> int:
@@ -1517,10 +1518,10 @@ def _do_goto(effect: _Effect, mode: int) -> None:
 
 @_action
 def _do_push(effect: _Effect, mode: int) -> None:
-    buffer, depth = effect.lexer.buffer, _depth(effect.stack) + 1
-    if depth > _MAX_DEPTH:
+    buffer = effect.lexer.buffer
+    if _depth(effect.stack) == _MAX_DEPTH:
         raise buffer.error(f"modes nest deeper than the limit of {_MAX_DEPTH:,}")
-    effect.stack = _Frame(effect.mode, buffer.start, effect.end, depth, effect.stack)
+    effect.stack = _Frame(effect.mode, buffer.start, effect.end, effect.stack)
     effect.mode = mode
 
 
@@ -1557,12 +1558,14 @@ def _widths(blanks: str) -> list[int]:
     return widths
 
 
-class _Level(NamedTuple):
+class _Level:
     """An open level. Levels never change, so copies of a scanner can share them."""
 
-    width: int
-    closer: str  # The kind of the token that closes it, if any.
-    below: _Level | None
+    __slots__ = ("below", "closer", "width")
+
+    def __init__(self, width: int, closer: str, below: _Level | None) -> None:
+        self.width, self.below = width, below
+        self.closer = closer  # The kind of the token that closes it, if any.
 
 
 class _Indenter:
@@ -1631,9 +1634,8 @@ class _Indenter:
                 message = f"an indentation of {width} matches no enclosing level"
                 yield _token("ERROR", block, at, at, message)
             elif width > self.top.width:
-                self.top = _Level(
-                    width + 1, "ERROR", self.top
-                )  # So the error is part of the state.
+                # So the error is part of the state.
+                self.top = _Level(width + 1, "ERROR", self.top)
             if closer == "DEDENT":
                 yield _token("DEDENT", block, at, at)
         self.in_line = True
@@ -1659,21 +1661,26 @@ class _Indenter:
         self.in_line, self.margin = False, width
         return True
 
-    def begin_line_fast(self, block: _Block, at: int) -> Iterable[Token] | None:
-        """For the fast path: `begin_line`, or None if that might be an error."""
-        level = self.top
-        if self.margin == level.width:
-            self.in_line = True
-            return ()
-        while self.margin < level.width and level.closer == "DEDENT" and level.below:
-            level = level.below
-        is_sound = self.margin > self.top.width or self.margin == level.width
-        return self.begin_line(block, at) if is_sound else None
+    def begin_line_fast(self) -> Kind | None:
+        """For the fast path: the kind of the next token of `begin_line`, if any.
 
-    def resume(self, in_line: bool, margin: int, opened: list[int]) -> None:
-        """Go on from where the compiled loop has got, which has opened levels of these widths."""
-        self.in_line, self.margin = in_line, margin
-        for width in opened:
+        Where there might be an error, the line is not begun.
+        """
+        top, width = self.top, self.margin
+        if width == top.width:
+            self.in_line = True
+        elif width > top.width:
+            self.top = _Level(width, "DEDENT", top)
+            return "INDENT"
+        elif top.closer == "DEDENT" and top.below and width <= top.below.width:
+            self.top = top.below
+            return "DEDENT"
+        return None
+
+    def resume(self, cursor: _Cursor) -> None:
+        """Go on from where the compiled loop has got."""
+        self.in_line, self.margin = bool(cursor.in_line), cursor.margin
+        for width in cursor.take_levels():
             self.top = _Level(width, "DEDENT", self.top)
 
 
@@ -1811,7 +1818,8 @@ class _Lexer:
 
     def finish(self) -> Iterator[_Batch | None]:
         """Deal with what the end of the input has left open."""
-        self.join_chunks()
+        if self.buffer.chunks:
+            self.join_chunks()
         buffer, block, size = self.buffer, self.buffer.block, self.buffer.size
         if buffer.start < size:
             rule, at, skip = self.last_piece
@@ -2086,18 +2094,18 @@ def _fast_path(lexer: _Lexer, window: _Window) -> Iterator[Token]:
                 break
             skip, column = skip or column != in_line, line_start
         elif column != in_line and not skip:
-            if (layout := indenter.begin_line_fast(block, base + start)) is None:
-                break
-            if layout:
+            while layout := indenter.begin_line_fast():
                 buffer.start = lexer.position = base + start
-                yield from layout
+                token = next(unfilled)
+                token.kind, token.text, token._at, token._block = layout, _EMPTY, start, block
+                yield token
+            if not indenter.in_line:
+                break
             column = in_line
         if change:
             word, mode = change
             if word == "push":
-                depth = stack.depth + 1 if stack else 1
-                frame = (lexer.mode, base + start, base + end, depth, stack)
-                lexer.stack = tuple.__new__(_Frame, frame)
+                lexer.stack = _Frame(lexer.mode, base + start, base + end, stack)
             elif stack and word == "pop":
                 mode, lexer.stack = stack.mode, stack.below
             lexer.mode, first = mode, firsts[mode][_END]
@@ -2160,12 +2168,12 @@ if TYPE_CHECKING:
 
 def _new_cursor(matcher: _CompiledMatcher, lexer: _Lexer) -> _Cursor:
     buffer, indenter = lexer.buffer, lexer.indenter
-    start = _CursorStart(
+    fields = (
         lexer.position, buffer.size, buffer.final, buffer.limit, lexer.strict, lexer.skipped,
         lexer.matcher.keeps_memo, lexer.mode, _MAX_DEPTH - _depth(lexer.stack),
         indenter.in_line, indenter.margin, indenter.level,
     )  # fmt: skip
-    return matcher.cursor(start)
+    return matcher.cursor(tuple.__new__(_CursorStart, fields))  # Its constructor is slow.
 
 
 def _catch_up(lexer: _Lexer, cursor: _Cursor) -> None:
@@ -2173,8 +2181,8 @@ def _catch_up(lexer: _Lexer, cursor: _Cursor) -> None:
     base, lexer.mode = lexer.buffer.block.base, cursor.mode
     lexer.buffer.start, lexer.position = base + cursor.start, base + cursor.position
     for mode, start, end in cursor.take_modes():
-        lexer.stack = _Frame(mode, start, end, _depth(lexer.stack) + 1, lexer.stack)
-    lexer.indenter.resume(bool(cursor.in_line), cursor.margin, cursor.take_levels())
+        lexer.stack = _Frame(mode, start, end, lexer.stack)
+    lexer.indenter.resume(cursor)
 
 
 # ---- Takes turns between a fast path and the slow one
@@ -2221,8 +2229,9 @@ class _Driver:
             block = buffer.block
             if memo.end <= lexer.position == buffer.start < block.base + len(block.text):
                 yield self.fast_turn()
-                self.sync()
-                self.cursor = None
+                if self.cursor is not None:
+                    _catch_up(lexer, self.cursor)
+                    self.cursor = None
             at_end = buffer.final and lexer.position == buffer.size and not _HAS_EMPTY_MATCHES
             goes_on = not at_end and (yield from lexer.step())
             if not (goes_on or (_HAS_END_RULES and (yield from lexer.close_mode()))):

@@ -81,10 +81,10 @@ def _do_goto(effect: _Effect, mode: int) -> None:
 
 @_action
 def _do_push(effect: _Effect, mode: int) -> None:
-    buffer, depth = effect.lexer.buffer, _depth(effect.stack) + 1
-    if depth > _MAX_DEPTH:
+    buffer = effect.lexer.buffer
+    if _depth(effect.stack) == _MAX_DEPTH:
         raise buffer.error(f"modes nest deeper than the limit of {_MAX_DEPTH:,}")
-    effect.stack = _Frame(effect.mode, buffer.start, effect.end, depth, effect.stack)
+    effect.stack = _Frame(effect.mode, buffer.start, effect.end, effect.stack)
     effect.mode = mode
 
 

@@ -54,12 +54,12 @@ if TYPE_CHECKING:
 
 def _new_cursor(matcher: _CompiledMatcher, lexer: _Lexer) -> _Cursor:
     buffer, indenter = lexer.buffer, lexer.indenter
-    start = _CursorStart(
+    fields = (
         lexer.position, buffer.size, buffer.final, buffer.limit, lexer.strict, lexer.skipped,
         lexer.matcher.keeps_memo, lexer.mode, _MAX_DEPTH - _depth(lexer.stack),
         indenter.in_line, indenter.margin, indenter.level,
     )  # fmt: skip
-    return matcher.cursor(start)
+    return matcher.cursor(tuple.__new__(_CursorStart, fields))  # Its constructor is slow.
 
 
 def _catch_up(lexer: _Lexer, cursor: _Cursor) -> None:
@@ -67,5 +67,5 @@ def _catch_up(lexer: _Lexer, cursor: _Cursor) -> None:
     base, lexer.mode = lexer.buffer.block.base, cursor.mode
     lexer.buffer.start, lexer.position = base + cursor.start, base + cursor.position
     for mode, start, end in cursor.take_modes():
-        lexer.stack = _Frame(mode, start, end, _depth(lexer.stack) + 1, lexer.stack)
-    lexer.indenter.resume(bool(cursor.in_line), cursor.margin, cursor.take_levels())
+        lexer.stack = _Frame(mode, start, end, lexer.stack)
+    lexer.indenter.resume(cursor)

@@ -59,8 +59,9 @@ class _Driver:
             block = buffer.block
             if memo.end <= lexer.position == buffer.start < block.base + len(block.text):
                 yield self.fast_turn()
-                self.sync()
-                self.cursor = None
+                if self.cursor is not None:
+                    _catch_up(lexer, self.cursor)
+                    self.cursor = None
             at_end = buffer.final and lexer.position == buffer.size and not _HAS_EMPTY_MATCHES
             goes_on = not at_end and (yield from lexer.step())
             if not (goes_on or (_HAS_END_RULES and (yield from lexer.close_mode()))):

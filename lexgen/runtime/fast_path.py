@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import repeat, starmap
 from typing import Any, cast
 
+from lexgen.runtime.block import _EMPTY
 from lexgen.runtime.buffer import _Buffer
 from lexgen.runtime.dfa import _ACCEPTS, _ACCEPTS_BY_NEXT, _MOVES, _STARTS, _WIDE
 from lexgen.runtime.matcher import _LOOKS_BEHIND, _STRIDE, _Match
@@ -196,18 +197,18 @@ def _fast_path(lexer: _Lexer, window: _Window) -> Iterator[Token]:
                 break
             skip, column = skip or column != in_line, line_start
         elif column != in_line and not skip:
-            if (layout := indenter.begin_line_fast(block, base + start)) is None:
-                break
-            if layout:
+            while layout := indenter.begin_line_fast():
                 buffer.start = lexer.position = base + start
-                yield from layout
+                token = next(unfilled)
+                token.kind, token.text, token._at, token._block = layout, _EMPTY, start, block
+                yield token
+            if not indenter.in_line:
+                break
             column = in_line
         if change:
             word, mode = change
             if word == "push":
-                depth = stack.depth + 1 if stack else 1
-                frame = (lexer.mode, base + start, base + end, depth, stack)
-                lexer.stack = tuple.__new__(_Frame, frame)
+                lexer.stack = _Frame(lexer.mode, base + start, base + end, stack)
             elif stack and word == "pop":
                 mode, lexer.stack = stack.mode, stack.below
             lexer.mode, first = mode, firsts[mode][_END]

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 from lexgen.runtime.actions import _Effect
 from lexgen.runtime.block import _Block
 from lexgen.runtime.buffer import _Buffer
 from lexgen.runtime.matcher import _STRIDE
-from lexgen.runtime.tables import _NEWLINE
+from lexgen.runtime.tables import _NEWLINE, Kind
 from lexgen.runtime.text_str import _as_str, _as_text, _Text
 from lexgen.runtime.tokens import Token, _token
+
+if TYPE_CHECKING:
+    from lexgen.runtime.compiled_path import _Cursor
 
 _SPACE, _BLANKS, _UNMEASURED = _as_text(" "), _as_text(" \t\f"), -1
 
@@ -34,12 +37,14 @@ def _widths(blanks: str) -> list[int]:
     return widths
 
 
-class _Level(NamedTuple):
+class _Level:
     """An open level. Levels never change, so copies of a scanner can share them."""
 
-    width: int
-    closer: str  # The kind of the token that closes it, if any.
-    below: _Level | None
+    __slots__ = ("below", "closer", "width")
+
+    def __init__(self, width: int, closer: str, below: _Level | None) -> None:
+        self.width, self.below = width, below
+        self.closer = closer  # The kind of the token that closes it, if any.
 
 
 class _Indenter:
@@ -108,9 +113,8 @@ class _Indenter:
                 message = f"an indentation of {width} matches no enclosing level"
                 yield _token("ERROR", block, at, at, message)
             elif width > self.top.width:
-                self.top = _Level(
-                    width + 1, "ERROR", self.top
-                )  # So the error is part of the state.
+                # So the error is part of the state.
+                self.top = _Level(width + 1, "ERROR", self.top)
             if closer == "DEDENT":
                 yield _token("DEDENT", block, at, at)
         self.in_line = True
@@ -136,19 +140,24 @@ class _Indenter:
         self.in_line, self.margin = False, width
         return True
 
-    def begin_line_fast(self, block: _Block, at: int) -> Iterable[Token] | None:
-        """For the fast path: `begin_line`, or None if that might be an error."""
-        level = self.top
-        if self.margin == level.width:
-            self.in_line = True
-            return ()
-        while self.margin < level.width and level.closer == "DEDENT" and level.below:
-            level = level.below
-        is_sound = self.margin > self.top.width or self.margin == level.width
-        return self.begin_line(block, at) if is_sound else None
+    def begin_line_fast(self) -> Kind | None:
+        """For the fast path: the kind of the next token of `begin_line`, if any.
 
-    def resume(self, in_line: bool, margin: int, opened: list[int]) -> None:
-        """Go on from where the compiled loop has got, which has opened levels of these widths."""
-        self.in_line, self.margin = in_line, margin
-        for width in opened:
+        Where there might be an error, the line is not begun.
+        """
+        top, width = self.top, self.margin
+        if width == top.width:
+            self.in_line = True
+        elif width > top.width:
+            self.top = _Level(width, "DEDENT", top)
+            return "INDENT"
+        elif top.closer == "DEDENT" and top.below and width <= top.below.width:
+            self.top = top.below
+            return "DEDENT"
+        return None
+
+    def resume(self, cursor: _Cursor) -> None:
+        """Go on from where the compiled loop has got."""
+        self.in_line, self.margin = bool(cursor.in_line), cursor.margin
+        for width in cursor.take_levels():
             self.top = _Level(width, "DEDENT", self.top)

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
 
-
-class _Frame(NamedTuple):
+class _Frame:
     """A mode to return to. Frames never change, so copies of a scanner can share them."""
 
-    mode: int
-    start: int  # Of the token that pushed.
-    end: int
-    depth: int  # Counted from 1.
-    below: _Frame | None
+    __slots__ = ("below", "depth", "end", "mode", "start")
+
+    def __init__(self, mode: int, start: int, end: int, below: _Frame | None) -> None:
+        self.mode, self.below = mode, below
+        self.start, self.end = start, end  # Of the token that pushed.
+        self.depth: int = below.depth + 1 if below else 1
 
 
 def _depth(stack: _Frame | None) -> int:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from lexgen.runtime.actions import _Effect
-from lexgen.runtime.block import _Block
 from lexgen.runtime.buffer import _Buffer
+from lexgen.runtime.tables import Kind
 from lexgen.runtime.text_str import _Text
 from lexgen.runtime.tokens import Token
 
@@ -31,8 +31,8 @@ class _Indenter:
     def end_line_fast(self, text: _Text, start: int, end: int, last: int) -> bool:
         return False
 
-    def begin_line_fast(self, block: _Block, at: int) -> Iterable[Token] | None:
+    def begin_line_fast(self) -> Kind | None:
         return None
 
-    def resume(self, in_line: bool, margin: int, opened: list[int]) -> None:
+    def resume(self, cursor: object) -> None:
         pass

@@ -150,7 +150,8 @@ class _Lexer:
 
     def finish(self) -> Iterator[_Batch | None]:
         """Deal with what the end of the input has left open."""
-        self.join_chunks()
+        if self.buffer.chunks:
+            self.join_chunks()
         buffer, block, size = self.buffer, self.buffer.block, self.buffer.size
         if buffer.start < size:
             rule, at, skip = self.last_piece
