@@ -28,23 +28,7 @@ from lexgen.adapters import sly as for_sly
 from lexgen.matching.rule_sets import rule_set
 
 _LANGUAGES = ["python", "c", "cpp", "java", "ruby", "bash"]
-_KEYWORDS = [
-    "select",
-    "from",
-    "where",
-    "and",
-    "or",
-    "not",
-    "as",
-    "sum",
-    "order",
-    "group",
-    "by",
-    "join",
-    "on",
-    "insert",
-    "update",
-]
+_KEYWORDS = "select from where and or not as sum order group by join on insert update".split()  # noqa: SIM905
 
 
 class Job(NamedTuple):

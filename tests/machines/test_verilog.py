@@ -71,6 +71,14 @@ def test_simulation(tmp_path, name):
     assert_simulates(MACHINES[name](), tmp_path / f"{name}.v")
 
 
+@pytest.mark.skipif(not shutil.which("iverilog"), reason="Icarus Verilog is not installed")
+@pytest.mark.parametrize("name", ["sequence", "priority", "bit", "wire"])
+def test_a_module_is_not_named_by_a_keyword_of_systemverilog(tmp_path, name):
+    read("parity").write(path := tmp_path / f"{name}.v")
+    command = ["iverilog", "-g2012", "-o", tmp_path / "program", path]
+    assert subprocess.run(command, capture_output=True, text=True).stderr == ""
+
+
 def test_inputs_are_merged_and_states_named(tmp_path):
     from_text(".i 4\n.o 1\n1--0 idle idle 1", ".kiss2").write(tmp_path / "m.v")
     assert "4'b1??0: begin next_state = S_IDLE; y = 1'b1; end" in (tmp_path / "m.v").read_text()
