@@ -1,6 +1,7 @@
 """`install`, with each library's own matching as the oracle."""
 
 import importlib.util
+import inspect
 import io
 import logging
 import re
@@ -262,3 +263,9 @@ def test_the_plugins_refuse_a_standalone_parser():
     exec(source.getvalue(), names := {"__name__": __name__})
     with pytest.raises(TypeError, match="standalone parser"):
         names["Lark_StandAlone"](_plugins=adapters.lark.plugins)
+
+
+def test_lex_shows_the_signature_of_ply():
+    from ply.lex import lex
+
+    assert inspect.signature(lexgen.adapters.ply.lex) == inspect.signature(lex)

@@ -1,6 +1,7 @@
 """`lex`, for a program that imports the adapter in the place of `ply.lex`."""
 
 import sys
+from functools import wraps
 from typing import Any
 
 import ply.lex
@@ -15,6 +16,7 @@ RuleLexer = type(
 )
 
 
+@wraps(_LEX, assigned=(), updated=())  # For its signature, which differs between copies of PLY.
 def lex(*arguments: Any, **options: Any) -> Any:
     """`ply.lex.lex`, with the same rules and the same tokens, but matched by lexgen's automaton."""
     # Given no module, PLY takes the rules from its caller's frame, and only `eval` can make a frame
