@@ -293,8 +293,7 @@ _T = TypeVar("_T")
 if TYPE_CHECKING:
 
     class _Loop(Protocol):
-        """What C makes of the tables. lexgen's `border.h` defines all that passes between the
-        two."""
+        """What C makes of the tables. lexgen's `border.h` names all that passes to it."""
 
         Block: type
 
@@ -350,9 +349,8 @@ NATIVE: bool = _LOOP is not None  # Whether the compiled loop is in use.
 # ---- Captures, found by backtracking with a memo, and so in linear time
 
 _Slots = dict[int, int]  # Their offsets. Slot 2n is where capture n starts, and 2n + 1 its end.
-_Tried = dict[
-    tuple[int, int], Optional[_Slots]
-]  # By state and offset, what a path from there sets.
+# By state and offset, what a path from there sets.
+_Tried = dict[tuple[int, int], Optional[_Slots]]
 # A state, its offset, the slots set on the way into it, and the step before.
 _Trail = tuple[int, int, _Slots, Optional["_Trail"]]
 

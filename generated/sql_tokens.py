@@ -455,8 +455,7 @@ _T = TypeVar("_T")
 if TYPE_CHECKING:
 
     class _Loop(Protocol):
-        """What C makes of the tables. lexgen's `border.h` defines all that passes between the
-        two."""
+        """What C makes of the tables. lexgen's `border.h` names all that passes to it."""
 
         Block: type
 
@@ -512,9 +511,8 @@ NATIVE: bool = _LOOP is not None  # Whether the compiled loop is in use.
 # ---- Captures, found by backtracking with a memo, and so in linear time
 
 _Slots = dict[int, int]  # Their offsets. Slot 2n is where capture n starts, and 2n + 1 its end.
-_Tried = dict[
-    tuple[int, int], Optional[_Slots]
-]  # By state and offset, what a path from there sets.
+# By state and offset, what a path from there sets.
+_Tried = dict[tuple[int, int], Optional[_Slots]]
 # A state, its offset, the slots set on the way into it, and the step before.
 _Trail = tuple[int, int, _Slots, Optional["_Trail"]]
 
@@ -1695,10 +1693,8 @@ class _Window:
         self.block, self.origin = buffer.block, buffer.start - buffer.block.base
         text = self.block.text[self.origin : self.origin + min(self.size, buffer.limit)]
         self.offsets = range(buffer.start, buffer.start + len(text))
-        codes, ending = (
-            _classify(text),
-            [_END] * (buffer.final and self.offsets.stop == buffer.size),
-        )
+        codes = _classify(text)
+        ending = [_END] * (buffer.final and self.offsets.stop == buffer.size)
         self.codes: Sequence[int] = [*codes, *ending] if _WIDE else bytes(codes) + bytes(ending)
         self.marked: dict[bytes, bytes] = {}
         self.attempts: dict[object, _Match | None] = {}
@@ -1707,8 +1703,7 @@ class _Window:
         return self.block is buffer.block and buffer.start in self.offsets
 
     def attempt(self, mode: int, start: int, stop: int) -> _Match | None:
-        """One that has read the codes from `start` through `stop`. Its offsets count from 1
-        there."""
+        """One that has read the codes from `start` through `stop`, with `start` as offset 1."""
         if not start:
             return None
         codes = self.codes[start - 1 : stop + 1]
@@ -1829,13 +1824,8 @@ def _fast_path(lexer: _Lexer, window: _Window) -> Iterator[Token]:
                 at = _end_of_error(lexer.mode, codes, at)
             if not at or at + origin >= last:
                 break
-            yield _token(
-                "ERROR",
-                block,
-                base + start,
-                base + origin + at,
-                (0, base + start, base + start + stop - 1, state),
-            )
+            failure = (0, base + start, base + start + stop - 1, state)
+            yield _token("ERROR", block, base + start, base + origin + at, failure)
             start = origin + at
             row = (firsts[lexer.mode][codes[at - 1]] if looks_behind else first)[codes[at]]
             seek(at + 1)
@@ -2180,8 +2170,7 @@ class Scanner:
     _position: int
     _stopped: bool  # At the end, or by a LexError.
     _tokens: Iterator[Token]
-    # For `peek`, a copy of the scanner runs beside this one, so that this one's state never
-    # changes.
+    # For `peek`, a copy of the scanner runs beside this one, whose state so never changes.
     _ahead: Iterator[Token]
     _lead: int  # How many more tokens the copy has given. If it is far behind, it is made anew.
     _peeked: Token | None

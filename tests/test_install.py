@@ -268,4 +268,4 @@ def test_the_plugins_refuse_a_standalone_parser():
 def test_lex_shows_the_signature_of_ply():
     from ply.lex import lex
 
-    assert inspect.signature(for_ply.lex) == inspect.signature(lex)
+    assert inspect.signature(adapters.ply.lex) == inspect.signature(lex)

@@ -20,8 +20,7 @@ RuleLexer = type(
 def lex(*arguments: Any, **options: Any) -> Any:
     """`ply.lex.lex`, with the same rules and the same tokens, but matched by lexgen's automaton."""
     # Given no module, PLY takes the rules from its caller's frame, and only `eval` can make a frame
-    # with the names of ours. As a module they would be sorted, and rules that tie would swap
-    # places.
+    # with the names of ours. In a module they would be sorted, and rules that tie would swap.
     caller = sys._getframe(1)
     names = {**caller.f_globals, **caller.f_locals, "_call": (_LEX, arguments, options)}
     lexer = eval("_call[0](*_call[1], **_call[2])", names)

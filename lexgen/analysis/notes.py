@@ -28,21 +28,18 @@ def notes(subject: Subject) -> Iterator[Diagnostic]:
 
 def _slow_rules(subject: Subject) -> Iterator[Diagnostic]:
     for rule in subject.spec.rules:
+        leaves = f"{rule.kind} leaves the compiled loop for Python, because of"
         if rule.action.until:
-            cause, hint = "until", "where the closer is a fixed text, a lazy repeat can find it"
+            message, hint = f"{leaves} until", "a lazy repeat can find a closer that is fixed"
         elif len(rule.action.changes) > _MOST_CHANGES:
-            cause, hint = "so many changes of mode", f"the loop makes up to {_MOST_CHANGES}"
+            message, hint = f"{leaves} its changes of mode", f"the loop makes up to {_MOST_CHANGES}"
         elif {"capture", "lookaround"} <= rule.pattern.facts.features.keys():
             message = f"the captures of {rule.kind} are found in Python, because of its lookaround"
-            hint = "that matters only if you ask for many; one character of lookaround is quick"
-            yield subject.diagnostic("note", "slow-rule", message, rule.offset, hint)
-            continue
+            hint = "one character of lookaround is quick"
         else:
             continue
-        message = f"{rule.kind} leaves the compiled loop for Python, because of {cause}"
-        yield subject.diagnostic(
-            "note", "slow-rule", message, rule.offset, f"that matters only if it is common; {hint}"
-        )
+        hint = f"that matters only if it is common; {hint}"
+        yield subject.diagnostic("note", "slow-rule", message, rule.offset, hint)
 
 
 def _overlaps(subject: Subject) -> Iterator[Diagnostic]:

@@ -49,8 +49,7 @@ def read_set(token: Token, notes: list[str]) -> Class:
 
 
 def both_cases(members: Class) -> Class:
-    """As ANTLR does it: by the ends of each range, where they have one case and keep their
-    distance."""
+    """As ANTLR does: by the ends of each range, if they have one case and keep their distance."""
     chars = members.chars
     for first, stop in members.chars.ranges:
         for change in (str.lower, str.upper):

@@ -8,8 +8,7 @@ _PIECE = re.compile(rf"{OPAQUE}|\\.|[{{}}\n]")
 
 
 def end_of_block(text: str, start: int, whole_line: bool = False) -> int | None:
-    """Where the braces that open at `start` close, or with `whole_line` the line that they close
-    in."""
+    """Where the braces that open at `start` close, or with `whole_line` where that line ends."""
     depth = 0
     for piece in _PIECE.finditer(text, start):
         depth += (piece[0] == "{") - (piece[0] == "}")

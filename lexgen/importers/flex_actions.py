@@ -74,9 +74,8 @@ def behaviour_of(code: str, modes: Mapping[str, str]) -> Behaviour:
             re.sub(r'"(?:\\.|[^"\\])*"', '""', statement.replace("';'", "SEMICOLON")),
         ):
             kind, is_plain = _kind(returned[1])
-            is_sure = (
-                not returned.start()
-            )  # Otherwise, the first that may be returned stands for all.
+            # If it is not sure, the first kind that may be returned stands for all.
+            is_sure = not returned.start()
             found.kind = kind if is_sure or found.kind is None else found.kind
             found.rest += [] if is_plain and is_sure else [statement]
         elif not re.fullmatch(_SILENT, statement):

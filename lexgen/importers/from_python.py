@@ -18,8 +18,7 @@ _DOUBT = "no lexer could be built, so rules and flags that are set at run time m
 
 @contextmanager
 def _watching() -> Iterator[list[Any]]:
-    """Collects the rules of each lexer that is built. No one can know which copy of PLY to
-    patch."""
+    """Collects the rules of each lexer that is built. A patch would miss vendored copies."""
     built: list[Any] = []
 
     def watch(frame: FrameType, event: str, _: object) -> None:

@@ -14,9 +14,8 @@ if TYPE_CHECKING:
     from lexgen.runtime.extension import _Loop
 
 _Slots = dict[int, int]  # Their offsets. Slot 2n is where capture n starts, and 2n + 1 its end.
-_Tried = dict[
-    tuple[int, int], Optional[_Slots]
-]  # By state and offset, what a path from there sets.
+# By state and offset, what a path from there sets.
+_Tried = dict[tuple[int, int], Optional[_Slots]]
 # A state, its offset, the slots set on the way into it, and the step before.
 _Trail = tuple[int, int, _Slots, Optional["_Trail"]]
 

@@ -27,8 +27,7 @@ _T = TypeVar("_T")
 if TYPE_CHECKING:
 
     class _Loop(Protocol):
-        """What C makes of the tables. lexgen's `border.h` defines all that passes between the
-        two."""
+        """What C makes of the tables. lexgen's `border.h` names all that passes to it."""
 
         Block: type
 

@@ -27,8 +27,7 @@ class Scanner:
     _position: int
     _stopped: bool  # At the end, or by a LexError.
     _tokens: Iterator[Token]
-    # For `peek`, a copy of the scanner runs beside this one, so that this one's state never
-    # changes.
+    # For `peek`, a copy of the scanner runs beside this one, whose state so never changes.
     _ahead: Iterator[Token]
     _lead: int  # How many more tokens the copy has given. If it is far behind, it is made anew.
     _peeked: Token | None

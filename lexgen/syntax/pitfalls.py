@@ -1,5 +1,4 @@
-"""Spellings that are legal here, but that mean something else in the tools that people come
-from."""
+"""Spellings that are legal here, but that mean something else in other tools."""
 
 import re
 from collections.abc import Collection, Iterator

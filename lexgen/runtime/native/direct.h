@@ -1,5 +1,4 @@
-/* A walk that is written for one DFA. `--native` puts that of its spec in the place of this file.
- */
+/* No direct walk. `--native` puts the one for its spec in the place of this file. */
 #ifndef LEXGEN_DIRECT_H
 #define LEXGEN_DIRECT_H
 
