@@ -4,6 +4,7 @@ import importlib.util
 import inspect
 import io
 import logging
+import pickle
 import re
 import subprocess
 import sys
@@ -23,6 +24,7 @@ from pygments.token import Keyword, Name, Token
 
 from lexgen import adapters
 from lexgen.matching.rule_sets import rule_set
+from lexgen.matching.states import Symbols
 from tests import strategies
 from tests.support import ROOT
 from tests.test_porting import FEWER, QUIET, REGEXES, TEXTS, grammars, ply_rules, ply_run
@@ -269,3 +271,60 @@ def test_lex_shows_the_signature_of_ply():
     from ply.lex import lex
 
     assert inspect.signature(adapters.ply.lex) == inspect.signature(lex)
+
+
+def test_lark_with_flags_of_the_package_regex():
+    regex = pytest.importorskip("regex", reason="regex is not installed")
+
+    def parse(pattern, flags, text):
+        grammar = f"start: (A | B)+\nA.2: {pattern}\nB: /./"
+        parser = lark.Lark(grammar, parser="lalr", regex=True, g_regex_flags=flags)
+        return [token.type for token in parser.parse(text).children]
+
+    with adapters.lark.install():
+        assert parse(r"/\d/", regex.ASCII, "3٣") == ["A", "B"]
+        assert parse("/ß/i", regex.V1, "SS") == ["A"]
+
+
+def test_lark_objects_that_were_used_can_be_copied():
+    with adapters.lark.install():
+        parser = lark.Lark('start: "a"+', lexer="basic")
+        tree = parser.parse("aa")
+        assert pickle.loads(pickle.dumps(parser.parser.lexer._lexgen)) is None
+        parser.parser.lexer._lexgen = None
+        assert parser.parse("aa") == tree
+        steps = lark.Lark('start: "a"+', parser="lalr").parse_interactive("aa")
+        next(steps.iter_parse())
+        assert pickle.loads(pickle.dumps(steps.lexer_thread.state)).line_ctr.char_pos == 1
+
+
+def test_pygments_takes_a_subclass_of_str_as_plain_text():
+    class Escaping(str):
+        def __add__(self, other):
+            raise AssertionError
+
+        def __getitem__(self, index):
+            return Escaping(super().__getitem__(index))
+
+    lexer = pygments.lexers.PythonLexer()
+    with adapters.pygments.install():
+        assert {type(t[2]) for t in lexer.get_tokens_unprocessed(Escaping("x = 1\n"))} == {str}
+
+
+def test_nested_calls_of_pygments_do_not_each_read_the_whole_text(monkeypatch):
+    sizes, of, text = [], Symbols.of, "x = <<EOS\nsome text\nEOS\n" * 300
+    monkeypatch.setattr(Symbols, "of", lambda self, part: sizes.append(len(part)) or of(self, part))
+    assert_same(adapters.pygments, lambda: list(pygments.lexers.RubyLexer().get_tokens(text)))
+    assert sum(sizes) < 20 * len(text)
+
+
+def test_a_callback_of_pygments_may_move_the_end(monkeypatch):
+    def shorten(lexer, match, context):
+        context.pos, context.end = match.end(), context.end - 1
+        return ()
+
+    class Shortening(pl.ExtendedRegexLexer):
+        tokens = {"root": [("-", shorten), ("a+", Name)]}  # noqa: RUF012
+
+    monkeypatch.setattr("lexgen.adapters._pygments_rules._by_re", None)
+    assert_same(adapters.pygments, lambda: list(Shortening().get_tokens_unprocessed("a-a-aaaa")))

@@ -1,7 +1,11 @@
 """The adapters' engine, with `re` as the oracle."""
 
+import multiprocessing
+import os
 import random
 import re
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -125,3 +129,32 @@ def test_a_stand_in_keeps_its_place_in_the_order(regex):
     rules = rules_of("aaa", regex, "[ab]")
     assert list(rules.left_out) == [1]
     assert_like_re(rules, "aaabbabbbaaba")
+
+
+def in_a_fork(work):
+    worker = multiprocessing.get_context("fork").Process(target=work, daemon=True)
+    worker.start()
+    worker.join(20)
+    assert worker.exitcode == 0
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this platform cannot fork")
+@pytest.mark.filterwarnings("ignore:.*multi-threaded")
+class TestForks:
+    def test_a_worker_saves_its_states(self, loop):
+        kept, regex = [], f"{loop}|[a-z]+"
+        in_a_fork(lambda: kept.append(rules_of(regex)) or assert_like_re(kept[0], "ab"))
+        assert_like_re(rules := rules_of(regex), "ab")
+        assert rules._dfa._construction is None
+
+    def test_a_fork_waits_for_a_thread_that_builds(self):
+        rules, has_begun = rules_of("f+"), threading.Event()
+
+        def build():
+            with lazy._LOCK:
+                has_begun.set()
+                time.sleep(0.1)
+
+        threading.Thread(target=build).start()
+        has_begun.wait()
+        in_a_fork(lambda: assert_like_re(rules, "ff"))

@@ -6,7 +6,7 @@ lark's own constructors check and order the terminals. Each set of them becomes 
 import re
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from copy import copy
 from typing import Any, NamedTuple
 
@@ -47,6 +47,9 @@ class _State(lexer.LexerState):
         twin.matcher = getattr(self, "matcher", None)
         return twin
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return _State, (self.text, self.line_ctr, self.last_token)
+
 
 class LexerThread(lexer.LexerThread):
     @classmethod
@@ -55,9 +58,10 @@ class LexerThread(lexer.LexerThread):
 
 
 class _Scanner:
-    def __init__(self, originals: Sequence[Any]) -> None:
-        """The first of lark's lexers has all the terminals."""
-        root = originals[0]
+    def __init__(self, root: Any, by_position: Mapping[int, Any]) -> None:
+        """From lark's lexer for all terminals, and any for the positions of a parser."""
+        names = {o: tuple(t.name for t in o.terminals) for o in (root, *by_position.values())}
+        originals = {key: original for original, key in names.items()}.values()
         flags, binary = root.g_regex_flags, root.use_bytes
         keywords = lark_terminals.keywords_of(root.terminals, flags, binary, root.re)
         rules = {terminal.name: rule for rule, terminal in enumerate(root.terminals, 1)}
@@ -83,6 +87,8 @@ class _Scanner:
                         terminals.pop(literal.name, None)
             by_rule = {rules[name]: terminal for name, terminal in terminals.items()}
             self.contexts.append(_Context(mode, by_rule, original))
+        contexts = {names[context.original]: context for context in self.contexts}
+        self.by_position = {at: contexts[names[own]] for at, own in by_position.items()}
         skips = {t.name for t in plain.values() if t.ignored and not (t.counts_lines or t.callback)}
         regexes = tuple(lark_terminals.as_regex(t, flags, t.name in skips) for t in root.terminals)
         modes = tuple(tuple(rule - 1 for rule in context.terminals) for context in self.contexts)
@@ -90,14 +96,9 @@ class _Scanner:
         if self.rules:
             self._stand_ins = self.rules.joined(root.re)
 
-    @classmethod
-    def of_contexts(cls, contextual: Any) -> tuple["_Scanner", dict[int, _Context]]:
-        """The scanner for a contextual lexer, and the context of each of the parser's positions."""
-        every = dict.fromkeys([contextual.root_lexer, *contextual.lexers.values()])
-        names = {original: tuple(t.name for t in original.terminals) for original in every}
-        scanner = cls(list({key: original for original, key in names.items()}.values()))
-        contexts = {names[context.original]: context for context in scanner.contexts}
-        return scanner, {at: contexts[names[lexer]] for at, lexer in contextual.lexers.items()}
+    def __reduce__(self) -> tuple[object, ...]:
+        """A lexer's pickle or deep copy holds None, and so makes its own scanner."""
+        return type(None), ()
 
     def _match_for(self, state: Any) -> Any:
         owner, text, match = getattr(state, "matcher", None) or (None, None, None)
@@ -171,10 +172,21 @@ def _unexpected(context: _Context, state: Any, parser_state: Any) -> UnexpectedC
     )
 
 
+def _scanner_of(owner: Any, logs: bool = True) -> _Scanner:
+    """That of a basic or contextual lexer. It is made at the first use."""
+    scanner: _Scanner | None = vars(owner).get("_lexgen")
+    if scanner is None:
+        root, by_position = getattr(owner, "root_lexer", owner), getattr(owner, "lexers", {})
+        scanner = owner._lexgen = _Scanner(root, by_position)
+        if scanner.rules and logs:
+            log_left_out(scanner.rules, "lark")
+    return scanner
+
+
 def _lex_contextual(contextual: Any, state: Any, parser_state: Any) -> Iterator[Token]:
-    scanner, by_position = contextual._lexgen
+    scanner = _scanner_of(contextual)
     try:
-        yield from scanner.scan(state, parser_state, by_position)
+        yield from scanner.scan(state, parser_state, scanner.by_position)
     except UnexpectedCharacters as error:
         history = [state.last_token]
         try:  # It may be a token that only this context does not take.
@@ -202,11 +214,10 @@ class BasicLexer(lexer.BasicLexer):
     def __init__(self, conf: Any, comparator: Any = None) -> None:
         _refuse_standalone(conf)
         super().__init__(conf, comparator)
-        self._lexgen = _Scanner([self])
-        warn_of_left_out([self._lexgen.rules] if self._lexgen.rules else [])
+        warn_of_left_out(_scanner_of(self, logs=False).rules)
 
     def lex(self, state: Any, parser_state: Any) -> Iterator[Token]:
-        return self._lexgen.scan(state, parser_state)
+        return _scanner_of(self).scan(state, parser_state)
 
     def next_token(self, lex_state: Any, parser_state: Any = None) -> Token:
         for token in self.lex(lex_state, parser_state):
@@ -218,8 +229,7 @@ class ContextualLexer(lexer.ContextualLexer):
     def __init__(self, conf: Any, states: Any, always_accept: Any = ()) -> None:
         _refuse_standalone(conf)
         super().__init__(conf, states, always_accept)
-        self._lexgen = scanner, _ = _Scanner.of_contexts(self)
-        warn_of_left_out([scanner.rules] if scanner.rules else [])
+        warn_of_left_out(_scanner_of(self, logs=False).rules)
 
     def lex(self, lexer_state: Any, parser_state: Any) -> Iterator[Token]:
         return _lex_contextual(self, lexer_state, parser_state)
@@ -249,22 +259,11 @@ def lex_basic(self: Any, state: Any, parser_state: Any) -> Iterator[Token]:
         or not isinstance(state.text, TextSlice)
     ):
         return _LEX_BASIC(self, state, parser_state)
-    if not (scanner := vars(self).get("_lexgen")):
-        scanner = vars(self)["_lexgen"] = _logged(_Scanner([self]))
-    return scanner.scan(state, parser_state)
+    return _scanner_of(self).scan(state, parser_state)
 
 
 def lex_contextual(self: Any, lexer_state: Any, parser_state: Any) -> Iterator[Token]:
     is_plain = type(self) is lexer.ContextualLexer and type(self.root_lexer) is lexer.BasicLexer
     if not (is_plain and isinstance(lexer_state.text, TextSlice)):
         return _LEX_CONTEXTUAL(self, lexer_state, parser_state)
-    if "_lexgen" not in vars(self):
-        scanner, by_position = _Scanner.of_contexts(self)
-        self._lexgen = _logged(scanner), by_position
     return _lex_contextual(self, lexer_state, parser_state)
-
-
-def _logged(scanner: _Scanner) -> _Scanner:
-    if scanner.rules:
-        log_left_out(scanner.rules, "lark")
-    return scanner

@@ -26,6 +26,6 @@ def lex(*arguments: Any, **options: Any) -> Any:
     lexer = eval("_call[0](*_call[1], **_call[2])", names)
     lexer.__class__ = RuleLexer
     ignored, masters = lexer.lexstateignore, lexer.lexstatere
-    warn_of_left_out([state_of(masters[name], ignored.get(name, "")).rules for name in masters])
+    warn_of_left_out(*(state_of(masters[name], ignored.get(name, "")).rules for name in masters))
     ply.lex.lexer, ply.lex.token, ply.lex.input = lexer, lexer.token, lexer.input  # yacc's default.
     return lexer

@@ -147,12 +147,15 @@ def extended_tokens(self: Any, text: Any = None, context: Any = None) -> Iterato
 
 def _scan_extended(lexer: Any, context: Any) -> Iterator[_Token]:
     """Here only a token's type or a callback moves on, and a callback may change anything."""
-    text, stop = context.text, context.end
-    matchers = _Matchers(lexer, text, stop)
+    text = context.text
+    matchers = _Matchers(lexer, text, context.end)
     match, actions = matchers[context.stack[-1]]
     while True:
         at, end = context.pos, context.end
-        is_usual = end == stop and 0 <= at <= stop <= len(text)
+        if end != matchers.stop:
+            matchers = _Matchers(lexer, text, end)
+            match, actions = matchers[context.stack[-1]]
+        is_usual = 0 <= at <= min(end, len(text))
         rule, _, value = match(0, at) if is_usual else _by_re(actions, text, at, end)
         kind, callback, pattern, change = actions[rule]
         if callback is not None and not (found := pattern(text, at, end)):

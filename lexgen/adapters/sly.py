@@ -9,10 +9,13 @@ from lexgen.adapters._checks import StrPath, check_lexer, scan_options
 from lexgen.adapters._patching import patch
 from lexgen.extras import needing
 
-with needing("sly"):
+with needing("sly", version="0.5"):
     from sly.lex import Lexer, Token
 
     from lexgen.adapters._sly_rules import tokenize
+
+    if not hasattr(Token, "end"):
+        raise ImportError
 
 __all__ = ["install", "tokens"]
 

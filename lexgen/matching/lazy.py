@@ -4,6 +4,8 @@ The NFA and the states met so far are kept in the cache, so a run that meets no 
 parses nothing.
 """
 
+import os
+import sys
 import threading
 import weakref
 from typing import TYPE_CHECKING
@@ -17,6 +19,12 @@ if TYPE_CHECKING:
     from lexgen.automata.subset import Construction, Subset
 
 _UNLIMITED = 10**15
+# One for all automata, so that a fork can wait until none is half changed.
+_LOCK = threading.RLock()
+if sys.platform != "win32":
+    os.register_at_fork(
+        before=_LOCK.acquire, after_in_parent=_LOCK.release, after_in_child=_LOCK.release
+    )
 
 
 class LazyDfa:
@@ -27,7 +35,7 @@ class LazyDfa:
     def __init__(self, regexes: tuple[Regex, ...], modes: Modes, dialect: Dialect) -> None:
         patterns = tuple((str(regex.text), int(regex.flags)) for regex in regexes)
         self._key = cache.key_of("lazy", patterns, modes, tuple(map(bool, dialect)))
-        self._lock, self._is_saved = threading.RLock(), True
+        self._changed_by: int | None = None  # The process that has states to save.
         self._construction: Construction | None = None
         # By states that have been dropped, their subsets, for as long as a match is still in them.
         self._dropped: weakref.WeakKeyDictionary[States, list[Subset]] = weakref.WeakKeyDictionary()
@@ -48,16 +56,17 @@ class LazyDfa:
         from lexgen.matching.nfa import build_lazily
 
         _, alphabet, nfa, left_out = build_lazily(regexes, modes, dialect)
-        self._construction, self._is_saved = Construction(nfa, Budget(_UNLIMITED)), False
+        self._construction = Construction(nfa, Budget(_UNLIMITED))
+        self._note_change()
         return alphabet.bounds, alphabet.owners, left_out, {}, {}, 0, b""
 
     def save(self) -> None:
-        with self._lock:
-            if self._is_saved or not cache.is_on():
+        with _LOCK:
+            if self._changed_by != os.getpid() or not cache.is_on():
                 return
             import pickle
 
-            known, symbols, self._is_saved = self.states, self.symbols, True
+            known, symbols, self._changed_by = self.states, self.symbols, None
             rows = {n: row for n, row in enumerate(known.rows) if n and row is not known.unknown}
             states = known.starts, rows, len(known.rows) - 1, pickle.dumps(self._construction)
             cache.store(self._key, (symbols.bounds, symbols.owners, self.left_out, *states))
@@ -65,7 +74,7 @@ class LazyDfa:
     def start(self, entry: int, before: int) -> tuple[States, int]:
         """The first state of an entry after some symbol, and the states that it is one of."""
         if entry not in (states := self.states).starts:
-            with self._lock:
+            with _LOCK:
                 starts, states = tuple(map(_state, self._resume().starts(entry))), self.states
                 self._make_room(len(self._resume().subsets))
                 self._add_starts(entry, starts)
@@ -73,7 +82,7 @@ class LazyDfa:
 
     def build(self, states: States, state: int) -> tuple[States, int]:
         """Make a state known. It may have another number then, among new states."""
-        with self._lock:
+        with _LOCK:
             construction = self._resume()
             if construction.budget.spent > limits.LAZY_DFA_WORK:
                 self._drop_states(construction)
@@ -89,8 +98,15 @@ class LazyDfa:
             import pickle
 
             self._construction, self._pickled = pickle.loads(self._pickled), b""
-        self._is_saved = False
+        self._note_change()
         return self._construction
+
+    def _note_change(self) -> None:
+        """A forked worker, such as Sphinx's, runs only `multiprocessing`'s own hooks at exit."""
+        if self._changed_by != os.getpid():
+            self._changed_by = os.getpid()
+            if (workers := sys.modules.get("multiprocessing")) and workers.parent_process():
+                workers.util.Finalize(None, _save, (weakref.ref(self),), exitpriority=0)
 
     def _drop_states(self, construction: "Construction") -> None:
         self._dropped[self.states] = construction.subsets
@@ -113,6 +129,11 @@ class LazyDfa:
         self.states.rows[state] = row
         if self.table:
             self.table.add_row(state, row)
+
+
+def _save(reference: "weakref.ref[LazyDfa]") -> None:
+    if dfa := reference():
+        dfa.save()
 
 
 def _state(number: int | None) -> int:

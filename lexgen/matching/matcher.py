@@ -5,6 +5,7 @@ from typing import Any
 
 from lexgen.matching.lazy import LazyDfa
 from lexgen.matching.regexes import ASK, Match
+from lexgen.matching.states import OnDemand
 
 _STRIDE = 64  # The memo has entries at the multiples of this.
 
@@ -17,15 +18,16 @@ class Matcher:
 
     def __init__(self, dfa: LazyDfa, roles: bytes, text: Any, stop: int, ask: Match) -> None:
         self._dfa, self._roles, self._text, self._stop, self._ask = dfa, roles, text, stop, ask
-        self._symbols: Sequence[int] = ()
+        self._width = dfa.symbols.end + 1
+        self._symbols: Sequence[int] | OnDemand = OnDemand(dfa.symbols, text, stop)
         self._memo: dict[tuple[int, int], tuple[int, int]] = {}  # By offset and state.
         self._memo_states = dfa.states
         self._memo_end = 0  # Before this offset, no attempt may pass over the memo.
 
     def match(self, mode: int, at: int) -> tuple[int, int, Any]:
-        if not (symbols := self._symbols):
+        # A matcher may read little of a long text, so it translates all only when that will pay.
+        if type(symbols := self._symbols) is OnDemand and 32 * (symbols.reads + 8) > self._stop:
             symbols = self._symbols = self._dfa.symbols.of(self._text[: self._stop])
-            self._width = self._dfa.symbols.end + 1
         rows, starts = (states := self._dfa.states).rows, states.starts.get(mode)
         while True:
             rule, end = 0, at

@@ -23,6 +23,7 @@ from lexgen.text.quoting import escape
 _NEVER = tree.Chars(NOTHING)
 # The package `regex` gives these a meaning that `re` does not.
 _UNLIKE_RE = re.compile(r"\\[bBsSwW]|\[:|\{[0-9<=]*[deis]")
+_COMMON_FLAGS = int(re.IGNORECASE | re.MULTILINE | re.DOTALL | re.VERBOSE | re.UNICODE)
 _PIECE = re.compile(
     r"\\[0-7]{3}|(?P<reference>\\[1-9][0-9]?|\(\?P=\w+\))|\\.|\[\^?\]?(?:\\.|[^\]\\])*\]"
     r"|\((?:\?<?!)?|\)",
@@ -43,6 +44,8 @@ class Rules(NamedTuple):
 def parse(text: str, flags: int, dialect: Dialect = Dialect()) -> Parsed:  # noqa: B008
     if not dialect.is_re and (found := _UNLIKE_RE.search(text)):
         return f"{found[0]} means something else to the package regex"
+    if not dialect.is_re and flags & ~_COMMON_FLAGS:
+        return "it has flags of the package regex"
     if flags & re.LOCALE:
         return "it depends on the locale"
     if dialect.binary:

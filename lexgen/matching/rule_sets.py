@@ -34,6 +34,8 @@ class RuleSet:
         if not isinstance(text, bytes if self.dialect.binary else str):
             wanted = "bytes" if self.dialect.binary else "str"
             raise TypeError(f"expected {wanted}, not {type(text).__name__}")
+        # A subclass may give `+` and slices another meaning, and `re` gives plain texts too.
+        text = bytes.__bytes__(text) if isinstance(text, bytes) else str.__str__(text)
         stop = len(text) if stop is None else min(stop, len(text))
         ask = self._asking(stand_ins, text, stop) if self.left_out else _never_asked
         return self._loop(self._roles, text, stop, ask)
@@ -93,7 +95,8 @@ def describe_left_out(sets: Sequence[RuleSet]) -> str:
     return f"{engine} stands in for {', '.join(dict.fromkeys(reasons))}, so linear time is lost"
 
 
-def warn_of_left_out(sets: Sequence[RuleSet]) -> None:
+def warn_of_left_out(*given: RuleSet | None) -> None:
+    sets = [rules for rules in given if rules]
     if any(rules.left_out for rules in sets):
         warnings.warn(f"lexgen: {describe_left_out(sets)}", RuntimeWarning, stacklevel=3)
 

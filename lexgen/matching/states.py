@@ -31,6 +31,18 @@ class Symbols(dict[int, int]):
         return symbols.encode("latin-1") if self.end < 256 else list(map(ord, symbols))
 
 
+class OnDemand:
+    """What `Symbols.of` gives for a text up to `stop`, worked out at each read."""
+
+    def __init__(self, symbols: Symbols, text: str | bytes, stop: int) -> None:
+        self._symbols, self._text, self._stop, self.reads = symbols, text, stop, 0
+
+    def __getitem__(self, at: int) -> int:
+        self.reads += 1
+        is_inside = 0 <= at < self._stop
+        return self._symbols[ord(self._text[at : at + 1])] if is_inside else self._symbols.end
+
+
 class States:
     """Rows are only ever added, and each whole, so that threads can read them without a lock.
 
