@@ -1,4 +1,5 @@
 import atexit
+import gc
 import importlib
 import io
 import os
@@ -29,6 +30,7 @@ settings.register_profile(
     report_multiple_bugs=False,
 )
 settings.load_profile("quick")
+gc.set_threshold(50_000)  # Building automata makes many objects, and few cycles.
 
 KNOWN_STATES = "lexgen.matching._known_states"
 try:

@@ -104,6 +104,25 @@ def test_random_rules(rules, texts):
     assert_like_flex(HEAD + "\n".join(lines), texts)
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "%%\n  BEGIN(Q);\na ;",
+        "%%\n%{\nBEGIN(Q);\n%}\na ;",
+        "%{\n#define YY_USER_INIT BEGIN(Q);\n%}\n%%\na ;",
+        "%top{\n int x;\n }\n%%\na ;\n%%\nvoid start() { BEGIN(Q); }",
+    ],
+)
+def test_code_outside_the_rules_gets_a_note(source):
+    [note] = from_flex(Source("t.l", f"%option nodefault\n%x Q\n{source}")).notes
+    assert note.startswith("outside the rules") and "BEGIN(Q)" in note
+
+
+def test_an_action_ends_at_return_or_break():
+    source = "%x Q\n%%\na { return A; BEGIN(Q); return B; }\nb { break; return B; }"
+    assert str(from_flex(Source("t.l", source))).count('A = "a"\nskip IGNORED = "b"\n') == 1
+
+
 def test_what_differs_is_said():
     spec = from_flex(Source("t.l", "%%\na/b { if (x) return A; n++; }\n<<EOF>> return DONE;"))
     assert [note.split(": ")[1][:20] for note in spec.notes] == [

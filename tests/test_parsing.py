@@ -66,3 +66,20 @@ def test_peeking_now_and_then(gap):
 def test_the_captures_of_a_long_token():
     [token] = lexgen.compile("A = a:/.*/ b:/(?:x|xy)+/ c:/y/").tokenize("xy" * 20_000)
     assert [token.span(name) for name in "abc"] == [(0, 39_998), (39_998, 39_999), (39_999, 40_000)]
+
+
+def test_an_empty_goto_at_the_start_of_a_window_sees_the_character_before():
+    module = lexgen.compile(
+        'X = "x" -> goto m\nFIRST = /^#/\nLATER = "#"\nskip N = "\\n"\n'
+        'mode m { skip SAME = "" -> goto main }'
+    )
+    for input in (["x#\n"], ["x", "#\n"], "\n" * 1023 + "x#\n"):
+        assert [token.kind for token in module.tokenize(input)] == ["X", "LATER"]
+
+
+def test_an_empty_error_begins_no_line():
+    module = lexgen.compile(
+        'indent after N\nN = "\\n"\nskip S = " "\nskip A = "a" -> goto m\n'
+        'mode m { E = "" -> error "e", goto main }'
+    )
+    assert [token.kind for token in module.tokenize("a ", errors="token")] == ["ERROR"]

@@ -412,6 +412,8 @@ def test_import_notes_where_larks_context_matters():
     ("source", "text", "cause"),
     [
         ("a.lark", "start: B", "not defined"),
+        ("a.lark", 'start: W\nW: ("a" N: "b"\n', "a.lark: "),
+        ("a.lark", 'start: W "a"\nW: /\\p{Nope}+/', "a.lark: W: "),
         ("a.py", "raise SystemExit(3)", "importing a.py failed"),
         ("a.py", "x = 1", "no rules named t_"),
         ("a:Lexer", "x = 1", "no class Lexer"),
@@ -476,6 +478,17 @@ def test_nothing_is_lost_in_an_import(cli, tmp_path, source, name, text, kinds):
     assert "warning" not in result.stderr
     found = [token.kind for token in lexgen.compile(result.stdout).tokenize(text)]
     assert " ".join(found) == kinds
+
+
+@pytest.mark.parametrize(
+    "test",
+    ["'.' in t.value", "t.value[-1] == '.'", "t.value in '1.'", "t.value == t.value.upper()"],
+)
+def test_a_type_that_depends_on_a_part_of_the_text_gets_a_note(cli, tmp_path, test):
+    rule = f"def t_A(t):\n    '[0-9.]+'\n    if {test}: t.type = 'B'\n    return t"
+    (tmp_path / "rules.py").write_text(f"tokens = ['A', 'B']\n{rule}")
+    result = cli("import", "rules.py")
+    assert "t_A: this code is not carried over" in result.stderr and "\nB =" not in result.stdout
 
 
 def test_a_lexer_that_cannot_be_built_is_named(cli, tmp_path):

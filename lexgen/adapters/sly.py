@@ -9,11 +9,12 @@ from lexgen.adapters._checks import StrPath, check_lexer, scan_options
 from lexgen.adapters._patching import patch
 from lexgen.extras import needing
 
-with needing("sly", version="0.5"):
+with needing("sly"):
     from sly.lex import Lexer, Token
 
     from lexgen.adapters._sly_rules import tokenize
 
+with needing("sly", version="0.5"):
     if not hasattr(Token, "end"):
         raise ImportError
 

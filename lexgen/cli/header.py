@@ -26,7 +26,8 @@ def find_header(rows: list[Row], wanted: Sequence[str]) -> int:
     header, *others = (at for at, count in enumerate(counts) if count == most)
     for other in others:
         has_data_above = any(len(row.cells) > 1 for row in rows[header + 1 : other])
-        follows = other == header + 1 or (usual > 1 and not has_data_above)
+        is_repeated = rows[other].cells == rows[header].cells
+        follows = other == header + 1 or (usual > 1 and not (has_data_above or is_repeated))
         fits_better = len(rows[header].cells) < min(usual, len(rows[other].cells))
         if fits_better or (follows and not any(cell[:1].isdigit() for cell in rows[other].cells)):
             header = other

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice, pairwise, tee
+from itertools import chain, dropwhile, islice, pairwise, tee
 from statistics import mode
 from typing import NamedTuple
 
@@ -65,6 +65,9 @@ class Sheet:
         # Some programs end every row but the header with a spare delimiter.
         widths = (len(row) for row in sample if len(row) >= self.width and not _has_cut_number(row))
         self._usual_width = min(widths, default=self.width)
+        if self._usual_width > self.width > min(self.columns) + 1:
+            message = "every row is longer than the header, which is taken for a spare separator"
+            terminal.say("note", f"{name}: {message}; it may instead have cut a cell in two")
 
     def _choose_reading(self, head: list[str], layout: Layout) -> Reading:
         def evidence(reading: Reading) -> tuple[int, ...]:
@@ -91,9 +94,10 @@ class Sheet:
         columns = (header.column_headed(name, row) for name in wanted)
         self.columns = {column: row.cells[column] for column in columns}
         self._skip_through(row.place.line)
-        if any(len(r.cells) > 1 and header.count_headings(r, wanted) for r in reading.rows[:at]):
+        title = (r for r in reading.rows[:at] if len(r.cells) > 1)
+        if doubtful := list(dropwhile(lambda r: not header.count_headings(r, wanted), title)):
             message = f"row {self._count} is taken as the header, and those above it as a title"
-            terminal.say("note", f"{self._name}: {message}")
+            terminal.say("warning" if doubtful[1:] else "note", f"{self._name}: {message}")
 
     def _skip_through(self, line: int) -> None:
         while self._rows.line_num < line:

@@ -6,7 +6,7 @@ from lexgen.automata.dfa import flood
 from lexgen.patterns import tree
 from lexgen.patterns.rules import Spec
 
-_LONGEST = 40  # A longer text would be of no use in a message.
+_LONGEST = 1000  # A longer text would be of no use in a message.
 
 
 def _only_text(pattern: tree.Pattern) -> str | None:

@@ -11,7 +11,7 @@ from lexgen.patterns.rules import Change
 _PIECE = re.compile(rf"{OPAQUE}|[(){{}};]")
 _ENDS_INPUT = r"return\b\W*(?:0|EOF|YY_NULL|YYEOF)?\W*|yyterminate ?\( ?\)"
 _OWN_TEXT = r"(?:\([\w ]+\) ?)?(?:\* ?yytext|yytext ?\[ ?0 ?\]|YYText ?\( ?\) ?\[0\])"
-_SILENT = r"|break|YY_BREAK|(?:\+\+ ?yylineno|yylineno ?\+\+)"
+_SILENT = r"|(?:\+\+ ?yylineno|yylineno ?\+\+)"
 
 
 @dataclass
@@ -69,6 +69,7 @@ def behaviour_of(code: str, modes: Mapping[str, str]) -> Behaviour:
             found.more = True
         elif re.fullmatch(_ENDS_INPUT, statement) and "'" not in statement:
             found.stops = True
+            break
         elif returned := re.search(
             r"\breturn\b([^;]*)",
             re.sub(r'"(?:\\.|[^"\\])*"', '""', statement.replace("';'", "SEMICOLON")),
@@ -78,6 +79,10 @@ def behaviour_of(code: str, modes: Mapping[str, str]) -> Behaviour:
             is_sure = not returned.start()
             found.kind = kind if is_sure or found.kind is None else found.kind
             found.rest += [] if is_plain and is_sure else [statement]
+            if is_sure:
+                break
+        elif statement in ("break", "YY_BREAK"):
+            break
         elif not re.fullmatch(_SILENT, statement):
             found.rest.append(statement)
     return found

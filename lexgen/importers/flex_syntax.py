@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from lexgen.diagnostics import Problem, suggest
 from lexgen.importers import expressions as ex
-from lexgen.importers.code import end_of_block
+from lexgen.importers.code import end_of_block, without_comments
 from lexgen.importers.expressions import Expression
 from lexgen.importers.flex_patterns import Flags, PatternReader
 
@@ -14,6 +14,8 @@ INITIAL = "INITIAL"
 
 _LINE = r"[^\n]*(?:\n|\Z)"
 _CASELESS = {"case-insensitive": True, "caseless": True, "case-sensitive": False, "caseful": False}
+_HOOKS = r"(?m)^[ \t]*(#[ \t]*define[ \t]+YY_(?:USER_INIT|USER_ACTION|INPUT|BREAK)\b.*)"
+_CHANGE = r"\b(?:BEGIN|yy_push_state)\b[^;\n]*"
 _JFLEX = r"(?m)^%(?:class|unicode|public|final|implements|cup|type|function|line|column)\b"
 
 
@@ -31,6 +33,7 @@ class FlexFile:
         self.options: set[str] = set()
         self.places: dict[str, int] = {}  # Where the pattern of each definition starts.
         self.definitions: dict[str, Expression] = {}  # Those that are used.
+        self.code: list[str] = []  # Outside the actions, that which can change the scan.
         self._flags = Flags()
         self._expanding: list[str] = []
         if found := re.search(_JFLEX, text):
@@ -46,6 +49,8 @@ class FlexFile:
                 rule._replace(code=self.rules[-1].code) if rule.code == "|" and self.rules else rule
             )
         self.rules.reverse()
+        self.code += re.findall(_HOOKS, text)
+        self.code += re.findall(_CHANGE, without_comments(text[self._at :]))
 
     def _take(self, regex: str) -> re.Match[str] | None:
         if found := re.compile(regex).match(self._text, self._at):
@@ -62,11 +67,11 @@ class FlexFile:
 
     def _read_definitions(self) -> None:
         while not self._take("%%" + _LINE):
-            if self._skip_enclosed(r"%\{", r"%\}") or self._skip_enclosed(r"%top\s*\{", r"\n\}"):
+            if self._skip_enclosed(r"%\{", r"%\}") or self._skip_enclosed(r"[ \t]*/\*", r"\*/"):
                 continue
-            if self._skip_enclosed(r"[ \t]*/\*", r"\*/"):
-                continue
-            if found := self._take(r"%option\b([^\n]*)"):
+            if self._take(r"%top\s*(?=\{)"):
+                self._action()
+            elif found := self._take(r"%option\b([^\n]*)"):
                 self._set(re.sub(r'=\s*"[^"]*"', "", found[1]).split())
             elif found := self._take(r"%([sSxX])\w*([^\n]*)"):
                 names = re.findall(r"[\w-]+", re.sub(r"/\*.*", "", found[2]))
@@ -121,11 +126,14 @@ class FlexFile:
     def _read_rules(self) -> Iterator[FlexRule]:
         scopes: list[tuple[int, list[str]]] = []
         while not self._take(r"%%|\Z"):
-            if self._take(r"[ \t]*(?:\n|\Z)") or self._skip_enclosed(r"[ \t]*%\{", r"%\}"):
+            start = self._at
+            if self._take(r"[ \t]*(?:\n|\Z)") or self._skip_enclosed(r"[ \t]+/\*", r"\*/"):
                 continue
-            if self._skip_enclosed(r"[ \t]+/\*", r"\*/") or (
+            if self._skip_enclosed(r"[ \t]*%\{", r"%\}") or (
                 not scopes and self._take(r"[ \t]" + _LINE)
             ):
+                code = without_comments(self._text[start : self._at]).strip()
+                self.code.append(code.removeprefix("%{").removesuffix("%}"))
                 continue
             self._take(r"[ \t]*")
             if scopes and self._take(r"\}" + _LINE):

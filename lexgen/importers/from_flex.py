@@ -99,6 +99,10 @@ def from_flex(source: Source) -> SpecText:
     text = SpecText(os.path.basename(source.name), *["bytes"] * binary)
     if binary:
         text.note("bytes", "the patterns tell bytes above 127 apart, so this spec scans bytes")
+    if code := " ".join(" ".join(file.code).split()):
+        text.note("outside the rules", f"this code is not carried over: {clip(code, 160)}")
+    if "lex-compat" in file.options and file.definitions:
+        text.note("lex-compat", "a definition counts as in parentheses here, and there it does not")
     modes = {name: spec_name(name, {MAIN}, file.is_inclusive) for name in file.is_inclusive}
     rules = _by_mode(file, modes | {INITIAL: MAIN, "0": MAIN}, source)
     _note_default_rule(text, file, rules, BYTES if binary else UNICODE)

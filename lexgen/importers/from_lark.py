@@ -15,10 +15,11 @@ from lexgen.importers.automata import build_automaton
 from lexgen.importers.regex_text import RegexText
 from lexgen.importers.spec_text import CannotImport, SpecText, unnamed_kinds
 from lexgen.matching.lark_terminals import as_regex, is_embedded, keywords_of
+from lexgen.matching.nfa import parse
 from lexgen.text.quoting import listing
 
 _MOST_NAMED = 5
-_PROPERTY = re.compile(r"(\\[pP]\{[^{}\n]*\})|\\.")
+_PROPERTY = re.compile(r"(\\[pP]\{[^{}\n]+\})|\\.")
 _PRIVATE = 0x10F000
 
 
@@ -31,6 +32,8 @@ def _read(text: str, path: str) -> tuple[Any, list[set[str]] | None]:
         basic = Lark(text, lexer="basic", parser="earley" if names else None, **options)
     except (LarkError, OSError, ImportError, re.error) as error:
         raise CannotImport(f"{path}: {' '.join(str(error).split())}") from None
+    except TypeError:  # lark fails so while it words some errors of syntax.
+        raise CannotImport(f"{path}: lark cannot read this; is a bracket left open?") from None
     try:
         lexers = Lark(text, parser="lalr", **options).parser.lexer.lexers
     except GrammarError:
@@ -69,8 +72,11 @@ def from_lark(grammar: str, path: str, source: str) -> SpecText:
     stand_ins = {name: chr(_PRIVATE + number) for number, name in enumerate(found)}
     parser, contexts = _read(_PROPERTY.sub(lambda m: stand_ins.get(m[1], m[0]), grammar), path)
     terminals = parser._build_lexer().terminals
-    for pattern in (terminal.pattern for terminal in terminals):
-        pattern.value = pattern.value.translate({ord(c): name for name, c in stand_ins.items()})
+    for terminal in terminals:
+        pattern, shown = terminal.pattern, terminal.pattern.value
+        pattern.value = shown.translate({ord(c): name for name, c in stand_ins.items()})
+        if pattern.value != shown and isinstance(why := parse(pattern.to_regexp(), 0), str):
+            raise CannotImport(f"{path}: {terminal.name}: {why}")
     terminals.sort(key=lambda t: (-t.priority, -t.pattern.max_width, -len(t.pattern.value), t.name))
     if not terminals:
         raise CannotImport(f"{source} uses no terminals")

@@ -120,7 +120,7 @@ def _from_built(
 ) -> SpecText:
     if not built:
         return from_ply(as_written(names), source, doubt)
-    is_one = len({(tuple(rules.toknames), rules.reflags) for rules in built}) == 1
+    is_one = len({(tuple(r.toknames), r.reflags, repr(r.strsym)) for r in built}) == 1
     return from_ply(
         built[0], source, None if is_one else "it builds several lexers; this is the first"
     )

@@ -46,7 +46,31 @@ def _only_sets_type(statement: ast.stmt, token: str) -> bool:
         and stored == {f"{token}.type"}
         and f"{token}.lexer" not in read
         and all(name in _HARMLESS for name in calls)
+        and _only_looks_up(statement, f"{token}.value")
     )
+
+
+def _only_looks_up(statement: ast.stmt, value: str) -> bool:
+    """Whether the value, in any case, is only compared whole with words that can be listed."""
+
+    def is_word(node: ast.AST) -> bool:
+        return bool(re.fullmatch(rf"{value}(\.(upper|lower|casefold)\(\))*", ast.unparse(node)))
+
+    uses = lookups = 0
+    for node in ast.walk(statement):
+        uses += isinstance(node, ast.Attribute) and ast.unparse(node) == value
+        match node:
+            case ast.Compare(left, [ast.Eq() | ast.NotEq()], [right]):
+                lookups += is_word(left) != is_word(right)
+            case ast.Compare(key, [ast.In() | ast.NotIn()], [table]):
+                lookups += is_word(key) and not isinstance(table, ast.Constant)
+            case ast.Call(ast.Attribute(attr="get"), keys):
+                lookups += sum(map(is_word, keys))
+            case ast.Subscript(slice=key) | ast.Assign(value=key):
+                lookups += is_word(key)
+            case ast.IfExp(body=one, orelse=other):
+                lookups += is_word(one) + is_word(other)
+    return uses == lookups
 
 
 def _reserved_words(

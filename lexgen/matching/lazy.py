@@ -39,7 +39,8 @@ class LazyDfa:
         self._construction: Construction | None = None
         # By states that have been dropped, their subsets, for as long as a match is still in them.
         self._dropped: weakref.WeakKeyDictionary[States, list[Subset]] = weakref.WeakKeyDictionary()
-        entry = cache.fetch(self._key) or self._first_entry(regexes, modes, dialect)
+        with _LOCK:
+            entry = cache.fetch(self._key) or self._first_entry(regexes, modes, dialect)
         bounds, owners, self.left_out, starts, rows, count, self._pickled = entry
         self.symbols = Symbols(bounds, owners)
         self.states = States(self.symbols)

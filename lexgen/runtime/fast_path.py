@@ -179,6 +179,8 @@ def _fast_path(lexer: _Lexer, window: _Window) -> Iterator[Token]:
             continue
         kind, skip, ends_line, noted, change = shortcut
         if row[_IS_EMPTY]:
+            if looks_behind and start == origin:  # The window lacks the code before.
+                break
             end, code = start, codes[start - origin]
             seek(end - origin + 1)
         stack = lexer.stack

@@ -156,7 +156,9 @@ def _check_keywords(keywords: list[Rule], rules: list[Rule], report: Report) -> 
     uses = Counter((rule.kind, rule.home) for rule in keywords)
     clashes = {r.kind: r for r in keywords if others[r.kind] or uses[r.kind, r.home] > 1}
     for rule in clashes.values():
-        message = f"another rule has this keyword's kind, {rule.kind}"
+        other = next(r for r in rules if r.kind == rule.kind and r is not rule)
+        place = report.source.cite(other.offset)
+        message = f"another rule ({place}) has this keyword's kind, {rule.kind}"
         hint = f'write the keyword as a rule, as in {rule.kind}_WORD = "...", or remove one'
         report.add(Problem("duplicate-name", message, rule.offset, hint))
 

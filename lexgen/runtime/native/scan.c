@@ -129,7 +129,7 @@ SPECIALISED int step(Scan *s, Match match, Detail *detail)
     const Rule *rule = &m->loop->rules[match.rule];
     int failed = !match.rule || rule->fails, skip = rule->skips && !failed;
     int is_empty = match.end == s->position;
-    if (rule->is_slow || (failed && s->strict) || (is_empty && match.end == m->stop)
+    if (rule->is_slow || (failed && s->strict) || (is_empty && (failed || match.end == m->stop))
         || !can_change_modes(s, rule, is_empty)) {
         return HAND_OVER;
     }
