@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
-from statistics import geometric_mean, median
+from statistics import geometric_mean
 from typing import Any, NamedTuple
 from unittest import mock
 
@@ -113,23 +113,24 @@ def time_one_run(title: str, is_installed: bool) -> None:
 
 
 def _seconds(title: str, is_installed: bool, warm: bool) -> tuple[float, float]:
-    """What the start takes, and what the work itself."""
+    """What the start takes, and what the work itself. A difference needs the least noisy runs."""
     module = f"import sys; sys.path.insert(0, {os.getcwd()!r}); import {__name__} as m"
     run = process(f"{module}; m.time_one_run({title!r}, {is_installed})", warm)
     (FOLDER / "seconds").unlink()
-    for _ in range(5):
+    for _ in range(9):
         run()
     pairs = [
         tuple(map(float, line.split())) for line in (FOLDER / "seconds").read_text().splitlines()
     ]
-    return median(first - second for first, second in pairs), median(pair[1] for pair in pairs)
+    first, second = map(min, zip(*pairs, strict=True))
+    return first - second, second
 
 
 def _breaking_even(title: str, speed: float) -> list[str]:
     library = title.partition(":")[0].lower()
     theirs = "import " + {"ply": "pycparser", "pygments": "pygments.lexer"}.get(library, library)
     runs = [process(theirs), process(f"{theirs}, lexgen.adapters.{library}")]
-    without, with_ = (median(timed(run) for _ in range(15)) for run in runs)
+    without, with_ = (min(timed(run) for _ in range(15)) for run in runs)
     start, work = _seconds(title, False, True)
     saved = work * (1 - 1 / speed) / len(sample(JOBS[title].language))
     added = (with_ - without + _seconds(title, True, warm)[0] - start for warm in (True, False))

@@ -38,7 +38,7 @@ def _row(title: str, ours: str, theirs: str) -> list[str]:
     runs = {"theirs": process(theirs), "warm": process(ours), "cold": process(ours, warm=False)}
     if BASELINE and "install" not in ours:
         runs["baseline"] = process(ours, False, BASELINE)
-    taken = race(runs)
+    taken = race(runs, rounds=45)
     names = ("warm", "cold", "baseline")
     return [title, *(times(taken[n] / taken["theirs"]) if n in taken else "" for n in names)]
 
