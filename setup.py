@@ -1,9 +1,14 @@
 """Builds the compiled loops with the package. Where that fails, everything runs in Python."""
 
+import os
 import sys
 from glob import glob
 
 from setuptools import Extension, setup
+
+# CFLAGS replaces Python's own flags, the optimiser among them. A level that it names still wins.
+if "CFLAGS" in os.environ:
+    os.environ["CFLAGS"] = "-O3 -DNDEBUG " + os.environ["CFLAGS"]
 
 RUNTIME, MATCHING = "lexgen/runtime/native", "lexgen/matching/native"
 loops = [

@@ -8,6 +8,7 @@ import hashlib
 import marshal
 import os
 import sys
+import warnings
 from contextlib import suppress
 from functools import cache
 from typing import Any
@@ -51,10 +52,18 @@ def _folder() -> str:
     return os.path.join(base if os.path.isabs(base) else os.path.expanduser("~/.cache"), "lexgen")
 
 
-def _check_private(status: os.stat_result) -> None:
+def _is_private(status: os.stat_result) -> bool:
     """On Windows these bits say nothing, and the user's profile is private as it is."""
-    if sys.platform != "win32" and (status.st_uid != os.geteuid() or status.st_mode & 0o022):
-        raise PermissionError
+    return sys.platform == "win32" or (status.st_uid == os.geteuid() and not status.st_mode & 0o022)
+
+
+@cache
+def _warn_once_of(folder: str) -> None:
+    message = (
+        f"lexgen: the cache in {folder} is not used, since others could write to it, so every "
+        "start builds afresh; name a folder of your own with the mode 700 in LEXGEN_CACHE_DIR"
+    )
+    warnings.warn(message, RuntimeWarning, stacklevel=1)
 
 
 def is_on() -> bool:
@@ -68,7 +77,9 @@ def _place(key: str, create: bool) -> tuple[str, bytes]:
         raise PermissionError
     if create:
         os.makedirs(folder, 0o700, exist_ok=True)
-    _check_private(os.stat(folder))
+    if not _is_private(os.stat(folder)):
+        _warn_once_of(folder)
+        raise PermissionError
     seed = hashlib.sha256(_own_code() + key.encode()).digest()
     return os.path.join(folder, seed.hex() + _ENDING), seed
 
@@ -78,7 +89,8 @@ def fetch(key: str) -> Any:
     with suppress(OSError):
         path, seed = _place(key, create=False)
         with open(path, "rb") as file:
-            _check_private(os.fstat(file.fileno()))
+            if not _is_private(os.fstat(file.fileno())):
+                return None
             checksum, payload = file.read(_DIGEST), file.read()
         if hashlib.sha256(seed + payload).digest() == checksum:
             with suppress(OSError):

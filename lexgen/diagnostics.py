@@ -59,6 +59,8 @@ class Source:
     text: str
     base: int = 0
     included: list["Source"] = field(default_factory=list, compare=False)
+    # Each path by which a file was included, with the real path that it led to and the text.
+    routes: dict[str, tuple[str, str]] = field(default_factory=dict, compare=False)
 
     @classmethod
     def of(cls, name: str, text: str) -> "Source":
@@ -72,13 +74,19 @@ class Source:
     def _line_starts(self) -> list[int]:
         return list(accumulate((len(line) + 1 for line in self.lines), initial=0))
 
+    @property
+    def size(self) -> int:
+        """With all that has been included."""
+        last = self.included[-1] if self.included else self
+        return last.base + len(last.text)
+
     def include(self, other: "Source") -> "Source":
-        last = (self.included or [self])[-1]
-        self.included.append(Source(other.name, other.text, last.base + len(last.text) + 1))
+        self.included.append(Source(other.name, other.text, self.size + 1))
         return self.included[-1]
 
     def file_at(self, offset: int) -> "Source":
-        return next(file for file in reversed([self, *self.included]) if file.base <= offset)
+        count = bisect_right(self.included, offset, key=lambda file: file.base)
+        return self.included[count - 1] if count else self
 
     def span(self, offset: int) -> Span:
         file = self.file_at(offset)

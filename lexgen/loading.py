@@ -12,16 +12,24 @@ from lexgen.emit.modules import Program, program_of, run
 if TYPE_CHECKING:
     from lexgen.builds import Build
 
-_Included = tuple[tuple[str, str], ...]  # The path and the text of each file.
+_Included = tuple[tuple[str, str, str], ...]  # Each path, the real path behind it, and the text.
 _LOADED: dict[str, tuple[str, _Included]] = {}  # By key, with the module's name.
 
 
 def _are_unchanged(included: _Included) -> bool:
     """The key cannot cover them, since only the parser can tell which files a spec includes."""
     try:
-        return all(os.path.isfile(path) and _text_of(path) == text for path, text in included)
+        return all(
+            os.path.realpath(path) == real_path and os.path.isfile(path) and _text_of(path) == text
+            for path, real_path, text in included
+        )
     except (OSError, UnicodeError):
         return False
+
+
+def _absolute(path: str) -> str:
+    """`os.path.abspath` would cancel a symbolic link against the `..` after it."""
+    return path if os.path.isabs(path) else os.path.join(os.getcwd(), path)
 
 
 def _text_of(path: str) -> str:
@@ -40,7 +48,7 @@ def module_for(inputs: tuple[object, ...], build: Callable[[], "Build"]) -> Modu
         built = build()
         source = built.module_source(os.path.basename(built.source.name))
         fields = tuple(program_of(built.identity, source))
-        included = tuple((os.path.abspath(f.name), f.text) for f in built.source.included)
+        included = tuple((_absolute(path), *found) for path, found in built.source.routes.items())
         cache.store(key, (fields, included))
     program = Program(*fields)
     _LOADED[key] = program.name, included
@@ -53,7 +61,7 @@ def module_of_file(name: str, data: bytes, max_states: int, reads_files: bool = 
 
         return build_file(name, data, max_states, reads_files)
 
-    place = os.path.abspath(name) if reads_files and b"include" in data else os.path.basename(name)
+    place = _absolute(name) if reads_files and b"include" in data else os.path.basename(name)
     return module_for(("file", place, data, repr(max_states), reads_files), build)
 
 

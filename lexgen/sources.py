@@ -2,6 +2,7 @@
 
 import errno
 import os
+from functools import cache
 
 from lexgen import limits
 
@@ -10,6 +11,7 @@ StrPath = str | os.PathLike[str]
 PACKAGE = os.path.dirname(__file__)
 
 
+@cache
 def bundled() -> dict[str, str]:
     """The bundled files by name. A wheel has them inside the package, a checkout beside it."""
     top = os.path.join(PACKAGE, "grammars")

@@ -1,6 +1,9 @@
 """Small helpers that several test files use."""
 
 import os
+import sys
+from collections import Counter
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -47,3 +50,16 @@ def assert_snapshot(name, text):
     if os.environ.get("UPDATE_SNAPSHOTS"):
         path.write_text(text, encoding="utf-8")
     assert text == path.read_text(encoding="utf-8")
+
+
+@contextmanager
+def counting_calls():
+    """Counts the calls of Python functions by their names, as a measure of work."""
+    counts = Counter()
+    sys.setprofile(
+        lambda frame, event, _: counts.update([frame.f_code.co_name] * (event == "call"))
+    )
+    try:
+        yield counts
+    finally:
+        sys.setprofile(None)

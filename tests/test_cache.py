@@ -47,7 +47,7 @@ def run(program, **options):
 )
 def test_a_hit_needs_no_generator_and_warns_alike(folder, program):
     (cold, said), warm = run(program), run(program)
-    assert "lark" in cold and warm == ("", said)
+    assert ("lark" in cold) == (program != PLY) and warm == ("", said)
     assert ("linear time is lost" in said) == (program == PLY)
 
 
@@ -97,8 +97,10 @@ def test_only_a_private_folder_is_used(folder):
     cache.store("key", 1)
     assert [path.stat().st_mode & 0o077 for path in (folder, *folder.iterdir())] == [0, 0]
     folder.chmod(0o770)
-    cache.store("other", 2)
-    assert (cache.fetch("key"), len(list(folder.iterdir()))) == (None, 1)
+    with pytest.warns(RuntimeWarning, match="others could write to it") as said:
+        cache.store("other", 2)
+        assert (cache.fetch("key"), len(list(folder.iterdir()))) == (None, 1)
+    assert len(said) == 1
 
 
 def test_the_size_is_bounded_and_other_files_stay(folder, monkeypatch):

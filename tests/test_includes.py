@@ -1,11 +1,12 @@
 """Specs that include specs."""
 
 import json
+import sys
 
 import pytest
 
 import lexgen
-from tests.support import pairs, refusal
+from tests.support import counting_calls, pairs, refusal
 
 WORDS = 'keywords "if"\nlet SPARE = "x"'
 
@@ -78,3 +79,27 @@ def test_a_change_to_an_included_file_is_seen(load, cli, tmp_path):
     assert "main.py is stale" in cli("generate", "--check", "--changed", "words.lexgen").stderr
     warning = json.loads(cli("check", "--json", "main.lexgen").stdout.splitlines()[0])
     assert (warning["file"], warning["line"]) == ("words.lexgen", 2)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows resolves .. before links")
+def test_a_path_through_a_symbolic_link(tmp_path):
+    for name in ("one", "two"):
+        (tmp_path / name / "sub").mkdir(parents=True)
+        (tmp_path / name / "base.lexgen").write_text(f"{name.upper()} = 'a'")
+        (tmp_path / name / "sub/main.lexgen").write_text('include "../base.lexgen"')
+    (tmp_path / "base.lexgen").write_text("WRONG = 'a'")
+    (tmp_path / "top.lexgen").write_text('include "one/base.lexgen"\ninclude "link/../base.lexgen"')
+    for name, kinds in [("one", ("ONE",)), ("two", ("ONE", "TWO"))]:
+        (tmp_path / "link").unlink(missing_ok=True)
+        (tmp_path / "link").symlink_to(tmp_path / name / "sub")
+        assert lexgen.load(tmp_path / "link/main.lexgen").KINDS[0] == name.upper()
+        assert lexgen.load(tmp_path / "top.lexgen").KINDS[:-1] == kinds
+
+
+def test_a_file_that_is_included_again_is_not_gone_through_again(load):
+    rules = "".join(f'K{n} = "{n}"\n' for n in range(300))
+    with counting_calls() as once:
+        load('include "rules.lexgen"\n', rules=rules)
+    with counting_calls() as often:
+        load('include "rules.lexgen"\n' * 300, rules=rules)
+    assert often["_add"] <= once["_add"] + 300

@@ -9,6 +9,7 @@ import re
 import subprocess
 import sys
 import warnings
+from contextlib import nullcontext
 from types import SimpleNamespace
 
 import lark
@@ -149,16 +150,26 @@ def test_ply_on_random_rules(rules, texts):
     assert_same(adapters.ply, lambda: [ply_run(lexer, text) for text in texts])
 
 
-def vendored():
-    spec = importlib.util.spec_from_loader("vendored", None)
-    module = importlib.util.module_from_spec(spec)
-    with open(ply.lex.__file__, encoding="utf-8") as file:
-        exec(file.read(), vars(module))
+def vendored(folder, old="", new=""):
+    (path := folder / "vendored.py").write_text(inspect.getsource(ply.lex).replace(old, new))
+    spec = importlib.util.spec_from_file_location("vendored", path)
+    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
     return module
 
 
-def test_ply_in_a_vendored_copy():
-    module, rules = vendored(), SimpleNamespace(tokens=["A"], t_A="a", __file__="")
+def test_a_changed_loop_is_left_alone_and_that_is_said_once(tmp_path):
+    module = vendored(tmp_path, "tok.value = m.group()", "tok.value = m.group().upper()")
+    original = module.Lexer.token
+    with pytest.warns(RuntimeWarning, match="PLY is left as it is") as said:
+        for _ in range(2):
+            with adapters.ply.install(module):
+                assert module.Lexer.token is original
+    assert len(said) == 1
+
+
+def test_ply_in_a_vendored_copy_with_other_comments(tmp_path):
+    module = vendored(tmp_path, "def token(self):", "def token(self) -> object:  # New.")
+    rules = SimpleNamespace(tokens=["A"], t_A="a", __file__="")
     with adapters.ply.install(module):
         module.lex(rules, errorlog=QUIET).input("a?")
         assert isinstance(module.lexer.token(), module.LexToken) and uses() == 1
@@ -328,3 +339,31 @@ def test_a_callback_of_pygments_may_move_the_end(monkeypatch):
 
     monkeypatch.setattr("lexgen.adapters._pygments_rules._by_re", None)
     assert_same(adapters.pygments, lambda: list(Shortening().get_tokens_unprocessed("a-a-aaaa")))
+
+
+def test_a_state_of_pygments_with_no_rules():
+    class Empty(pl.RegexLexer):
+        tokens = {"root": [("a", Name, "none")], "none": []}  # noqa: RUF012
+
+    assert_same(adapters.pygments, lambda: list(Empty().get_tokens("ab\na")))
+
+
+def test_sly_with_a_set_to_ignore():
+    exec(SLY.format("a", "d", ignore="", flags=0), names := {"sly": sly})
+    names["Outer"].ignore = {" ", "\t", "xy"}
+    assert_same(adapters.sly, lambda: sly_run(names["Outer"], "a \ta x"))
+
+
+@pytest.mark.parametrize("kind", ["basic", "contextual"])
+@pytest.mark.parametrize("plugged", [False, True])
+def test_a_lark_lexers_callback_is_kept(kind, plugged):
+    options = {"_plugins": adapters.lark.plugins} if plugged else {}
+    grammar = 'start: "if" NAME\nNAME: /[a-z]+/\n%ignore " "'
+    with nullcontext() if plugged else adapters.lark.install():
+        parser = lark.Lark(grammar, parser="lalr", lexer=kind, **options)
+        parser.parse("if a")
+        lexer = parser.parser.lexer
+        for own in getattr(lexer, "lexers", {0: lexer}).values():
+            assert set(own.callback) <= {"NAME"} and not lexer._lexgen.has_other_callbacks()
+            own.callback["NAME"] = lambda t: t.update("IF" if t == "if" else None, t.upper())
+        assert parser.parse("if a").children == ["A"]

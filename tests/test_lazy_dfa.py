@@ -1,12 +1,16 @@
 """The adapters' engine, with `re` as the oracle."""
 
+import linecache
 import multiprocessing
 import os
 import random
 import re
+import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 from hypothesis import given
@@ -14,6 +18,8 @@ from hypothesis import strategies as st
 
 from lexgen import limits
 from lexgen.matching import lazy
+from lexgen.matching.matcher import Matcher
+from lexgen.matching.parsing import parse
 from lexgen.matching.regexes import Dialect, Regex
 from lexgen.matching.rule_sets import RuleSet
 from tests import strategies
@@ -70,7 +76,7 @@ def test_states_are_dropped_in_the_middle_of_a_match(monkeypatch):
         "".join(random.Random(0).choices("ab", k=3000)),
     )
     assert matcher(rules, text)(0, 0)[2] == re.match(EXPLOSIVE, text)[0]
-    assert len(rules._dfa.states.rows) < 200 and not rules._dfa._dropped
+    assert len(rules._dfa.states.rows) < 200
 
 
 def test_threads_share_the_states(monkeypatch):
@@ -106,10 +112,10 @@ def test_known_states_come_from_the_cache_and_new_ones_join_them(monkeypatch):
     first = rules_of("[a-c]+(?!dd)", "[0-9]+", r"(.)\1")
     assert_like_re(first, "abc")
     first._dfa.save()
-    monkeypatch.setattr(lazy.LazyDfa, "_first_entry", None)
+    monkeypatch.setattr(lazy, "_first_entry", None)
     second = rules_of("[a-c]+(?!dd)", "[0-9]+", r"(.)\1")
     assert_like_re(second, "abc")
-    assert second._dfa._construction is None and second.left_out == first.left_out != {}
+    assert second._dfa.states.construction is None and second.left_out == first.left_out != {}
     assert_like_re(second, "12 abd")
 
 
@@ -122,6 +128,9 @@ def test_known_states_come_from_the_cache_and_new_ones_join_them(monkeypatch):
         r"(a)[^\1](?<=\1b)",
         r"(?x)(a) \1 # )(?!",
         r"a*+b",
+        r"(?>a|ab)b|bb",
+        r"(?:(b)\1)*a",
+        r"(?:(b)\1|a)+b",
         r"(?P<x>b)?(?(x)a|b)",
     ],
 )
@@ -129,6 +138,67 @@ def test_a_stand_in_keeps_its_place_in_the_order(regex):
     rules = rules_of("aaa", regex, "[ab]")
     assert list(rules.left_out) == [1]
     assert_like_re(rules, "aaabbabbbaaba")
+
+
+def test_a_stand_in_reads_no_further_than_re_would(monkeypatch):
+    lengths, match = [], Matcher.match
+    monkeypatch.setattr(Matcher, "match", lambda *a: lengths.append((m := match(*a))[2]) or m)
+    rules, text = rules_of(r"%(\W)(?:(?!\1).)*\1", "(?s).+"), "%!a! " * 1000
+    rules._dfa.table = None
+    assert matcher(rules, text)(0, 0) == (1, 0, "%!a!")
+    assert set(lengths) == {"%!", "%!a!"}
+
+
+@pytest.mark.parametrize("work", [limits.LAZY_DFA_WORK, 20])
+def test_an_interrupt_at_any_point_of_building_does_no_harm(loop, work, monkeypatch):
+    def interrupt(frame, event, _):
+        place = frame.f_code.co_filename, frame.f_lineno
+        if not place[0].endswith(("subset.py", "lazy.py")):
+            return None
+        # The end of a `with` is traced as its first line, but no signal is handled there.
+        if event == "line" and place not in tried and "with " not in linecache.getline(*place):
+            tried.add(place)
+            raise KeyboardInterrupt
+        return interrupt
+
+    monkeypatch.setattr(limits, "LAZY_DFA_WORK", work)
+    tried, count = set(), -1
+    while count < len(tried):
+        count = len(tried)
+        texts = f"{loop}{work}x{count}", "ab(?=cd)", r"a(?!bb)\w\b", "[a-d]"
+        rules = rules_of(*texts)
+        with suppress(KeyboardInterrupt):
+            sys.settrace(interrupt)
+            try:
+                assert_like_re(rules, "abcd ab")
+            finally:
+                sys.settrace(None)
+        assert_like_re(rules, "abcd ab abb")
+        rules._dfa.save()
+        assert_like_re(rules_of(*texts), "abcd ac abb")
+    assert count > 100
+
+
+@pytest.mark.parametrize("regex", [r"\w", r"\d", r"\s", r"\W"])
+def test_shorthands_are_those_of_this_python(regex):
+    text = "".join(map(chr, range(sys.maxunicode + 1)))
+    found = parse(regex, 0, Dialect()).pattern.chars.ranges
+    assert list(found) == [run.span() for run in re.finditer(regex + "+", text)]
+
+
+def test_letter_case_is_that_of_this_python():
+    text = "".join(c for c in map(chr, range(0x20000)) if c.lower() != c or c.upper() != c)
+    for char in text:
+        found = parse(char, re.IGNORECASE, Dialect()).pattern.chars
+        assert "".join(map(chr, found)) == "".join(re.findall(char, text, re.IGNORECASE))
+
+
+@pytest.mark.parametrize(
+    ("texts", "text"),
+    [([r"x\b", r"\w+"], "x\U00031350"), ([r"\B"], ""), ([], "a"), (["(?x)a # \\\nb\nc"], "ac abc")],
+)
+def test_corners_of_re(texts, text):
+    assert_like_re(rules_of(*texts), text)
 
 
 def in_a_fork(work):
@@ -145,7 +215,7 @@ class TestForks:
         kept, regex = [], f"{loop}|[a-z]+"
         in_a_fork(lambda: kept.append(rules_of(regex)) or assert_like_re(kept[0], "ab"))
         assert_like_re(rules := rules_of(regex), "ab")
-        assert rules._dfa._construction is None
+        assert rules._dfa.states.construction is None
 
     def test_a_fork_waits_for_a_thread_that_builds(self):
         rules, has_begun = rules_of("f+"), threading.Event()
@@ -158,3 +228,13 @@ class TestForks:
         threading.Thread(target=build).start()
         has_begun.wait()
         in_a_fork(lambda: assert_like_re(rules, "ff"))
+
+    def test_building_imports_nothing_that_has_fork_handlers(self):
+        program = """
+import os, lexgen.matching.lazy
+os.register_at_fork = None
+from lexgen.matching.rule_sets import Regex, one_mode
+one_mode((Regex("A", r"(?i)\\w+"),)).matcher("a", None, None)(0, 0)
+"""
+        environment = os.environ | {"LEXGEN_NO_CACHE": "1"}
+        assert subprocess.run([sys.executable, "-c", program], env=environment).returncode == 0

@@ -223,6 +223,21 @@ def test_native_direct_code_for_another_spec_goes_by_tables(tmp_path):
 
 
 @pytest.mark.usefixtures("quick_compiler")
+def test_native_direct_code_for_bytes_does_not_scan_text(tmp_path):
+    rules = "A = /[^\"]+/\nB = '\"'"
+    path = Path(directly("bytes\n" + rules, tmp_path)[0].__file__)
+    path.write_text(lexgen.generate(rules))
+    program = f"import {path.stem} as m; print(ascii(next(m.tokenize('a\u0100b\"')).text))"
+    printed = subprocess.check_output([sys.executable, "-c", program], cwd=path.parent, text=True)
+    assert printed == "'a\\u0100b'\n"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the compiler there takes no CFLAGS")
+def test_native_is_optimised_whatever_cflags_holds(extension, monkeypatch):
+    monkeypatch.setenv("CFLAGS", "-I/usr/include")
+    assert native.build_extension("probe", "#ifndef __OPTIMIZE__\n#error\n#endif\nint probe;")[1]
+
+
 def test_native_keeps_to_tables_for_a_large_dfa(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(lexgen.limits, "DIRECT_MOVES", 3)
     module = directly('A = "large"', tmp_path)[0]

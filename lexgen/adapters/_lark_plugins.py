@@ -21,6 +21,9 @@ from lexgen.matching import lark_terminals
 from lexgen.matching.regexes import Dialect
 from lexgen.matching.rule_sets import rule_set, warn_of_left_out
 
+_LEX_BASIC, _LEX_CONTEXTUAL = lexer.BasicLexer.lex, lexer.ContextualLexer.lex
+_KEYWORD_CALLBACKS = lexer.UnlessCallback, lexer.CallChain
+
 
 class _Terminal(NamedTuple):
     name: str
@@ -88,6 +91,7 @@ class _Scanner:
             by_rule = {rules[name]: terminal for name, terminal in terminals.items()}
             self.contexts.append(_Context(mode, by_rule, original))
         contexts = {names[context.original]: context for context in self.contexts}
+        self._originals = {original: contexts[key] for original, key in names.items()}
         self.by_position = {at: contexts[names[own]] for at, own in by_position.items()}
         skips = {t.name for t in plain.values() if t.ignored and not (t.counts_lines or t.callback)}
         regexes = tuple(lark_terminals.as_regex(t, flags, t.name in skips) for t in root.terminals)
@@ -99,6 +103,21 @@ class _Scanner:
     def __reduce__(self) -> tuple[object, ...]:
         """A lexer's pickle or deep copy holds None, and so makes its own scanner."""
         return type(None), ()
+
+    def has_other_callbacks(self) -> bool:
+        """Whether someone has changed a lexer's `callback`, which only lark's own loop reads."""
+        for original, context in self._originals.items():
+            if (actual := vars(original).get("callback")) is not None:
+                users = original.user_callbacks
+                keywords = {t.name for t in context.terminals.values() if t.find_keyword}
+                if actual.keys() != users.keys() | keywords or not all(
+                    isinstance(function, _KEYWORD_CALLBACKS)
+                    if name in keywords
+                    else function is users[name]
+                    for name, function in actual.items()
+                ):
+                    return True
+        return False
 
     def _match_for(self, state: Any) -> Any:
         owner, text, match = getattr(state, "matcher", None) or (None, None, None)
@@ -210,28 +229,47 @@ def _refuse_standalone(conf: Any) -> None:
         )
 
 
-class BasicLexer(lexer.BasicLexer):
+class _Callbacks:
+    """lark makes a lexer's `callback` with its own scanner, which is otherwise never needed."""
+
+    def __get__(self, owner: Any, _: type | None = None) -> Any:
+        return self if owner is None else owner.scanner and vars(owner)["callback"]
+
+
+class _LexerWithCallbacks(lexer.BasicLexer):
+    callback = _Callbacks()
+
+
+class BasicLexer(_LexerWithCallbacks):
     def __init__(self, conf: Any, comparator: Any = None) -> None:
         _refuse_standalone(conf)
         super().__init__(conf, comparator)
         warn_of_left_out(_scanner_of(self, logs=False).rules)
 
     def lex(self, state: Any, parser_state: Any) -> Iterator[Token]:
+        if _scanner_of(self).has_other_callbacks():
+            return _LEX_BASIC(self, state, parser_state)
         return _scanner_of(self).scan(state, parser_state)
 
     def next_token(self, lex_state: Any, parser_state: Any = None) -> Token:
+        if _scanner_of(self).has_other_callbacks():
+            return super().next_token(lex_state, parser_state)
         for token in self.lex(lex_state, parser_state):
             return token
         raise EOFError(self)
 
 
 class ContextualLexer(lexer.ContextualLexer):
+    BasicLexer = _LexerWithCallbacks
+
     def __init__(self, conf: Any, states: Any, always_accept: Any = ()) -> None:
         _refuse_standalone(conf)
         super().__init__(conf, states, always_accept)
         warn_of_left_out(_scanner_of(self, logs=False).rules)
 
     def lex(self, lexer_state: Any, parser_state: Any) -> Iterator[Token]:
+        if _scanner_of(self).has_other_callbacks():
+            return _LEX_CONTEXTUAL(self, lexer_state, parser_state)
         return _lex_contextual(self, lexer_state, parser_state)
 
 
@@ -245,9 +283,10 @@ class Plugins(dict[str, type]):
         return super().get(name, default)
 
 
-# For `install`. A subclass may have changed anything, and so is left as it is.
+PLUGINS = Plugins(BasicLexer=BasicLexer, ContextualLexer=ContextualLexer, LexerThread=LexerThread)
 
-_LEX_BASIC, _LEX_CONTEXTUAL = lexer.BasicLexer.lex, lexer.ContextualLexer.lex
+
+# For `install`. A subclass may have changed anything, and so is left as it is.
 
 
 def lex_basic(self: Any, state: Any, parser_state: Any) -> Iterator[Token]:
@@ -257,6 +296,7 @@ def lex_basic(self: Any, state: Any, parser_state: Any) -> Iterator[Token]:
         type(self) is not lexer.BasicLexer
         or reads_grammars
         or not isinstance(state.text, TextSlice)
+        or _scanner_of(self).has_other_callbacks()
     ):
         return _LEX_BASIC(self, state, parser_state)
     return _scanner_of(self).scan(state, parser_state)
@@ -264,6 +304,14 @@ def lex_basic(self: Any, state: Any, parser_state: Any) -> Iterator[Token]:
 
 def lex_contextual(self: Any, lexer_state: Any, parser_state: Any) -> Iterator[Token]:
     is_plain = type(self) is lexer.ContextualLexer and type(self.root_lexer) is lexer.BasicLexer
-    if not (is_plain and isinstance(lexer_state.text, TextSlice)):
+    is_served = is_plain and isinstance(lexer_state.text, TextSlice)
+    if not is_served or _scanner_of(self).has_other_callbacks():
         return _LEX_CONTEXTUAL(self, lexer_state, parser_state)
     return _lex_contextual(self, lexer_state, parser_state)
+
+
+REPLACEMENTS: dict[type, dict[str, object]] = {
+    lexer.BasicLexer: {"lex": lex_basic, "callback": _Callbacks()},
+    lexer.ContextualLexer: {"lex": lex_contextual},
+    lexer.LexerThread: {"from_text": vars(LexerThread)["from_text"]},
+}

@@ -34,7 +34,7 @@ def _split(master: re.Pattern[str], groups: tuple[int, ...]) -> list[Regex]:
 
 
 def state_of(masters: Any, ignore: str) -> _State:
-    regexes = list(blanks("".join(ignore), masters[0][0].flags if masters else 0))
+    regexes = list(blanks(ignore, masters[0][0].flags if masters else 0))
     actions: list[Any] = [None] * (1 + len(regexes))
     for master, by_group in masters:
         groups = tuple(number for number, entry in enumerate(by_group) if entry)

@@ -8,9 +8,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from pygments import lexer as pygments_lexer
 from pygments.lexer import ExtendedRegexLexer, LexerContext, RegexLexer
-from pygments.token import Error, Text, _TokenType
+from pygments.token import Error, Text, Whitespace, _TokenType
 
 from lexgen.adapters._patching import log_left_out
 from lexgen.matching.regexes import Match, Regex
@@ -22,7 +21,6 @@ _Action = tuple[Any, Any, Any, Any]  # A token's type or else a callback, a `mat
 
 _REGEX_TOKENS = RegexLexer.get_tokens_unprocessed
 _EXTENDED_TOKENS = ExtendedRegexLexer.get_tokens_unprocessed
-_STRAY_NEWLINE = getattr(pygments_lexer, "Whitespace", Text)
 _FOREIGN = Regex("a pattern of another engine", r"\1")  # No automaton takes it.
 _MOST_STATES = 4096
 
@@ -113,15 +111,11 @@ def _scan(lexer: Any, text: str, first: Sequence[str]) -> Iterator[_Token]:
     while True:
         rule, _, value = match(0, at)
         kind, callback, pattern, change = actions[rule]
-        if callback is not None and not (found := pattern(text, at)):
-            # This Python's Unicode is not lexgen's, and has the last word.
-            rule, _, value = _by_re(actions, text, at, len(text))
-            kind, callback, pattern, change = actions[rule]
-            found = callback and pattern(text, at)
         if kind is not None:
             yield at, kind, value
             at += len(value)
         elif callback is not None:
+            found = pattern(text, at)
             yield from callback(lexer, found)
             at = found.end()
         elif rule:
@@ -132,7 +126,7 @@ def _scan(lexer: Any, text: str, first: Sequence[str]) -> Iterator[_Token]:
             if text[at] == "\n":
                 stack = ["root"]
                 match, actions = matchers["root"]
-            yield at, _STRAY_NEWLINE if text[at] == "\n" else Error, text[at]
+            yield at, Whitespace if text[at] == "\n" else Error, text[at]
             at += 1
         if change is not None:
             _change(stack, change)
@@ -158,15 +152,11 @@ def _scan_extended(lexer: Any, context: Any) -> Iterator[_Token]:
         is_usual = 0 <= at <= min(end, len(text))
         rule, _, value = match(0, at) if is_usual else _by_re(actions, text, at, end)
         kind, callback, pattern, change = actions[rule]
-        if callback is not None and not (found := pattern(text, at, end)):
-            rule, _, value = _by_re(actions, text, at, end)
-            kind, callback, pattern, change = actions[rule]
-            found = callback and pattern(text, at, end)
         if kind is not None:
             yield at, kind, value
             context.pos = at + len(value) if is_usual else pattern(text, at, end).end()
         elif callback is not None:
-            yield from callback(lexer, found, context)
+            yield from callback(lexer, pattern(text, at, end), context)
             if not change:
                 match, actions = matchers[context.stack[-1]]
         elif not rule:

@@ -15,7 +15,7 @@ _TOKENIZE = Lexer.tokenize
 
 
 @lru_cache(maxsize=256)
-def _rules_of(cls: Any, ignore: str) -> tuple[Callable[[str], Match], list[str]]:
+def _rules_of(cls: Any, ignore: frozenset[str]) -> tuple[Callable[[str], Match], list[str]]:
     """From a text to its matcher, and by rule the type of its tokens."""
     flags = cls._master_re.flags
     regexes = list(blanks(ignore, flags))
@@ -32,7 +32,7 @@ def _rules_of(cls: Any, ignore: str) -> tuple[Callable[[str], Match], list[str]]
     return partial(rules.matcher, stop=None, stand_ins=rules.joined()), names
 
 
-def _by_master(master: Any, ignore: str, names: list[str], text: str) -> Match:
+def _by_master(master: Any, ignore: frozenset[str], names: list[str], text: str) -> Match:
     """For a lexer whose patterns are in the language of another engine."""
     numbers = {name: number for number, name in enumerate(names)}
 
@@ -60,7 +60,7 @@ def _tokens(lexer: Any, text: str, lineno: int, index: int) -> Iterator[Any]:
 
     def enter(cls: Any) -> None:
         nonlocal match, names, state
-        matcher, names = _rules_of(cls, cls.ignore)
+        matcher, names = _rules_of(cls, frozenset(cls.ignore))
         match, state = matchers.get(matcher) or matchers.setdefault(matcher, matcher(text)), cls
 
     def reject() -> None:

@@ -3,11 +3,12 @@
 PLY is imported only when one of its names is needed, since `install` may be given another copy.
 """
 
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
+from lexgen.adapters._known_loops import has_known_loop
 from lexgen.adapters._patching import patch
 from lexgen.adapters._ply_rules import attributes
 from lexgen.extras import needing
@@ -31,6 +32,8 @@ def install(module: ModuleType | None = None) -> AbstractContextManager[object]:
     module = module or _ply()
     if not all(hasattr(module, name) for name in ("Lexer", "LexToken", "LexerReflect")):
         raise TypeError(f"expected a module like ply.lex, not {module!r:.80}")
+    if not has_known_loop("PLY", module):
+        return nullcontext()
     return patch({module.Lexer: attributes(module, logs=True)})
 
 

@@ -1,12 +1,14 @@
 """For Pygments: faster matching in its own lexers, or a generated lexer."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
+from importlib import import_module
 from types import ModuleType
 from typing import Any
 
 from lexgen.adapters import _pickling
 from lexgen.adapters._checks import check_lexer
+from lexgen.adapters._known_loops import has_known_loop
 from lexgen.adapters._patching import patch
 from lexgen.extras import needing
 
@@ -21,6 +23,8 @@ __all__ = ["install", "lexer_class"]
 
 def install() -> AbstractContextManager[object]:
     """Make Pygments' lexers match with lexgen. Leaving the result in a `with` undoes that."""
+    if not has_known_loop("Pygments", import_module("pygments.lexer")):
+        return nullcontext()
     name = "get_tokens_unprocessed"
     return patch({RegexLexer: {name: regex_tokens}, ExtendedRegexLexer: {name: extended_tokens}})
 

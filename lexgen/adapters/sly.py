@@ -1,11 +1,13 @@
 """For SLY: faster lexers from the same classes, or a generated one for its parsers."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
+from importlib import import_module
 from types import ModuleType
 from typing import Any, Literal
 
 from lexgen.adapters._checks import StrPath, check_lexer, scan_options
+from lexgen.adapters._known_loops import has_known_loop
 from lexgen.adapters._patching import patch
 from lexgen.extras import needing
 
@@ -14,15 +16,13 @@ with needing("sly"):
 
     from lexgen.adapters._sly_rules import tokenize
 
-with needing("sly", version="0.5"):
-    if not hasattr(Token, "end"):
-        raise ImportError
-
 __all__ = ["install", "tokens"]
 
 
 def install() -> AbstractContextManager[object]:
     """Make every lexer of SLY match with lexgen. Leaving the result in a `with` undoes that."""
+    if not has_known_loop("SLY", import_module("sly.lex")):
+        return nullcontext()
     return patch({Lexer: {"tokenize": tokenize}})
 
 
@@ -35,6 +35,9 @@ def tokens(
     filename: StrPath | None = None,
 ) -> Iterator[Any]:
     """The iterator that `parser.parse` takes. The options are as for `ply.Lexer`."""
+    with needing("sly", version="0.5"):
+        if not hasattr(Token, "end"):
+            raise ImportError
     functions = dict(convert or {})
     check_lexer(module, functions)
 

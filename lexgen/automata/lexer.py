@@ -110,7 +110,8 @@ def rule_at(spec: Spec, nfa: Nfa, part_entry: int) -> int:
 
 
 def largest_rule(spec: Spec) -> int:
-    return max(range(len(spec.rules)), key=lambda index: spec.rules[index].pattern.facts.size)
+    sizes = [rule.pattern.facts.size for rule in spec.rules]
+    return max(range(len(sizes)), key=sizes.__getitem__, default=0)
 
 
 def rule_with_largest_lookaround(spec: Spec) -> int:

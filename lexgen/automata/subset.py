@@ -81,7 +81,11 @@ def contexts(nfa: Nfa) -> list[int]:
 
 
 class Construction:
-    """Builds all states with `run`, or one at a time with `starts` and `expand`."""
+    """Builds all states with `run`, or one at a time with `starts` and `expand`.
+
+    An exception may come between any two steps, as KeyboardInterrupt does. So a number is given out
+    only after all that it stands for has been stored.
+    """
 
     def __init__(self, nfa: Nfa, budget: Budget) -> None:
         self._nfa, self._nodes, self.budget = nfa, nfa.nodes, budget
@@ -97,10 +101,15 @@ class Construction:
         # A set of lookarounds that hold is accepted as one label, from `nfa.labels` up.
         self._outcomes: dict[Accepts, Accepts] = {}
         self._holding: dict[Accepts, frozenset[int]] = {(): frozenset()}
-        self.restart([])
+        self._start_with([])
 
-    def restart(self, subsets: list[Subset]) -> None:
-        """Forget all states but these. Entries and the labels of lookarounds keep their numbers."""
+    def emptied(self, budget: Budget) -> "Construction":
+        """One with no states. Entries and the labels of lookarounds keep their numbers."""
+        other = Construction.__new__(Construction)
+        other.__setstate__(self.__getstate__() | {"subsets": [], "budget": budget})
+        return other
+
+    def _start_with(self, subsets: list[Subset]) -> None:
         # Interning lets `explore` see small numbers, which are much cheaper to hash.
         self.subsets = subsets
         self._numbers = {subset: number for number, subset in enumerate(subsets)}
@@ -114,7 +123,7 @@ class Construction:
 
     def __setstate__(self, state: dict[str, object]) -> None:
         vars(self).update(state)
-        self.restart(self.subsets)
+        self._start_with(self.subsets)
 
     def run(self) -> Dfa[StateLabel]:
         try:
@@ -195,9 +204,9 @@ class Construction:
         return self.number(Subset(threads, before, answers) if has_guard else Subset(threads))
 
     def number(self, subset: Subset) -> int:
-        number = self._numbers.setdefault(subset, len(self.subsets))
-        if number == len(self.subsets):
+        if (number := self._numbers.get(subset)) is None:
             self.subsets.append(subset)
+            number = self._numbers[subset] = len(self.subsets) - 1
         return number
 
     def _find_ahead(self, state: int, kind: type) -> bool:
@@ -301,14 +310,15 @@ class Construction:
             found = (outcome for label in joint.labels for outcome in all_accepts(label))
             group, outcomes = larger, dict.fromkeys([(), *found])
         if group not in self._tests:
-            self._tests[group] = Lookaround(len(self._entries), first.behind, tuple(outcomes))
             self._entries.append(tuple(bodies[n].entry for n in group))
+            self._tests[group] = Lookaround(len(self._entries) - 1, first.behind, tuple(outcomes))
         return group
 
     def _outcome(self, labels: Accepts) -> Accepts:
         if labels not in self._outcomes:
-            self._outcomes[labels] = outcome = (self._nfa.labels + len(self._outcomes),)
+            outcome = (self._nfa.labels + len(self._outcomes),)
             self._holding[outcome] = frozenset(label - self._nfa.labels for label in labels)
+            self._outcomes[labels] = outcome
         return self._outcomes[labels]
 
     def _branches(self, subset: Subset, group: tuple[int, ...]) -> Iterator[int | None]:

@@ -38,7 +38,8 @@ def _looks_behind(tables: Tables) -> bool:
 def fingerprint(spec: Spec, tables: Tables) -> int:
     """As tables.c computes it."""
     numbers = [n for pair in tables.ranges for n in pair]
-    numbers += [len(tables.moves), tables.width - 1, _looks_behind(tables)]
+    numbers += [len(tables.moves), tables.width - 1, _looks_behind(tables), spec.binary]
+    numbers += [state for row in tables.starts for state in row]
     for kind, row in zip(_plain_kinds(spec, tables), tables.moves, strict=True):
         numbers += [kind - _OTHER, *row]
     found = 0xCBF29CE484222325

@@ -15,8 +15,10 @@ from pathlib import Path
 from lexgen.failures import Failure
 
 _SETUP = """
-import sys
+import os, sys
 from setuptools import Extension, setup
+if "CFLAGS" in os.environ:  # It replaces Python's own flags, the optimiser among them.
+    os.environ["CFLAGS"] = "-O3 -DNDEBUG " + os.environ["CFLAGS"]
 name = sys.argv.pop(1)
 options = [] if sys.platform == "win32" else ["-g0"]  # Debugging data takes a third of the time.
 loop = Extension(name, [name + ".c"], extra_compile_args=options)

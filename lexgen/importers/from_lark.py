@@ -11,11 +11,10 @@ from lark.load_grammar import load_grammar
 
 from lexgen.automata.labels import all_accepts
 from lexgen.automata.lexer import Automaton
-from lexgen.importers.automata import build_automaton
+from lexgen.importers.automata import build_automaton, parse
 from lexgen.importers.regex_text import RegexText
 from lexgen.importers.spec_text import CannotImport, SpecText, unnamed_kinds
 from lexgen.matching.lark_terminals import as_regex, is_embedded, keywords_of
-from lexgen.matching.nfa import parse
 from lexgen.text.quoting import listing
 
 _MOST_NAMED = 5

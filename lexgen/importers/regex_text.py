@@ -4,17 +4,15 @@ import re
 from typing import Any
 
 from lexgen.automata.dfa import DEAD
-from lexgen.importers.automata import build_automaton
+from lexgen.importers.automata import build_automaton, parse
 from lexgen.importers.spec_text import SpecText
-from lexgen.matching.nfa import parse
 from lexgen.matching.regexes import Regex
 from lexgen.matching.rule_sets import one_mode
 from lexgen.patterns import boundary, tree
 from lexgen.patterns.spelling import spell_class
 from lexgen.syntax.classes import EXACTLY_RE
 from lexgen.syntax.escapes import Reader
-from lexgen.syntax.regex_tokens import RegexScanner, RegexToken
-from lexgen.syntax.rule_list import flag_letters
+from lexgen.syntax.regex_tokens import RegexScanner, RegexToken, flag_letters
 from lexgen.text.quoting import clip, escape, quote, visible
 
 _ANCHORS = {
@@ -51,7 +49,7 @@ def spell_regex(text: str, flags: int) -> str:
         (t, text[t.offset : reader.index])
         for t in RegexScanner(reader, frozenset([*letters, EXACTLY_RE]))
     ]
-    atoms = [t for t, _ in tokens if t.terminal not in ("_OPEN", "_CLOSE")]
+    atoms = [t for t, _ in tokens if t.terminal not in ("OPEN", "CLOSE")]
     sets = [t.value.chars for t in atoms if isinstance(t.value, tree.Chars)]
     if len(sets) == len(atoms) and all(len(chars) == 1 for chars in sets):
         return quote("".join(chr(chars.ranges[0][0]) for chars in sets), '"')

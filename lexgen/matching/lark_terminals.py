@@ -56,10 +56,12 @@ def keyword_finder(
     def fold(text: Any) -> Any:
         if binary or text.isascii():
             return text.upper()
-        from lexgen.text import unicode
+        if is_ascii:
+            return "".join(char.upper() if char.isascii() else char for char in text)
         from lexgen.text.charset import CharSet
+        from lexgen.text.host_unicode import fold_case
 
-        return "".join(chr(unicode.fold_case(CharSet.of(c), is_ascii).ranges[0][0]) for c in text)
+        return "".join(chr(fold_case(CharSet.of(char)).ranges[0][0]) for char in text)
 
     exact: dict[Any, str] = {}
     caseless: dict[Any, str] = {}

@@ -73,7 +73,8 @@ class Matcher:
             at += 1
         if passed := [key for key in passed if depth or key[0] > end]:
             if states is not self._memo_states:
-                self._memo_states, self._memo = states, {}
+                self._memo = {}
+                self._memo_states = states
             self._memo.update(dict.fromkeys(passed, (rule, end)))
             self._memo_end = max(self._memo_end, 0 if depth else passed[-1][0])
         return rule, end

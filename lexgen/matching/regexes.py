@@ -1,6 +1,6 @@
 """Patterns of `re`, as the adapters hand them over."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any, NamedTuple
 
 
@@ -24,3 +24,13 @@ Match = Callable[[int, int], tuple[int, int, Any]]
 
 # What a loop does with a rule's match: it returns it, passes over it, or asks a stand-in.
 TAKE, SKIP, ASK = range(3)
+
+
+def remainders(modes: Modes, left_out: Container[int]) -> dict[tuple[int, int], tuple[int, ...]]:
+    """By a mode and a regex that is left out, those to try where its stand-in does not match."""
+    return {
+        (mode, index): indexes[place + 1 :]
+        for mode, indexes in enumerate(modes)
+        for place, index in enumerate(indexes)
+        if index in left_out
+    }

@@ -3,14 +3,14 @@
 import re
 import warnings
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
 from types import ModuleType
 from typing import Any
 
 from lexgen.matching.lazy import LazyDfa
 from lexgen.matching.matcher import Matcher
-from lexgen.matching.regexes import ASK, SKIP, TAKE, Dialect, Match, Modes, Regex
+from lexgen.matching.regexes import ASK, SKIP, TAKE, Dialect, Match, Modes, Regex, remainders
 
 # From a mode and a regex's index to its `match`, for one that no automaton can stand for.
 StandIns = Callable[[int, int], Callable[[Any, int, int], Any]]
@@ -23,6 +23,8 @@ class RuleSet:
         self.regexes, self.modes, self.dialect = regexes, modes, dialect
         self._dfa = LazyDfa(regexes, modes, dialect)
         self.left_out = self._dfa.left_out
+        after = enumerate(remainders(modes, self.left_out), len(modes))
+        self._entries_after = {key: entry for entry, key in after}
         roles = (
             ASK if n in self.left_out else SKIP if r.skip else TAKE for n, r in enumerate(regexes)
         )
@@ -48,20 +50,20 @@ class RuleSet:
 
     def _asking(self, stand_ins: StandIns, text: Any, stop: int) -> Match:
         """For where the approximation of a regex that is left out has matched."""
-        exactly = self._loop(bytes(len(self._roles)), text, stop, _never_asked)
+        approximately = self._loop(bytes(len(self._roles)), text, stop, _never_asked)
 
         def match(mode: int, at: int) -> tuple[int, int, Any]:
+            entry = mode
             while True:
-                rule, _, value = exactly(len(self.modes) + mode, at)
-                for index in self.modes[mode]:
-                    if index + 1 == rule:
-                        break
-                    if index in self.left_out and (found := stand_ins(mode, index)(text, at, stop)):
-                        rule, value = index + 1, found[0]
-                        break
+                rule, _, value = approximately(entry, at)
+                if rule - 1 in self.left_out:
+                    if not (found := stand_ins(mode, rule - 1)(text, at, stop)):
+                        entry = self._entries_after[mode, rule - 1]
+                        continue
+                    value = found[0]
                 if not (value and self.regexes[rule - 1].skip):
                     return rule, at, value
-                at += len(value)
+                entry, at = mode, at + len(value)
 
         return match
 
@@ -101,8 +103,9 @@ def warn_of_left_out(*given: RuleSet | None) -> None:
         warnings.warn(f"lexgen: {describe_left_out(sets)}", RuntimeWarning, stacklevel=3)
 
 
-def blanks(characters: str, flags: int) -> tuple[Regex, ...]:
+def blanks(ignored: Iterable[str], flags: int) -> tuple[Regex, ...]:
     """A rule that skips these characters, if there are any."""
+    characters = "".join(sorted(char for char in ignored if len(char) == 1))
     text = f"(?-i:[{re.escape(characters)}]+)"
     return (Regex("ignore", text, flags, skip=True),) if characters else ()
 

@@ -4,7 +4,10 @@ import os
 from bisect import bisect_right
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from lexgen.automata.subset import Construction
 
 # A row has, by symbol, the next state, and then by symbol the rule that matches if that symbol
 # comes next. The last symbol is the end of the text. Last comes None, or a lookaround: the entry to
@@ -49,7 +52,8 @@ class States:
     State 0 is dead. One that has not been built has the row `unknown`, which leads nowhere.
     """
 
-    def __init__(self, symbols: Symbols) -> None:
+    def __init__(self, symbols: Symbols, construction: "Construction | None") -> None:
+        self.construction = construction  # None while it is still pickled.
         self.unknown: Row = (*[0] * 2 * (symbols.end + 1), "unknown")
         self.rows: list[Row] = [(*self.unknown[:-1], None)]
         self.starts: dict[int, tuple[int, ...]] = {}  # By entry and the symbol before.

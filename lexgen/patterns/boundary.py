@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
-from lexgen.text import unicode
 from lexgen.text.charset import ANYTHING, NOTHING, ONLY_EDGE, CharSet
 
 
@@ -59,7 +58,6 @@ AFTER_LF, BEFORE_LF = Boundary.behind(_LF | ONLY_EDGE), Boundary.ahead(_LF | ONL
 
 
 @cache
-def word_boundary(ascii_only: bool, negated: bool) -> Boundary:
-    word = unicode.shorthand("w", ascii_only)
+def word_boundary(word: CharSet, negated: bool) -> Boundary:
     boundary = Boundary.of([(word, ~word), (~word, word)])
     return ~boundary if negated else boundary

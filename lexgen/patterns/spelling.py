@@ -108,7 +108,7 @@ def spell_boundary(condition: Boundary, universe: CharSet) -> str:
         if set(other.cases) == set(condition.cases):
             return name
     for ascii_only, negated in [(a, n) for a in (False, True) for n in (False, True)]:
-        if boundary.word_boundary(ascii_only, negated) == condition:
+        if boundary.word_boundary(unicode.shorthand("w", ascii_only), negated) == condition:
             return r"\B" if negated else r"\b"
 
     def look(direction: str, chars: CharSet) -> str:

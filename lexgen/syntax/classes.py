@@ -6,16 +6,27 @@ from functools import lru_cache
 from lexgen.diagnostics import Problem, suggest
 from lexgen.patterns.tree import Chars
 from lexgen.syntax.escapes import Reader, read_escape
-from lexgen.text import unicode
+from lexgen.text import host_unicode, unicode
 from lexgen.text.charset import ASCII, CharSet
 from lexgen.text.quoting import clip, quote
 
 Flags = frozenset[str]
 EXACTLY_RE = "re"  # A flag: there are no POSIX classes, and only LF ends a line.
+HOST_UNICODE = "host"  # A flag: shorthands and letter case are those of the running Python.
+
+
+def shorthand(letter: str, flags: Flags) -> CharSet:
+    if HOST_UNICODE in flags and "a" not in flags:
+        return host_unicode.shorthand(letter)
+    return unicode.shorthand(letter, "a" in flags)
 
 
 def _folded(chars: CharSet, flags: Flags) -> CharSet:
-    return unicode.fold_case(chars, "a" in flags) if "i" in flags else chars
+    if "i" not in flags:
+        return chars
+    if HOST_UNICODE in flags and "a" not in flags:
+        return host_unicode.fold_case(chars)
+    return unicode.fold_case(chars, "a" in flags)
 
 
 @lru_cache(maxsize=4096)
@@ -41,7 +52,7 @@ def read_class_escape(reader: Reader, flags: Flags) -> CharSet | None:
         chars = _property(name.removeprefix("^"), start)
         chars = _folded(chars & ASCII if reader.binary else chars, flags)
     else:
-        chars = unicode.shorthand(letter.lower(), "a" in flags)
+        chars = shorthand(letter.lower(), flags)
     return _outside(chars, reader.universe) if negated else chars
 
 

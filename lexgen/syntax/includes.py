@@ -20,12 +20,15 @@ def included_name(statement: Statement) -> Token | None:
 
 
 def path_of(literal: Token, including: str, reads_files: bool) -> str:
-    """A bundled name never means a file, so a spec is the same wherever it is built from."""
+    """A bundled name never means a file, so a spec is the same wherever it is built from.
+
+    The path is not normalised, since `..` after a symbolic link leads elsewhere than it seems to.
+    """
     if literal[-1] != literal[0]:
         message = "the name of a file takes no flags"
         raise Problem("unknown-flag", message, offset_of(literal), "it is taken exactly as written")
     name, known = literal_of(literal, binary=False)[0], sources.bundled()
-    path = known.get(name) or os.path.normpath(os.path.join(os.path.dirname(including), name))
+    path = known.get(name) or os.path.join(os.path.dirname(including), name)
     if name in known and not path.endswith(".lexgen"):
         message, hint = f"{name} is a machine", "only a spec has rules to include"
     elif name not in known and not reads_files:
@@ -45,7 +48,7 @@ def read_included(path: str, literal: Token, root: Source) -> Source:
     except OSError as error:
         message = f"{quote(clip(path, 200))} cannot be read: {error.strerror}"
         raise Problem("bad-include", message, offset_of(literal), "check its permissions") from None
-    check_size(len(data) + sum(len(f.text) for f in (root, *root.included)), offset_of(literal))
+    check_size(len(data) + root.size, offset_of(literal))
     return root.include(files.decode(path, data))
 
 

@@ -46,7 +46,8 @@ class _File:
     start: int
     is_read: bool = False
     including: int = 0  # The offset of its latest include.
-    members: dict[int, Statement] = field(default_factory=dict)  # Outside modes, by offset.
+    members: list["Statement | _File"] = field(default_factory=list)  # Outside modes.
+    homes: set[str] = field(default_factory=set)  # The modes that have been given these.
     settings: dict[str, Statement] = field(default_factory=dict)
     first_rule: Statement | None = None
 
@@ -64,13 +65,12 @@ class _Reader:
     def __init__(self, report: Report, reads_files: bool) -> None:
         self.outline, self._report, self._reads_files = Outline(), report, reads_files
         self._files: dict[str, _File] = {}  # By real path.
-        self._placed: set[tuple[str, int]] = set()
         self._token_count = 0
 
     def read(self, source: Source, home: str, depth: int) -> _File:
         """The file's rules outside modes go to `home`."""
         key = os.path.realpath(source.name) if self._reads_files or depth else ""
-        file = self._files[key] = _File(source.base)
+        file = self._files[key] = _File(source.base, homes={home})
         opened: list[Statement] = []
         for statement in read_statements(source):
             self._token_count += len(statement.tokens)
@@ -84,26 +84,31 @@ class _Reader:
                 mode = opened[-1].subject if opened and opened[-1].subject != MAIN else None
                 for member in self._members(statement, file, opened, mode or home, depth):
                     self._add(mode or home, member)
-                    file.members |= {} if mode else {member.offset: member}
+                    file.members += [] if mode else [member]
         for statement in (statement for statement in opened if statement.tree):
             message = f"the mode {statement.subject} is never closed"
             self._report.add(Problem("unclosed", message, statement.offset, "end it with }"))
         file.is_read = True
         return file
 
-    def _add(self, home: str, member: Statement) -> None:
-        if (home, member.offset) not in self._placed:
-            self._placed.add((home, member.offset))
-            self.outline.members.append((home, member))
-            check_token_count(len(self._placed), member.offset)
+    def _add(self, home: str, member: Statement | _File) -> None:
+        """A file counts only the first time that a mode is given it."""
+        pending = [member]
+        while pending:
+            if isinstance(member := pending.pop(), Statement):
+                self.outline.members.append((home, member))
+                check_token_count(len(self.outline.members), member.offset)
+            elif home not in member.homes:
+                member.homes.add(home)
+                pending += reversed(member.members)
 
     def _members(
         self, statement: Statement, file: _File, opened: list[Statement], home: str, depth: int
-    ) -> Iterable[Statement]:
-        """The rules and the includes of modes that a statement gives, after noting all else."""
+    ) -> Iterable[Statement | _File]:
+        """The rule, or the included mode or file, that a statement gives. All else is noted."""
         word, name, offset = statement.tokens[0].type, statement.subject or "", statement.offset
         if literal := included_name(statement):
-            return list(self._include(literal, file, home, depth).members.values())
+            return [self._include(literal, file, home, depth)]
         if word == "RBRACE":
             if not opened:
                 raise Problem(
@@ -129,11 +134,12 @@ class _Reader:
         root, offset = self._report.source, offset_of(literal)
         including.including = offset
         path = path_of(literal, root.file_at(offset).name, self._reads_files)
-        if (file := self._files.get(os.path.realpath(path))) is None:
+        real_path = os.path.realpath(path)
+        if (file := self._files.get(real_path)) is None:
             if depth == limits.INCLUDE_DEPTH:
                 message = f"includes nest deeper than the limit of {limits.INCLUDE_DEPTH}"
                 raise Problem("limit", message, offset, "include these files side by side")
-            return self.read(read_included(path, literal, root), home, depth + 1)
+            file = self.read(read_included(path, literal, root), home, depth + 1)
         if not file.is_read:
             inner = [other for other in self._files.values() if not other.is_read]
             names = [root.file_at(other.start).name for other in inner[inner.index(file) :]]
@@ -143,6 +149,7 @@ class _Reader:
                 "another file"
             )
             raise Problem("cycle", message, offset, hint)
+        root.routes[path] = real_path, root.file_at(file.start).text
         return file
 
     def _open_mode(self, statement: Statement, opened: list[Statement]) -> None:

@@ -1,56 +1,80 @@
 """From the text of a regex or a literal to a pattern."""
 
 import operator
-from functools import cache, reduce
-
-from lark import Lark, Token, Transformer, UnexpectedToken, v_args
+from functools import reduce
+from typing import NamedTuple
 
 from lexgen import limits
 from lexgen.diagnostics import Problem
 from lexgen.patterns import tree
 from lexgen.patterns.boundary import Boundary
 from lexgen.patterns.tree import Assertion, Capture, Chars, Choice, Lookaround, Pattern, Repeat
-from lexgen.syntax.classes import EXACTLY_RE, single
+from lexgen.syntax.classes import single
 from lexgen.syntax.escapes import Reader, read_literal
-from lexgen.syntax.regex_tokens import RegexScanner
+from lexgen.syntax.regex_tokens import Quantifier, RegexScanner, RegexToken
 from lexgen.text.charset import CharSet
 
 _FLAGS = {"regex": "aisx", "literal": "i"}
 
 
-@v_args(inline=True)
-class _Lower(Transformer[Token, Pattern]):
-    """Runs as the parser reduces, so no tree is built and nothing recurses."""
+class _Group(NamedTuple):
+    """One that is open: its alternatives so far, each as a list of parts."""
 
-    def leaf(self, token: Token) -> Pattern:
-        pattern: Pattern = token.value.value
-        return pattern
+    opener: RegexToken
+    options: list[list[Pattern]]
 
-    def sequence(self, *parts: Pattern) -> Pattern:
-        return tree.sequence(parts)
+    def closed(self) -> Pattern:
+        terminal, offset, value = self.opener
+        body = tree.choice(map(tree.sequence, self.options))
+        if terminal == "CAPTURE":
+            return Capture(body, str(value), offset)
+        if terminal == "LOOKAROUND":
+            return _lookaround(body, str(value), offset)
+        return value if isinstance(value, Pattern) else body
 
-    def choice(self, *options: Pattern) -> Pattern:
-        return tree.choice(options)
 
-    def repeat(self, body: Pattern, token: Token) -> Pattern:
-        _, offset, (least, most, lazy) = token.value
-        return Repeat(body, least, most, offset, lazy)
+def parse_regex(scanner: RegexScanner) -> Pattern:
+    """The open groups are on a stack, so that depth costs no recursion."""
+    reader = scanner.reader
+    groups = [_Group(RegexToken("OPEN", reader.origin), [[]])]
+    can_repeat = False
+    for count, token in enumerate(scanner):
+        if count > limits.NFA_STATES:
+            message = f"this regex needs more than the limit of {limits.NFA_STATES:,} NFA states"
+            raise Problem("limit", message, reader.origin, "shorten it")
+        terminal, offset, value = token
+        parts = groups[-1].options[-1]
+        if terminal == "ATOM" and isinstance(value, Pattern):
+            parts.append(value)
+        elif terminal == "REPEAT" and not can_repeat:
+            char = reader.text[offset - reader.origin]
+            hint = f"write \\{char} for the character; put a repeat in (?:...) to repeat it again"
+            raise Problem("bad-repeat", f"{char} has nothing to repeat", offset, hint)
+        elif isinstance(value, Quantifier):
+            parts[-1] = Repeat(parts[-1], value.least, value.most, offset, value.lazy)
+        elif terminal == "REPEAT" and isinstance(value, Pattern):
+            parts[-1] = value
+        elif terminal == "BAR":
+            groups[-1].options.append([])
+        elif terminal == "CLOSE":
+            closed = groups.pop().closed()
+            groups[-1].options[-1].append(closed)
+        else:
+            groups.append(_Group(token, [[]]))
+        can_repeat = terminal in ("ATOM", "CLOSE")
+    return groups[0].closed()
 
-    def capture(self, token: Token, body: Pattern) -> Pattern:
-        _, offset, name = token.value
-        return Capture(body, name, offset)
 
-    def lookaround(self, token: Token, body: Pattern) -> Pattern:
-        _, offset, mark = token.value
-        behind, negated = mark.startswith("<"), mark.endswith("!")
-        is_possible = not behind or body.facts.shortest == body.facts.longest
-        needs_automaton = is_possible and "capture" in body.facts.features
-        if not needs_automaton and (boundary := _as_boundary(body, behind)):
-            return Assertion(~boundary if negated else boundary, offset)
-        if not is_possible:
-            hint = "write one for each length: (?:(?<=a)|(?<=bc)) for (?<=a|bc)"
-            raise Problem("unsupported", "lookbehind needs a fixed length", offset, hint)
-        return Lookaround(body, negated, offset, body.facts.shortest if behind else 0)
+def _lookaround(body: Pattern, mark: str, offset: int) -> Pattern:
+    behind, negated = mark.startswith("<"), mark.endswith("!")
+    is_possible = not behind or body.facts.shortest == body.facts.longest
+    needs_automaton = is_possible and "capture" in body.facts.features
+    if not needs_automaton and (boundary := _as_boundary(body, behind)):
+        return Assertion(~boundary if negated else boundary, offset)
+    if not is_possible:
+        hint = "write one for each length: (?:(?<=a)|(?<=bc)) for (?<=a|bc)"
+        raise Problem("unsupported", "lookbehind needs a fixed length", offset, hint)
+    return Lookaround(body, negated, offset, body.facts.shortest if behind else 0)
 
 
 def _as_boundary(body: Pattern, behind: bool) -> Boundary | None:
@@ -63,31 +87,10 @@ def _as_boundary(body: Pattern, behind: bool) -> Boundary | None:
     return reduce(operator.or_, anchors, (Boundary.behind if behind else Boundary.ahead)(chars))
 
 
-@cache
-def _parser() -> Lark:
-    return Lark.open(
-        "regex.lark", rel_to=__file__, parser="lalr", lexer="basic", transformer=_Lower()
-    )
-
-
-def parse_regex(reader: Reader, flags: str, exactly_re: bool = False) -> Pattern:
-    """With `exactly_re`, anchors and classes mean what they do in `re`, and flags are trusted."""
-    all_flags = frozenset([*flags, EXACTLY_RE if exactly_re else "m"])
-    parser = _parser().parse_interactive("")
-    for count, token in enumerate(RegexScanner(reader, all_flags)):
-        if count > limits.NFA_STATES:
-            message = f"this regex needs more than the limit of {limits.NFA_STATES:,} NFA states"
-            raise Problem("limit", message, reader.origin, "shorten it")
-        try:
-            parser.feed_token(Token(token.terminal, token))
-        except UnexpectedToken:  # The groups balance, so only a repeat can be out of place.
-            char = reader.text[token.offset - reader.origin]
-            hint = f"write \\{char} for the character; put a repeat in (?:...) to repeat it again"
-            raise Problem(
-                "bad-repeat", f"{char} has nothing to repeat", token.offset, hint
-            ) from None
-    pattern: Pattern = parser.feed_eof()
-    _check_flags(reader, "" if exactly_re else flags, "regex")
+def parse_spec_regex(reader: Reader, flags: str) -> Pattern:
+    """As it stands between the slashes of a spec, where `^` and `$` are line anchors."""
+    pattern = parse_regex(RegexScanner(reader, frozenset([*flags, "m"])))
+    _check_flags(reader, flags, "regex")
     return pattern
 
 

@@ -1,21 +1,16 @@
 """Makes a spec from a list of `re` patterns."""
 
-import re
 from collections.abc import Iterable
 
 from lexgen.diagnostics import Problem, Source, reporting, suggest
 from lexgen.patterns.rules import MAIN, Action, Mode, Rule, Spec
+from lexgen.syntax.classes import EXACTLY_RE, HOST_UNICODE
 from lexgen.syntax.escapes import Reader
 from lexgen.syntax.expressions import naming
 from lexgen.syntax.regex import parse_regex
+from lexgen.syntax.regex_tokens import RegexScanner, flag_letters
 from lexgen.syntax.validation import check_rule, no_rules
 from lexgen.text.quoting import clip, quote
-
-_FLAGS = {"a": re.ASCII, "i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL, "x": re.VERBOSE}
-
-
-def flag_letters(flags: int) -> str:
-    return "".join(letter for letter, flag in _FLAGS.items() if flags & flag)
 
 
 def read_rule_list(
@@ -35,9 +30,9 @@ def read_rule_list(
                 if not (kind.isascii() and kind.isidentifier()):
                     message = f"{quote(clip(kind))} cannot be a kind"
                     raise Problem("bad-name", message, offset, "use letters A to Z, digits and _")
-                pattern = parse_regex(
-                    Reader(body, offset + len(f"{kind} = /"), False), flags, first
-                )
+                reader = Reader(body, offset + len(f"{kind} = /"), False)
+                dialect = [EXACTLY_RE, HOST_UNICODE] if first else ["m"]
+                pattern = parse_regex(RegexScanner(reader, frozenset([*flags, *dialect])))
                 rules.append(Rule(pattern, Action(kind, kind in skipped), offset, ordered=True))
             except Problem as problem:
                 report.add(naming(kind, problem))

@@ -10,7 +10,7 @@ from lexgen import limits
 from lexgen.diagnostics import Problem, Source, suggest
 from lexgen.patterns.tree import Pattern
 from lexgen.syntax.escapes import Reader, check_nesting
-from lexgen.syntax.regex import parse_literal, parse_regex
+from lexgen.syntax.regex import parse_literal, parse_spec_regex
 from lexgen.text.quoting import clip, listing, quote
 
 WORDS = ("skip", "let", "keywords", "mode", "include", "indent", "recognizer", "bytes")
@@ -70,7 +70,7 @@ def literal_of(token: Token, binary: bool) -> tuple[str, Pattern]:
 
 
 def regex_of(token: Token, binary: bool) -> Pattern:
-    return parse_regex(*_inside(token, binary))
+    return parse_spec_regex(*_inside(token, binary))
 
 
 @cache

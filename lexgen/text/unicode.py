@@ -1,6 +1,7 @@
 """Unicode properties and case folding, from the shipped table and never from the interpreter."""
 
 from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from itertools import accumulate
 
@@ -68,8 +69,9 @@ def shorthand(letter: str, ascii_only: bool) -> CharSet:
     """The characters of `\\d`, `\\s` or `\\w`, as `re` has them."""
     if letter == "s":
         return POSIX["space"] if ascii_only else named("White_Space") | CharSet.between(0x1C, 0x1F)
-    chars = named("Nd") if letter == "d" else named("L") | named("N") | CharSet.of("_")
-    return chars & ASCII if ascii_only else chars
+    if letter == "d":
+        return POSIX["digit"] if ascii_only else named("Nd")
+    return POSIX["word"] if ascii_only else named("L") | named("N") | CharSet.of("_")
 
 
 POSIX = {
@@ -90,23 +92,32 @@ POSIX = {
 }
 
 
+class Cases:
+    """From groups of characters that differ only in case."""
+
+    def __init__(self, groups: Iterable[Sequence[int]]) -> None:
+        self._pairs = sorted((one, other) for group in groups for one in group for other in group)
+
+    def fold(self, chars: CharSet) -> CharSet:
+        """The set with every other case of its members."""
+        pairs = self._pairs
+        return chars | CharSet.merge(
+            (other, other + 1)
+            for first, stop in chars.ranges
+            for _, other in pairs[bisect_left(pairs, (first,)) : bisect_left(pairs, (stop,))]
+        )
+
+
 @cache
-def _case_pairs(ascii_only: bool) -> list[tuple[int, int]]:
-    """Every (character, another case of it), sorted."""
-    groups = [list(map(int, group.split(","))) for group in _only("cases").split()]
-    pairs = sorted((one, other) for group in groups for one in group for other in group)
-    return [pair for pair in pairs if not ascii_only or max(pair) in ASCII]
+def _cases(ascii_only: bool) -> Cases:
+    if ascii_only:
+        return Cases((upper, upper + 32) for upper in POSIX["upper"])
+    return Cases(list(map(int, group.split(","))) for group in _only("cases").split())
 
 
 @lru_cache(maxsize=4096)
 def fold_case(chars: CharSet, ascii_only: bool) -> CharSet:
-    """The set with every other case of its members."""
-    pairs = _case_pairs(ascii_only)
-    return chars | CharSet.merge(
-        (other, other + 1)
-        for first, stop in chars.ranges
-        for _, other in pairs[bisect_left(pairs, (first,)) : bisect_left(pairs, (stop,))]
-    )
+    return _cases(ascii_only).fold(chars)
 
 
 def is_identifier(text: str) -> bool:

@@ -271,7 +271,10 @@ static uint64_t fingerprint(const Loop *loop)
         }
     }
     hash = ((hash ^ (uint64_t)loop->states) * prime ^ (uint64_t)loop->end_code) * prime;
-    hash = (hash ^ (uint64_t)loop->looks_behind) * prime;
+    hash = ((hash ^ (uint64_t)loop->looks_behind) * prime ^ (uint64_t)loop->binary) * prime;
+    for (Py_ssize_t at = 0; at < (Py_ssize_t)loop->entries * (loop->end_code + 1); at++) {
+        hash = (hash ^ (uint64_t)loop->starts[at]->state) * prime;
+    }
     for (int state = 0; state < loop->states; state++) {
         const Row *row = row_of(loop, state);
         hash = (hash ^ (uint64_t)(row->yields[0] == 1 ? row->kind + 2 : !row->yields[0])) * prime;
