@@ -24,6 +24,8 @@ from lexgen.text.quoting import visible
 def run(machine: str, symbols: Sequence[str], json: bool, max_states: int) -> None:
     """Trace a machine: the input, the new state and the output of each step.
 
+    If the machine has accepting states, the last line and the exit status say whether it accepts.
+
     \b
     Examples:
       lexgen run parity 1101
@@ -32,6 +34,7 @@ def run(machine: str, symbols: Sequence[str], json: bool, max_states: int) -> No
     model = arguments.machine(machine, max_states)
     module = model.compile()
     running = module.Machine()
+    accepting = {name: state.label for name, state in View(model).states.items() if state.accepting}
     headings = ["input", "state", "output"]
     widths = [
         max(map(len, names)) for names in (["input", *model.inputs], ["state", *model.states])
@@ -44,11 +47,19 @@ def run(machine: str, symbols: Sequence[str], json: bool, max_states: int) -> No
                 output = running.tick(symbol)
             except module.NoTransition as error:
                 terminal.say("error", str(error))
+                if accepting and not json:
+                    print("rejected")
                 sys.exit(NEGATIVE)
             if json:
-                terminal.print_json(input=symbol, state=running.state, output=output)
+                verdict = {"accepted": running.state in accepting} if accepting else {}
+                terminal.print_json(input=symbol, state=running.state, output=output, **verdict)
             else:
                 terminal.print_row([symbol, running.state or "", show_output(output)], widths)
+    if accepting:
+        is_accepted, label = running.state in accepting, accepting.get(running.state)
+        if not json:
+            print(visible(f"accepted {label or ''}".rstrip()) if is_accepted else "rejected")
+        sys.exit(0 if is_accepted else NEGATIVE)
 
 
 @options.command()

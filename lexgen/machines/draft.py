@@ -65,6 +65,15 @@ class Draft:
             for name in (name for name in names if (name, move.input) not in own):
                 self.add_transition(move._replace(source=name), place)
 
+    def warn_of_missing_outputs(self) -> None:
+        """For a Mealy machine's table, where a cell with no output is most often a slip."""
+        silent = [move for move in self._moves if move.output is None]
+        is_moore = any(state.output is not None for state in self.states.values())
+        for move in () if is_moore or len(silent) == len(self._moves) else silent[:_SUGGESTIONS]:
+            message = f"from {named(move.source)}, the move on {named(move.input)} has no output"
+            hint = "write the cell as target/output, like the others"
+            self.warn("missing-output", message, self._moves[move], hint)
+
     @property
     def is_complete(self) -> bool:
         """Whether each target has been declared."""

@@ -2,12 +2,16 @@
 
 import json
 import sys
+import tempfile
+from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import lexgen
 from lexgen.machines import distinguish, logic, read
-from tests.machines.tables import from_text, rewritten
+from tests.machines.tables import from_text, rewritten, tables
 
 TABLE = "state,a,b\n>p,q/x,p/y\n*q,,p/x\n"
 
@@ -188,3 +192,54 @@ def test_a_nondeterministic_machine_is_drawn_as_written(cli):
     xml = '<state name="a"><transition input="" target="b"/></state><state name="b"/>'
     assert "ε" in cli("draw", "-", stdin=xml).stdout
     assert "{a,b}" in cli("draw", "-", "--stage", "dfa", stdin=xml).stdout
+
+
+@settings(max_examples=4 * settings().max_examples)
+@given(tables(odd=True, stays=False, most=3), st.sampled_from([".csv", ".tsv", ".xml"]))
+def test_awkward_names_come_back_from_every_format(table, ending):
+    machine = table.machine()
+    assert rewritten(machine, ending) == machine
+
+
+@given(tables(odd=True, stays=False, forms=["mealy"], most=3))
+def test_awkward_states_come_back_from_kiss2_or_are_refused(table):
+    bits = {symbol: str(number) for number, symbol in enumerate(table.inputs)}
+    table.moves = {(s, bits[i]): (target, "1") for (s, i), (target, _) in table.moves.items()}
+    table.inputs = ["0", "1"]
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            table.machine().write(path := Path(folder, "machine.kiss2"))
+        except lexgen.SpecError as error:
+            assert error.diagnostics[0].code == "cannot-write"
+        else:
+            assert distinguish(read(path), table.machine()) is None
+
+
+@pytest.mark.parametrize("inputs", [("on", "to"), ("event", "dest")])
+def test_inputs_named_like_the_headings_of_an_edge_list(inputs):
+    machine = from_text(f"state,{','.join(inputs)}\n>a,b,a\nb,a,b\n", ".csv")
+    assert (machine.inputs, machine.states) == (inputs, ("a", "b"))
+
+
+def test_every_state_in_an_edge_list():
+    machine = from_text("from,on,to\na,go,b\nb,go,c\n*,stop,a\nc,stop,c\n", ".csv")
+    assert machine == from_text("state,go,stop\na,b,a\nb,c,a\nc,,c\n", ".csv")
+
+
+def test_an_empty_move_in_jflap_may_be_spelt_out():
+    accepts = jflap("fa", "<final/>", (0, "ε", 1)).compile().accepts
+    assert (accepts(""), accepts("ε")) == (True, False)
+
+
+def test_a_mealy_cell_with_no_output_is_found():
+    [warning] = lexgen.check("state,a,b\n>p,q/x,p/y\nq,p,p/x\n", name="m.csv")
+    assert (warning.code, warning.line) == ("missing-output", 3)
+
+
+@pytest.mark.parametrize(
+    ("symbols", "status", "verdict"), [("1", 0, "accepted"), ("11", 1, "rejected")]
+)
+def test_run_gives_an_acceptors_verdict(cli, symbols, status, verdict):
+    result = cli("run", "parity", symbols)
+    assert (result.returncode, result.stdout.splitlines()[-1]) == (status, verdict)
+    assert rows(cli("run", "parity", symbols, "--json"))[-1]["accepted"] == (not status)

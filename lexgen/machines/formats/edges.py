@@ -17,6 +17,7 @@ _ROLES = {
     "output": ("output", "out", "action"),
 }
 _ROLE_OF = {heading: role for role, headings in _ROLES.items() for heading in headings}
+_EVERY_STATE = "*"  # That has no row of its own for the input.
 _HEADER_ROWS = 12  # How far down a header is looked for.
 
 
@@ -43,6 +44,8 @@ class Pivot:
 
     def add_state(self, cell: str, place: Span) -> str:
         """Any of a state's rows may mark it. Returns its name."""
+        if cell == _EVERY_STATE:
+            return cell
         marks, name = split_marks(cell)
         known, place = self._states.get(name, ("", place))
         self._states[name] = known if marks in known else marks + known, place
@@ -65,7 +68,10 @@ class Pivot:
         )
         table = [Row(["state", *headings], self._header.place)]
         for name, (marks, place) in self._states.items():
-            targets = (self._cells.get((name, symbol), {}) for symbol in self._inputs)
+            targets = (
+                self._cells.get((name, symbol), self._cells.get((_EVERY_STATE, symbol), {}))
+                for symbol in self._inputs
+            )
             cells = ("{" + ",".join(t) + "}" if len(t) > 1 else "".join(t) for t in targets)
             table.append(Row([marks + name, *cells], place))
         return table
@@ -104,9 +110,6 @@ def from_edge_list(rows: list[Row]) -> list[Row] | None:
     table, state = Pivot(header), ""
     for row in body:
         source, symbol, target, output = (row.cell(roles[r]) if r in roles else "" for r in _ROLES)
-        if source == "*":
-            hint = "give each state its own row"
-            raise Problem("bad-row", "a table cannot say `*` for every state", row.place, hint)
         state = table.add_state(source or state, row.place)
         if target and not symbol:
             raise no_input(row)

@@ -7,6 +7,7 @@ from lexgen.machines.draft import Draft, named
 from lexgen.machines.formats.elements import Element
 from lexgen.machines.model import State, Transition, check_size, unused_name
 
+_EMPTY_MOVE = ("ε", "ϵ", "λ")
 _RANGE = re.compile(r"\[(.)-(.)(?=.*\])")
 
 
@@ -70,6 +71,10 @@ def _alternatives(label: str, place: Span, draft: Draft) -> list[str]:
 
 def _expanded(label: str, place: Span, draft: Draft) -> list[str]:
     """A label with a range in it stands for one character of that range, and for nothing else."""
+    if label.strip() in _EMPTY_MOVE:
+        message = f"{named(label)} is read as an empty move, though JFLAP takes it as a letter"
+        draft.warn("epsilon-in-label", message, place, "leave the label empty")
+        return [""]
     if not (found := _RANGE.search(label)):
         return [label]
     first, last = map(ord, found.groups())

@@ -24,7 +24,7 @@ from lexgen.machines.formats.sheet import find_table, read_sheet, split_marks
 from lexgen.machines.formats.textbook import by_headings
 from lexgen.machines.generation import describe_move
 from lexgen.machines.model import Record, State, Transition, View, check_size
-from lexgen.sheets import Row
+from lexgen.sheets import Row, readings
 from lexgen.text.quoting import visible
 
 _EMPTY_MOVE = ("ε", "ϵ", "ɛ", "є", "∈", "λ", "eps", "epsilon", "lambda")
@@ -43,6 +43,8 @@ def _name(cell: str) -> str:
 
 def read(source: Source, report: Report) -> Draft:
     """But for a list of edges, a table that makes full sense in the plain form is that."""
+    if draft := _as_lexgen_writes_it(source):
+        return draft
     rows = read_sheet(source)
     as_written, edges = find_table(rows), from_edge_list(rows)
     if not edges and (draft := _wholly_plain(as_written, source)):
@@ -53,6 +55,19 @@ def read(source: Source, report: Report) -> Draft:
     table = in_plain_form(table, states, draft, has_roles=bool(by_roles))
     _read_plain(table if table == as_written else without_variables(table), draft, sets=True)
     return draft
+
+
+def _as_lexgen_writes_it(source: Source) -> Draft | None:
+    """Under the corner `state` and with its `>`, no name is taken for a heading or a title."""
+    delimiter = source.text[len("state") :][:1].strip("\n") or ","
+    if not source.text.startswith("state") or delimiter not in ",\t":
+        return None
+    _, rows, is_closed = readings([f"{line}\n" for line in source.lines], delimiter, lambda _: ())[
+        0
+    ]
+    if is_closed and any(row.cells[0].startswith(">") for row in rows):
+        return _wholly_plain(rows, source)
+    return None
 
 
 def _wholly_plain(table: list[Row], source: Source) -> Draft | None:
@@ -106,6 +121,7 @@ def _read_plain(table: list[Row], draft: Draft, sets: bool) -> None:
                 _read_cell(name, columns[at], target, place, draft)
             except Problem as problem:
                 draft.report.add(problem)
+    draft.warn_of_missing_outputs()
 
 
 def _columns(header: Row, draft: Draft) -> dict[int, str]:
