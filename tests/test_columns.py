@@ -132,9 +132,10 @@ def faults(cli, text, *options):
     ],
 )
 def test_a_column_as_people_save_it(cli, text, row):
-    found, summary = faults(cli, text, "--column", "TAX")
+    found, summary = faults(cli, text, "--column", "TAX", "--short-rows")
     assert found == [(row, "price", "1.2.0"), (row, "tax", "x")]
-    assert summary.startswith("8 cells: 3 valid, 2 invalid, 3 missing\n  2  INTEGER\n  1  REAL\n")
+    assert summary.startswith("price: 4 cells: 1 valid, 1 invalid, 2 missing\n  1  REAL\n")
+    assert "tax: 4 cells: 2 valid, 1 invalid, 1 missing\n  2  INTEGER\n" in summary
 
 
 def test_rows_are_numbered_across_batches(cli):
@@ -164,7 +165,7 @@ def test_a_row_that_is_too_long_is_no_valid_cell(cli):
         ('price\n1\n"2\n3\n', "row 3: a quote in this row is never closed"),
         ('price\n"' + "1\n" * 70_000, "row 2: a quote"),
         ('price\n1\n"2\nbad\n"3"\n', "row 3: a quote"),
-        ("price\n" + '"1\n"\n' * 900 + '"2\nbad\n"3"\n4\n', "row 902: a quote"),
+        ("price\n" + '"1"\n' * 900 + '"2\nbad\n"3"\n4\n', "row 902: a quote"),
         (b"price\n\xe9", "not utf-8 text at byte 6"),
         ("", "empty"),
     ],
@@ -211,19 +212,43 @@ STRAY = 'id\tsaid\tn\n1\t"So\t1\n2\tno\tbad\n3\tthen"\t2\n'
         ("item,n,note\nrice,1,234.50,\n", "", [2], ""),
         ("item,n\nrice,1.5,\noil,2,\n", "", [], ""),
         ("Stock: item, n\nitem;n\nrice;1,5\noil;2\n", "", [3], ""),
-        ("Stock, n\nitem,kind,n\nrice,1,x\n", "", [3], "row 2 is taken as the header"),
-        ("Stock, n\nn\nx\n2\n", "", [3], "row 2 is taken as the header"),
-        ("item,n,note\nrice,1,50,\n", "", [], "taken for a spare separator"),
-        ("item,n\nbad,\nitem,n\noil,2\n", "", [3], ""),
-        ("a,n\nb,x\na,n,c\n" + "a,1,2\n" * 4, "", [], "warning: <stdin>: row 3 is taken"),
-        (STRAY, "", [], "row 2: quotes join 3 lines"),
+        ("Stock, n\nitem,kind,n\nrice,1,x\n", "", None, "row 1 and row 2 could each be"),
+        ("Stock, n\nitem,kind,n\nrice,1,x\n", "--header-row 2", [3], ""),
+        ("item,n,note\nrice,1,50,\n", "", None, "'1,50' may be one cell"),
+        ("item,n,note\nrice,1,fine,\n", "", [], ""),
+        ("item,n\nbad,\nitem,n\noil,x\n", "", [4], ""),
+        ('\ufeff"item","n"\na,1\n\ufeff"item","n"\nb,2\n', "", [], "2 cells"),
+        ("a,n\nb,x\na,n,c\n" + "a,1,2\n" * 4, "", None, "row 1 and row 3"),
+        ("a,n\n" + "b,1\n" * 900 + "n,a\n2,3\n", "", None, "row 1 and row 902"),
+        ("kind,n\nn,1\nm,2\n", "", [], ""),
+        ("a,b\nc,x\nd,n\ne,1\n", "", None, "row 1 and row 3"),
+        ("Account,7\nMonth,May\n\nday,n\n1,x\n", "", [5], ""),
+        ("Stock\nMay,2031\nitem,kind,n\na,b,x\n", "", [4], ""),
+        ("Stock\nn\n1\nx\n", "", [4], ""),
+        ("a,n\n1,2\n", "--header-row 9", None, "row 9 is empty"),
+        ("\n" * 300 + "a,n\n1,x\n", "--header-row 301", [302], ""),
+        ("a,n\n1,2\n", "--header-row 1 --no-header", None, "not both"),
+        ("a,b,n\n1,x,2\n3,y", "", [3], "shorter than the header"),
+        ("a,n,c\n1,2,3\n4,5\n", "", [3], "shorter than the header"),
+        ("a,n,c,\n1,2,3,\n1,2,3,\n4,5,\n", "", [4], "shorter than the header"),
+        ("a,n,c,,\n1,2,3\n4,5,6\n", "", [], ""),
+        ("a,n\n1,2\n3;x\n", "", [3], "shorter than the header"),
+        ("a,b,n\n1,x,2\n3,y", "--short-rows", [], "1 missing"),
+        ("a,b,n\n1,x,2\n3,y", "--short-rows --required", [3], ""),
+        ("a,n\n1,\n2,NA\n\n3,4\n", "--required --missing NA", [2, 3], ""),
+        ("n\n1\n\n2\nn\n3\n\n\n", "--required", [3], ""),
+        ("n\n1\n\n2\n", "", [], "0 missing"),
+        (STRAY, "", None, "row 2: quotes join 3 lines"),
+        (STRAY, "--quotes", [], ""),
+        ('a,n,"b\n1,x,c\n2,3,d"\n4,5,e\n', "", None, "row 1: quotes join"),
+        ('id,place,n\n1,"Flat 2, Mill Lane\nLeeds, UK",1\n', "", [], ""),
         (STRAY, "--no-quotes", [3], ""),
         ('id,place,n\n1,"Mill Lane\nLeeds",1\n', "", [], ""),
         ("sep=^\nitem^n\nrice^x\n", "", [3], ""),
         ("item:n\nrice:x\n", "--delimiter :", [2], ""),
         ("item n\nrice x\n", "--delimiter tab", None, "no column is headed"),
         ("a,n\n1,NA\n2,-1\n3,na\n", "--missing NA --missing -1", [4], "2 missing"),
-        ("a,n\n1,\n", "", [], "n has no cell to judge"),
+        ("a,n\n1,\n", "", [], "n has no cell to validate"),
         ("a,n\n1,x\n".encode("utf-16"), "--encoding utf-16-le", [2], ""),
         ("n\n1\nx\n".encode("utf-16"), "--encoding UTF-16LE", [3], ""),
         ("a,n\n1,x\n".encode("utf-16-le"), "", None, "--encoding"),
@@ -242,3 +267,44 @@ def test_columns_by_number(cli):
     assert result.stdout.startswith("row 1, column 2: '1,5'")
     result = cli("validate", "number", "--no-header", "--column", "3", stdin="a;1\n")
     assert result.returncode == 2 and "from 1 to 2" in result.stderr
+    result = cli("validate", "number", "--no-header", "--column", "1", stdin="1,5;2\n")
+    assert result.returncode == 2 and "--delimiter" in result.stderr
+
+
+@pytest.mark.parametrize("gap", ["", "\n"])
+def test_a_row_of_data_is_not_taken_for_the_header(cli, gap):
+    content = f"side,wins\nEast,x\n{gap}West,2\nNorth,9\n"
+    result = cli("validate", "number", "--column", "2", stdin=content)
+    assert result.returncode == 2
+    assert "--header-row N" in result.stderr and "--no-header" in result.stderr
+
+
+def test_a_required_column_with_no_cell_fails(cli):
+    assert cli("validate", "number", "--column", "n", "--required", stdin="a,n\n").returncode == 1
+
+
+def test_every_file_is_validated_and_named(cli, tmp_path):
+    (tmp_path / "bad.csv").write_text("n\nx\n")
+    (tmp_path / "good.csv").write_text("n\n1\n")
+    both = ["validate", "number", "--file", "bad.csv", "--file", "good.csv"]
+    result = cli(*both, "--column", "n")
+    assert (result.returncode, result.stdout[:22]) == (1, "bad.csv: row 2, n: 'x'")
+    assert "good.csv, n: 1 cell: 1 valid" in result.stderr
+    assert json.loads(cli(*both, "--column", "n", "--json").stdout)["file"] == "bad.csv"
+    assert "good.csv:1: n: invalid\n            ^" in cli(*both).stdout
+    result = cli("validate", "number", "--file", "absent.csv", *both[2:], "--column", "n")
+    assert (result.returncode, result.stdout[:7]) == (2, "bad.csv")
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "validate number 1 --encoding utf-8 --encoding=latin-1",
+        "generate number -o a.py --output b.py",
+        "sample number --kind REAL --kind INTEGER",
+        "draw number --mode main --mode main",
+    ],
+)
+def test_an_option_that_takes_one_value_is_refused_twice(cli, call):
+    result = cli(*call.split())
+    assert result.returncode == 2 and "is given 2 times" in result.stderr

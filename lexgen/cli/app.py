@@ -18,7 +18,7 @@ _SECTIONS = {
     "Commands": {
         "generate": "generate:generate",
         "tokenize": "tokens:tokenize",
-        "validate": "validate:validate",
+        "validate": "validate.command:validate",
         "check": "check:check",
         "diff": "diff:diff",
         "draw": "draw:draw",
@@ -98,7 +98,8 @@ def run(arguments: list[str] | None = None) -> int:
     expands = sys.argv[1:2] not in (["validate"], ["run"])
     try:
         try:
-            app.main(arguments, prog_name="lexgen", windows_expand_args=expands)
+            with terminal.showing_warnings():
+                app.main(arguments, prog_name="lexgen", windows_expand_args=expands)
         finally:
             sys.stdout.flush()
     except SystemExit as done:

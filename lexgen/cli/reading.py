@@ -16,6 +16,10 @@ from lexgen.failures import Failure
 STDIN = "<stdin>"
 
 
+class Undecodable(Failure):
+    pass
+
+
 def shown_name(name: str) -> str:
     return STDIN if name == "-" else name
 
@@ -60,7 +64,7 @@ def text_chunks(name: str, encoding: str | None = None) -> Iterator[str]:
         place = ""
         if isinstance(error, UnicodeDecodeError):
             place = f" at byte {size - len(error.object) + error.start}"
-        raise Failure(f"{shown_name(name)} is not {encoding} text{place}{hint}") from None
+        raise Undecodable(f"{shown_name(name)} is not {encoding} text{place}{hint}") from None
 
 
 def line_blocks(chunks: Iterable[str]) -> Iterator[str]:

@@ -5,6 +5,7 @@ import math
 import os
 import sys
 import threading
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from typing import Any, TextIO
@@ -32,6 +33,18 @@ def say(severity: str, message: str) -> None:
     """One line about the call rather than about a place in a file."""
     label = paint(severity, _COLOURS[severity], sys.stderr)
     print(f"lexgen: {label}: {visible(message)}", file=sys.stderr)
+
+
+@contextmanager
+def showing_warnings() -> Iterator[None]:
+    """Show Python's warnings as lexgen's own, without a place in its source."""
+
+    def show(message: Warning | str, *place: object) -> None:
+        say("warning", str(message).removeprefix("lexgen: "))
+
+    with warnings.catch_warnings():
+        warnings.showwarning = show  # type: ignore[assignment]
+        yield
 
 
 def show_rendered(text: str) -> None:

@@ -1,7 +1,5 @@
-"""Judges many texts with a spec or a machine, and keeps count for a summary."""
+"""Validates many texts with a spec or a machine."""
 
-import sys
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import compress, count, repeat
@@ -10,9 +8,6 @@ from typing import NamedTuple
 
 from lexgen.cli import reading
 from lexgen.loading import takes_bytes
-from lexgen.text.quoting import clip, counted, quote, visible
-
-_MOST_REASONS = 5
 
 
 class Fault(NamedTuple):
@@ -67,42 +62,3 @@ class Validator:
             caret = text.index(symbol, caret) + len(symbol)
         rest = symbols[offset:]
         return Fault(offset, message, text.index(rest[0], caret) if rest else len(text))
-
-
-class Summary:
-    def __init__(self) -> None:
-        self.kinds: Counter[str | None] = Counter()
-        self.missing = self.invalid = 0
-        self._reasons: Counter[str] = Counter()
-        self._examples: dict[str, tuple[str, str]] = {}
-
-    def add_fault(self, fault: Fault, text: str, noun: str, number: int) -> None:
-        """Faults that differ only in their place have one reason."""
-        place = (fault.offset or 0) + 1
-        reason = fault.message.replace(f" at column {place}", "").replace(f" at symbol {place}", "")
-        self.invalid += 1
-        if reason not in self._examples and len(self._examples) < 10_000:
-            self._examples[reason] = clip(text), f"{noun} {number}"
-        if reason in self._examples:
-            self._reasons[reason] += 1
-
-    def show(self, noun: str) -> None:
-        kinds = [
-            (kind, total) for kind, total in self.kinds.most_common() if kind is not None and total
-        ]
-        valid = sum(total for _, total in kinds)
-        heading = counted(valid + self.invalid + self.missing, noun)
-        heading += f": {valid:,} valid, {self.invalid:,} invalid"
-        rows = [(total, kind) for kind, total in kinds if kind]
-        for reason, total in self._reasons.most_common(_MOST_REASONS):
-            text, place = self._examples[reason]
-            rows.append((total, f"{reason}; for example {quote(text)} in {place}"))
-        if others := self.invalid - sum(
-            total for _, total in self._reasons.most_common(_MOST_REASONS)
-        ):
-            rows.append((others, "for other reasons"))
-        width = max((len(f"{total:,}") for total, _ in rows), default=0)
-        lines = [f"{heading}, {self.missing:,} missing" if noun == "cell" else heading]
-        lines += (f"  {total:{width},}  {visible(what)}" for total, what in rows)
-        sys.stdout.flush()
-        print(*lines, sep="\n", file=sys.stderr)
