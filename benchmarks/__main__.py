@@ -12,6 +12,7 @@ from benchmarks import (
     importing,
     installing,
     machines,
+    parsing,
     reading,
     scaling,
     scanning,
@@ -23,6 +24,7 @@ from benchmarks import (
 SECTIONS = {
     "throughput": throughput.measure,
     "reading": reading.measure,
+    "parsing": parsing.measure,
     "cliffs": cliffs.measure,
     "scan": scanning.measure,
     "start": starting.measure,

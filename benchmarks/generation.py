@@ -14,7 +14,7 @@ import lexgen
 from benchmarks.generators import re2c_python
 from benchmarks.peers import Absent
 from benchmarks.timing import print_table, race, times
-from lexgen.sources import bundled
+from lexgen.storage.sources import bundled
 from lexgen.text import unicode
 
 

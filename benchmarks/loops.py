@@ -10,7 +10,7 @@ from unittest import mock
 
 import lexgen
 from benchmarks.processes import FOLDER
-from lexgen import sources
+from lexgen.storage import sources
 
 
 def from_spec(spec: str) -> tuple[ModuleType, ModuleType | None]:
@@ -35,3 +35,10 @@ def direct(name: str) -> ModuleType | None:
     with mock.patch.object(sys, "path", [str(FOLDER), *sys.path]):
         importlib.invalidate_caches()
         return importlib.import_module(name)
+
+
+@cache
+def minimal(name: str) -> ModuleType:
+    module, spec = ModuleType("minimal"), sources.read_bytes(sources.locate(name)).decode()
+    exec(lexgen.generate(spec, minimal=True), vars(module))
+    return module

@@ -7,7 +7,7 @@ from types import ModuleType
 from typing import Any
 
 from benchmarks import peers
-from benchmarks.loops import pure_and_native
+from benchmarks.loops import minimal, pure_and_native
 from benchmarks.peers import Absent, Peer
 from benchmarks.rules import JSON, LANGUAGES, C
 from benchmarks.timing import print_speeds, race
@@ -39,6 +39,7 @@ _READERS = {
     "Also start and end": (_start_and_end, "re loop"),
     "`list(tokenize(text))`": (list, "re list"),
 }
+_MINIMAL = "A minimal module, also line and column"
 _ADAPTER = "`ply.Lexer`, relative to PLY"
 # Every other token backs up from ".." to ".", or is an error.
 _ROUGH = [
@@ -66,6 +67,8 @@ def _contestants(workload: Workload) -> Runs:
     re_loop = peers.re_loop(language)
     runs: Runs = {"re loop": partial(re_loop.consume, text)}
     runs["re list"] = partial(_read, list, re_loop.tokens, text)
+    if workload.language == "json":  # The other grammars need the full module.
+        runs[_MINIMAL] = partial(_read, _line_and_column, minimal("json_tokens").tokenize, text)
     for suffix, module in _modules(workload).items():
         for name, (reader, _) in _READERS.items():
             runs[name + suffix] = partial(_read, reader, module.tokenize, text)
@@ -91,6 +94,7 @@ def _rough(workload: Workload) -> Runs:
 def measure() -> None:
     bases = {name: base for name, (_, base) in _READERS.items()} | {_ADAPTER: "PLY"}
     duels = [(n + s, n + s, base) for s in ("", ", pure Python") for n, base in bases.items()]
+    duels.append((_MINIMAL, _MINIMAL, "re loop"))
     results = {load.name: race(_contestants(load), rounds=5) for load in workloads()}
     print_speeds("Ways of reading, relative to the `re` loop", results, duels)
     results = {load.name: race(_rough(load), rounds=5) for load in _ROUGH}

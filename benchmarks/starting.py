@@ -3,7 +3,7 @@
 import lexgen
 from benchmarks.processes import BASELINE, FOLDER, process
 from benchmarks.timing import print_table, race, times
-from lexgen import sources
+from lexgen.storage import sources
 
 _IMPORT = "import number"
 _VALIDATE = "import sys, lexgen.cli; sys.argv[1:] = 'validate number 1'.split(); lexgen.cli.main()"

@@ -37,11 +37,12 @@
     for token in tokenize(text):
         print(token.kind, token.text, token.line, token.column)
 
-Time is linear in the input. The kinds and tables come first; the rest is lexgen's runtime.
+Time is linear in the input. The kinds and tables come first, and then the code that runs on them.
 """
 
 from __future__ import annotations
 
+import copy
 import io
 import operator
 import os
@@ -50,11 +51,11 @@ import unicodedata
 import warnings
 from array import array
 from bisect import bisect_right
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence, Sized
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence, Sized
 from functools import cache
 from importlib import import_module
 from importlib.machinery import PathFinder
-from itertools import accumulate, chain, islice, repeat, starmap
+from itertools import accumulate, chain, repeat, starmap
 from types import ModuleType
 from typing import (
     IO, TYPE_CHECKING, Any, Literal, NamedTuple, Optional, Protocol, TypeVar, Union, cast,
@@ -102,9 +103,9 @@ _MODES: tuple[str, ...] = (
 # The DFA's entries are the modes; the modes without their empty matches; their rules for the end of
 # the input; and then closers and lookarounds.
 _NONEMPTY_ENTRY, _END_ENTRY = 5, 10
-_FORMAT = 3  # Of all that passes between this module and the compiled loop.
+_FORMAT = 4  # Of all that passes between this module and the compiled loop.
 _END = 17  # The code of the end of the input.
-_WHOLE_START = 2  # The first state for judging a whole text.
+_WHOLE_START = 2  # The first state for recognizing a whole text.
 _PACKED = {
     # Characters that the rules treat alike share a code. `30:5` gives 5 to those from U+0030 on.
     "ranges": """
@@ -431,9 +432,10 @@ _T = TypeVar("_T")
 if TYPE_CHECKING:
 
     class _Loop(Protocol):
-        """What C makes of the tables. lexgen's `border.h` names all that passes to it."""
+        """What C makes of the tables. lexgen's `interface.h` names all that passes to it."""
 
         Block: type
+        Lookahead: type
 
         def token_type(self, base: type, /) -> type: ...
         def matcher(self, block: object, /) -> Any: ...
@@ -446,7 +448,7 @@ if TYPE_CHECKING:
         def spans(
             self, rule: int, text: _Text, start: int, end: int, /
         ) -> dict[str, tuple[int, int]] | None: ...
-        def judge_column(
+        def recognize_column(
             self, buffers: tuple[object, ...], width: int, first: int, kinds: array[int], /
         ) -> None: ...
 
@@ -454,7 +456,7 @@ if TYPE_CHECKING:
 def _compile(extension: ModuleType) -> _Loop:
     loop: _Loop = extension.Loop(
         format=_FORMAT, binary=issubclass(_Text, bytes), kinds=KINDS, rules=_RULES,
-        modes=len(_MODES), range_starts=_RANGE_STARTS, range_codes=_RANGE_CODES, end_code=_END,
+        modes=_MODES, range_starts=_RANGE_STARTS, range_codes=_RANGE_CODES, end_code=_END,
         moves=_MOVES, accepts=_ACCEPTS, accepts_by_next=_ACCEPTS_BY_NEXT,
         lookarounds=_LOOKAROUNDS, starts=_STARTS, whole_start=_WHOLE_START,
     )  # fmt: skip
@@ -694,13 +696,15 @@ _Match = tuple[int, int, int, int]  # The rule or 0, its end, and the offset and
 
 
 class _Memo(dict[int, _Match]):
-    """By offset and state, how an attempt ended that passed there.
+    """How earlier attempts to match ended, by a state that they were in and its offset.
 
-    So none goes far along a way that another has gone (Reps, TOPLAS 1998). The fast paths do not
-    look here, and so must not run before the offset `end`.
+    A DFA that is in the same state at the same offset will end in the same way. So a later attempt
+    that meets an entry stops and takes its result, no text is read again and again, and time stays
+    linear (Reps, "Maximal-munch" tokenization in linear time, 1998). To keep the memo small, only
+    every 64th offset gets entries. A key is `offset * number of states + state`.
     """
 
-    end = 0
+    end = 0  # The highest offset with an entry. The fast paths have no memo, and wait until then.
     room = 1024  # How many entries there may be before the old ones are dropped.
 
 
@@ -813,9 +817,9 @@ def _viable_prefix(text: _Text) -> tuple[int, int]:
     return length, expected[state]
 
 
-# ---- Judging whole texts
+# ---- Recognizing whole texts
 
-_WHOLE_LOOP = _LOOP if _WHOLE_START else None  # C judges whole texts only by a DFA.
+_WHOLE_LOOP = _LOOP if _WHOLE_START else None  # C recognizes whole texts only by a DFA.
 # By rule, the kind of a whole text that it matches, or None if that is no success.
 _VERDICTS = [
     None,
@@ -862,7 +866,7 @@ def recognize_all(texts: Iterable[_Text]) -> array[int]:
     if _WHOLE_LOOP is not None and (layout := getattr(texts, "arrow_layout", None)):
         buffers, width, first, count = layout
         kinds: array[int] = array("i", [_KIND_NUMBERS["ERROR"]]) * count
-        _WHOLE_LOOP.judge_column(buffers, width, first, kinds)
+        _WHOLE_LOOP.recognize_column(buffers, width, first, kinds)
         return kinds
     texts = list(texts)
     if _WHOLE_LOOP is not None and set(map(type, texts)) == {_Text}:
@@ -928,6 +932,10 @@ class _BaseToken:
         def line(self) -> int: ...
         @property
         def column(self) -> int: ...
+        @property
+        def value(self) -> Any: ...
+        @property
+        def skipped(self) -> bool: ...
     else:
         __slots__ = ()
 
@@ -1015,9 +1023,15 @@ class _BaseToken:
         part = _excerpt(self._block, self.start, self.start + length + 1)
         place = (part.text, part.base, part.line, part.column, part.filename)
         detail = self._groups() if self.message is None else self.error()
-        is_as_scanned = type(self.text) is _Text and self.text == part.text[:length]
-        assigned = None if is_as_scanned else (None, {"text": self.text})
-        return _unpickle, (self.kind, length, detail or None, *place), assigned
+        assigned: dict[str, object] = {}
+        if type(self.text) is not _Text or self.text != part.text[:length]:
+            assigned["text"] = self.text
+        if self.value is not self.text:
+            assigned["value"] = self.value
+        if self.skipped:
+            assigned["skipped"] = True
+        state = (None, assigned) if assigned else None
+        return _unpickle, (self.kind, length, detail or None, *place), state
 
 
 if TYPE_CHECKING or _LOOP is None:
@@ -1025,7 +1039,25 @@ if TYPE_CHECKING or _LOOP is None:
     class Token(_BaseToken):
         """A piece of the input. Offsets count from 0; lines and columns from 1, in characters."""
 
-        __slots__ = ("_at", "_block", "kind", "text")
+        __slots__ = ("_at", "_block", "_skipped", "_value", "kind", "text")
+
+        @property
+        def value(self) -> Any:
+            """The text, unless it has been converted or a value has been assigned."""
+            return getattr(self, "_value", self.text)
+
+        @value.setter
+        def value(self, value: Any) -> None:
+            self._value = value
+
+        @property
+        def skipped(self) -> bool:
+            """Whether only skipped=True brings this token."""
+            return hasattr(self, "_skipped") and self._skipped
+
+        @skipped.setter
+        def skipped(self, skipped: bool) -> None:
+            self._skipped: bool = bool(skipped)
 
         @property
         def start(self) -> int:
@@ -1084,6 +1116,50 @@ def _unpickle(
     return _token(kind, _Block(text, start, line, column, filename), start, start + length, detail)
 
 
+# ---- Values from the texts of tokens
+
+# The keys are `Any`, since a type checker infers `str` for those of a dictionary, and not `Kind`.
+_Conversions = Optional[Mapping[Any, Callable[[_Text], object]]]
+
+
+def _check_kinds(kinds: Iterable[object]) -> None:
+    for kind in kinds:
+        if kind not in KINDS:
+            listed = ", ".join(KINDS[:30]) + (", ..." if KINDS[30:] else "")
+            raise ValueError(f"there is no kind {kind!r}; the kinds are {listed}")
+
+
+class _Converter:
+    """The compiled loop calls `functions` itself, and `recover` if one raises."""
+
+    failed_at: int | None = None  # The start of the token at which scanning has stopped.
+
+    def __init__(self, by_kind: Mapping[Kind, Callable[[_Text], object]], strict: bool) -> None:
+        _check_kinds(by_kind)
+        if not all(map(callable, by_kind.values())):
+            raise TypeError("convert must map each kind to a function")
+        self.by_kind, self.strict = dict(by_kind), strict
+        self.functions = tuple(map(by_kind.get, KINDS))
+
+    def apply(self, tokens: Iterable[Token]) -> Iterator[Token]:
+        by_kind = self.by_kind
+        for token in tokens:
+            if token.kind in by_kind:
+                try:
+                    token.value = by_kind[token.kind](token.text)
+                except BaseException as error:
+                    token = self.recover(token, error)
+            yield token
+
+    def recover(self, token: Token, error: BaseException) -> Token:
+        if isinstance(error, ValueError) and not self.strict:
+            return _token("ERROR", token._block, token.start, token.end, str(error))
+        self.failed_at = token.start
+        if isinstance(error, ValueError):
+            raise token.error(str(error)) from error
+        raise error
+
+
 # ---- The stack of modes
 
 class _Frame:
@@ -1101,6 +1177,45 @@ def _depth(stack: _Frame | None) -> int:
     return stack.depth if stack else 0
 
 
+def _names_below(stack: _Frame | None) -> tuple[str, ...]:
+    names = []
+    while stack:
+        names.append(_MODES[stack.mode])
+        stack = stack.below
+    return tuple(reversed(names))
+
+
+def _mode_number(name: str) -> int:
+    if name not in _MODES:
+        raise ValueError(f"no mode is named {name!r}; the modes are {', '.join(_MODES)}")
+    return _MODES.index(name)
+
+
+# ---- Where a lexer stands, as the actions see it
+
+class _State:
+    position = 0  # Of the next match. It is past the buffer's `start` after a `more`.
+    mode = 0
+    stack: _Frame | None = None
+    tried: tuple[_Block, _Tried] | None = None  # What `until` has found out about a block.
+
+    def __init__(self, matcher: _Matcher) -> None:
+        self.matcher, self.buffer = matcher, matcher.buffer
+        self.openers: dict[int, _Block] = {}  # By depth, the token that pushed, once it is let go.
+
+    def join_chunks(self) -> None:
+        """The buffer then lets go of old text, so keep what an error may have to cite."""
+        buffer, frame = self.buffer, self.stack
+        while buffer.chunks and frame:
+            if (kept := self.openers.get(frame.depth)) and kept.base == frame.start:
+                break
+            if frame.start < buffer.start:
+                stop = frame.start + _CONTEXT + 1
+                self.openers[frame.depth] = _excerpt(buffer.block, frame.start, stop)
+            frame = frame.below
+        buffer.join_chunks()
+
+
 # ---- What each action means. The fast paths take shortcuts for some, and leave the rest to these
 
 class _Effect:
@@ -1109,13 +1224,11 @@ class _Effect:
     skip = more = ends_line = is_last = cancelled = False
     detail: _Detail = None  # For the token.
 
-    def __init__(self, lexer: _Lexer, rule: int, at: int, end: int) -> None:
+    def __init__(self, lexer: _State, rule: int, at: int, end: int) -> None:
         self.lexer, self.rule, self.at, self.end = lexer, rule, at, end
         self.mode, self.stack = lexer.mode, lexer.stack
         self.kind: Kind = _RULES[rule].kind
-        if (
-            lexer.buffer.start < at
-        ):  # After `more`, the token's start is not that of its last match.
+        if lexer.buffer.start < at:  # After `more`, the token starts before its last match.
             self.detail = (rule, at, end, 0)
 
     def cancel(self, message: str) -> None:
@@ -1212,7 +1325,7 @@ class _Indenter:
     def begin_line_fast(self) -> Kind | None:
         return None
 
-    def resume(self, cursor: object) -> None:
+    def resume(self, in_line: bool, margin: int, opened: list[int]) -> None:
         pass
 
 
@@ -1223,53 +1336,40 @@ _HAS_EMPTY_MATCHES = _STARTS[:_NONEMPTY_ENTRY] != _STARTS[_NONEMPTY_ENTRY:_END_E
 _HAS_END_RULES = any(map(any, _STARTS[_END_ENTRY : _END_ENTRY + len(_MODES)]))
 
 
-class _Lexer:
+class _Lexer(_State):
     """The state changes before each token is yielded, so scanning can start anew after any."""
 
-    position = 0  # Of the next match. It is past the buffer's `start` after a `more`.
-    mode = 0
-    stack: _Frame | None = None
     last_piece = (0, 0, False)  # The rule and the start of the last `more`, and whether it skips.
     partial = False
     closed = False  # Whether what the end of the input leaves open has been dealt with.
     ended = False  # Whether a rule for the end of the input has had its one turn.
-    tried: tuple[_Block, _Tried] | None = None  # What `until` has found out about a block.
+    # A Scanner empties this before it looks ahead. Whoever is then the first to change the state
+    # puts a copy of it here, so the usual token, which changes nothing, costs no copy.
+    undo: list[_Lexer] | None = None
 
     def __init__(self, matcher: _Matcher, errors: str, skipped: bool) -> None:
         if errors not in ("strict", "token"):
             raise ValueError(f'errors must be "strict" or "token", not {errors!r}')
-        self.strict, self.skipped = errors == "strict", bool(skipped)
-        self.matcher, self.buffer, self.indenter = matcher, matcher.buffer, _Indenter()
-        self.openers: dict[int, _Block] = {}  # By depth, the token that pushed, once it is let go.
+        super().__init__(matcher)
+        self.strict, self.skipped, self.indenter = errors == "strict", bool(skipped), _Indenter()
 
-    def copy(self, matcher: _Matcher) -> _Lexer:
-        """A lexer in the same state, for a matcher on a copy of the buffer."""
-        twin = _Lexer.__new__(_Lexer)
-        vars(twin).update(vars(self), matcher=matcher, buffer=matcher.buffer)
+    def copy(self) -> _Lexer:
+        """One in the same state, with a buffer of its own. A whole input's memo is shared."""
+        twin, old = _Lexer.__new__(_Lexer), self.matcher
+        matcher = _Matcher(old.buffer.copy(), old.memo if old.keeps_memo else None, old.keeps_memo)
+        vars(twin).update(vars(self), matcher=matcher, buffer=matcher.buffer, undo=None)
         twin.indenter, twin.openers = self.indenter.copy(), dict(self.openers)
         return twin
-
-    def join_chunks(self) -> None:
-        """The buffer then lets go of old text, so keep what an error may have to cite."""
-        buffer, frame = self.buffer, self.stack
-        while buffer.chunks and frame:
-            if (kept := self.openers.get(frame.depth)) and kept.base == frame.start:
-                break
-            if frame.start < buffer.start:
-                stop = frame.start + _CONTEXT + 1
-                self.openers[frame.depth] = _excerpt(buffer.block, frame.start, stop)
-            frame = frame.below
-        buffer.join_chunks()
 
     def next_match(self, at: int) -> Generator[None, None, _Match]:
         """A match may be empty only if it leaves its mode, and no `more` is pending."""
         if _HAS_EMPTY_MATCHES and self.buffer.start == self.position:
             match = rule, end, _, _ = yield from self.matcher.match(self.mode, at)
-            if rule and (end > at or self.can_leave(rule) or (yield from self.can_go(rule, at))):
+            if rule and (end > at or self.can_leave(rule) or (yield from self.can_goto(rule, at))):
                 return match
         return (yield from self.matcher.match(_NONEMPTY_ENTRY + self.mode, at))
 
-    def can_go(self, rule: int, at: int) -> Generator[None, None, bool]:
+    def can_goto(self, rule: int, at: int) -> Generator[None, None, bool]:
         """At the end of the input, an empty `goto` gives way to the mode's own rule for that."""
         if ("pop", None) in _RULES[rule].actions:
             return False
@@ -1336,7 +1436,10 @@ class _Lexer:
         yield from map(self.batch_of, self.indenter.before(effect, buffer))
         if effect.is_last:
             self.ended = self.closed = True
-        batch = self.batch_of(_token(effect.kind, buffer.block, buffer.start, end, effect.detail))
+        token = _token(effect.kind, buffer.block, buffer.start, end, effect.detail)
+        if effect.skip and not failed:
+            token.skipped = True
+        batch = self.batch_of(token)
         if not effect.cancelled:
             self.mode, self.stack = effect.mode, effect.stack
         buffer.start = self.position = end
@@ -1383,11 +1486,11 @@ class _Lexer:
 # The columns after those say what to do then.
 _SINGLE = _END + 1  # Whether the token is known to be one character long.
 _KIND = _END + 2  # The kind of a plain token; "" to drop it; None if there is more to do.
-_KIND_OR_SKIPPED = _END + 3  # The same when skipped tokens are kept.
-_LINE_START = 2  # So much further on are those two for a line's first token.
-_SHORTCUT = _END + 6  # The rule's actions, or the lookaround; None for the slow path.
-_RUN = _END + 7  # For a run: a table that marks the codes that end it, and the row after it.
-_IS_EMPTY = _END + 8  # Whether the match ended before the code that led here.
+_KIND_AT_LINE_START = _END + 3  # The same for a line's first token.
+_SHORTCUT = _END + 4  # The rule's actions, if a token ends here and they are all common.
+_LOOKAROUND = _END + 5
+_RUN = _END + 6  # For a run: a table that marks the codes that end it, and the row after it.
+_IS_EMPTY = _END + 7  # Whether the match ended before the code that led here.
 _Row = list[Any]
 # A rule's kind; whether it skips, and ends a line; its number if it captures; its change of mode.
 _Shortcut = tuple[str, bool, bool, int, Optional[tuple[str, object]]]
@@ -1410,30 +1513,32 @@ def _shortcut(rule: int) -> _Shortcut | None:
     return _RULES[rule].kind, skip, ends_line, noted, change
 
 
-def _last_columns(accept: int) -> _Row:
-    if not (shortcut := _shortcut(accept) if 0 < accept < len(_RULES) else None):
-        return [False, None, None, None, None, None, None, False]
-    kind, actions = _RULES[accept]
-    if actions == (("skip", None),):
-        return [False, "", kind, "", None, shortcut, None, False]
-    return [False, *[None if actions else kind] * 2, None, None, shortcut, None, False]
+def _last_columns(shortcut: _Shortcut | None) -> _Row:
+    kind, skip, *others = shortcut or ("ERROR", False)
+    if kind == "ERROR" or any(others):
+        return [False, None, None, shortcut, None, None, False]
+    return [False, "" if skip else kind, "" if skip else None, shortcut, None, None, False]
 
 
 @cache
 def _last_row(rule: int, is_empty: bool = False) -> _Row:
-    """One with no moves, for a match whose end is known."""
-    return [*[None] * _SINGLE, *_last_columns(rule)[:-1], is_empty]
+    """One with no moves, for a match whose end is known. Rule 0 ends an ERROR token."""
+    return [*[None] * _SINGLE, *_last_columns(_shortcut(rule))[:-1], is_empty]
 
 
 @cache
 def _link_rows() -> tuple[list[_Row], list[list[list[_Row]]]]:
     """The rows by state; and by mode and the code before, the rows after a token's first code."""
     rows: list[_Row] = [[] for _ in _MOVES]
-    targets, columns = [None, *rows[1:]], {rule: _last_columns(rule) for rule in set(_ACCEPTS)}
+    targets = [None, *rows[1:]]
+    columns = {
+        accept: _last_columns(_shortcut(accept) if 0 < accept < len(_RULES) else None)
+        for accept in set(_ACCEPTS)
+    }
     for row, moves, accept in zip(rows, _MOVES, _ACCEPTS):
         row += [targets[state] for state in moves] + columns[accept]
     for state, lookaround in _LOOKAROUNDS.items():
-        rows[state][_SHORTCUT] = list(lookaround)
+        rows[state][_LOOKAROUND] = lookaround
     for state, steps in _RUNS.items():  # Unroll the loop, and end it with a jump.
         row, loops = rows[state], [target == state for target in _MOVES[state]]
         following = rows[0][:]
@@ -1455,7 +1560,7 @@ def _link_rows() -> tuple[list[_Row], list[list[list[_Row]]]]:
     return rows, [list(map(first, starts)) for starts in _STARTS[: len(_MODES)]]
 
 
-# ---- The fast path in Python
+# ---- The codes that the fast path in Python reads, and what it does where no plain token ends
 
 _WINDOW = 1 << 18  # How many characters are turned into codes at a time.
 
@@ -1478,20 +1583,15 @@ class _Window:
     def holds(self, buffer: _Buffer) -> bool:
         return self.block is buffer.block and buffer.start in self.offsets
 
-    def attempt(self, mode: int, start: int, stop: int) -> _Match | None:
+    def attempt(self, entry: int, start: int, stop: int) -> _Match | None:
         """One that has read the codes from `start` through `stop`, with `start` as offset 1."""
         if not start:
             return None
         codes = self.codes[start - 1 : stop + 1]
         if _WIDE or len(codes) > 16 or len(self.attempts) > 4096:
-            return _attempt(mode, codes, 1)
-        found = self.attempts.get((mode, codes))
-        return found or self.attempts.setdefault((mode, codes), _attempt(mode, codes, 1))
-
-    def mark(self, exits: bytes) -> bytes:
-        """The codes with a 1 for each that ends a run."""
-        marks = self.marked[exits] = bytes(self.codes).translate(exits)
-        return marks
+            return _attempt(entry, codes, 1)
+        found = self.attempts.get((entry, codes))
+        return found or self.attempts.setdefault((entry, codes), _attempt(entry, codes, 1))
 
 
 def _attempt(entry: int, codes: Sequence[int], at: int) -> _Match | None:
@@ -1509,149 +1609,176 @@ def _attempt(entry: int, codes: Sequence[int], at: int) -> _Match | None:
     return None
 
 
-def _look_around_fast(lookaround: _Row, codes: Sequence[int], at: int) -> int:
-    """The state after a lookaround, if a few codes plainly decide it, else 0."""
-    entry, behind, targets = lookaround
-    first = max(0, at - behind - 1)
-    found = (
-        _attempt(entry, codes[first : at + _STRIDE], at - behind - first) if at > behind else None
-    )
-    return int(targets[found[0]]) if found else 0
+class _Reader:
+    """An iterator over a window's codes, which can be moved. Offsets count from the block's start.
+
+    A method that gives a row has moved the iterator to the code for that row. It gives None where a
+    few codes do not plainly decide the matter, which the slow path then takes up.
+    """
+
+    failure = (0, 0)  # Where the last attempt that matched no rule died, and in which state.
+
+    def __init__(self, window: _Window) -> None:
+        self.window, self.origin, self.codes = window, window.origin, window.codes
+        iterator: Any = iter(window.codes)
+        self.iterator, self.seek = iterator, iterator.__setstate__  # It takes an index into `codes`.
+
+    def first_row(self, entry: int, start: int) -> _Row:
+        """The row after the first code of a token."""
+        text, index = self.window.block.text, start - self.origin
+        before = _classify(text[start - 1 : start])[0] if _LOOKS_BEHIND and start else _END
+        self.seek(index + 1)
+        return _link_rows()[1][entry][before][self.codes[index]]
+
+    def pass_run(self, run: tuple[bytes, _Row], at: int) -> _Row | None:
+        (exits, row), marked = run, self.window.marked
+        if exits not in marked:  # The codes with a 1 for each that ends this run.
+            marked[exits] = bytes(self.codes).translate(exits)
+        found = marked[exits].find(1, at - self.origin)
+        self.seek(found)
+        return row if found >= 0 else None
+
+    def look_around(self, lookaround: tuple[int, int, dict[int, int]], at: int) -> _Row | None:
+        (entry, behind, targets), index = lookaround, at - self.origin
+        if index <= behind:
+            return None
+        found = _attempt(entry, self.codes[index - behind - 1 : index + _STRIDE], 1)
+        self.seek(index)
+        return _link_rows()[0][targets[found[0]]] if found and targets[found[0]] else None
+
+    def back_up(self, entry: int, start: int, stop: int, recovers: bool) -> _Row | None:
+        """The DFA has died at `stop` with no accept. End the token at an earlier one."""
+        index = start - self.origin
+        if not (match := self.window.attempt(entry, index, stop - self.origin)):
+            return None
+        rule, end, died_at, state = match
+        if not rule and recovers:
+            self.failure = start + died_at - 1, state
+            return self.pass_bad_text(entry, index + 1)
+        row = _last_row(rule)
+        self.seek(index + end - 1)
+        return row if rule and end > 1 and row[_SHORTCUT] else None
+
+    def pass_bad_text(self, entry: int, first: int) -> _Row | None:
+        """End an ERROR token where a rule matches again."""
+        for index in range(first, min(first + _STRIDE, len(self.codes) - 1)):
+            if not (found := _attempt(entry, self.codes[index - 1 : index + _STRIDE], 1)):
+                break
+            if found[0]:
+                self.seek(index)
+                return _last_row(0)
+        return None
 
 
-def _end_of_error(mode: int, codes: Sequence[int], at: int) -> int:
-    """Where a rule matches next, if a few codes plainly decide it, else 0."""
-    for end in range(at, min(at + _STRIDE, len(codes) - 1)):
-        if not (found := _attempt(mode, codes[end - 1 : end + _STRIDE], 1)) or found[0]:
-            return end if found else 0
-    return 0
-
+# ---- The fast path in Python
 
 def _fast_path(lexer: _Lexer, window: _Window) -> Iterator[Token]:
     """Yield tokens for as long as each is found without going far past its end.
 
-    Anything else (the memo, a rare action, the window's end) is left to the slow path.
+    The inner loop takes plain tokens, and the outer one those with a common action. Anything else
+    (the memo, a rare action, the window's end) ends the turn before the token is begun.
     """
-    buffer, indenter, (rows, firsts) = lexer.buffer, lexer.indenter, _link_rows()
-    block, origin, codes, marked = window.block, window.origin, window.codes, window.marked
-    text, base, start = block.text, block.base, buffer.start - block.base
-    cursor: Any = iter(codes)  # Asking it for the position is cheaper than counting.
-    seek, remaining, last = cursor.__setstate__, cursor.__length_hint__, origin + len(codes) - 1
-    # A constructor is too slow.
-    unfilled = cast("Iterator[Token]", starmap(object.__new__, repeat((Token,))))
-    characters = cast("Sequence[_Text]", text)  # Indexing is faster than slicing, and suits a str.
-    indexable, looks_behind = isinstance(text, str) or None, _LOOKS_BEHIND
-    in_line = _KIND_OR_SKIPPED if lexer.skipped else _KIND
-    line_start, is_single = in_line + _LINE_START, _SINGLE
-    column = in_line if indenter.in_line else line_start
-    before = _classify(text[start - 1 : start])[0] if looks_behind and start else _END
-    first = firsts[lexer.mode][before]
-    row = first[codes[start - origin]]
-    seek(start - origin + 1)
-    while True:
-        # Plain tokens. Python runs a loop faster while its jumps are short.
-        for code in cursor:
+    reader, firsts, indenter, undo = _Reader(window), _link_rows()[1], lexer.indenter, lexer.undo
+    block, text, base, origin = window.block, window.block.text, window.block.base, window.origin
+    recovers = not (lexer.strict or _HAS_EMPTY_MATCHES)
+    # The rest is for speed. A local is faster than a global, and indexing a str than slicing it.
+    keeps_skipped, looks_behind, is_single = lexer.skipped, _LOOKS_BEHIND, _SINGLE
+    characters, can_index = cast("Sequence[_Text]", text), isinstance(text, str) or None
+    blank_tokens = cast("Iterator[Token]", starmap(object.__new__, repeat((Token,))))
+    # To ask the iterator how much is left is faster than to count.
+    codes, remaining = reader.iterator, reader.iterator.__length_hint__
+    last = origin + len(window.codes) - 1
+
+    start, first = lexer.position - base, firsts[lexer.mode][_END]
+    kind_column = _KIND if indenter.in_line else _KIND_AT_LINE_START
+    next_row: _Row | None = reader.first_row(lexer.mode, start)
+    while row := next_row:
+        for code in codes:
             ahead = row[code]
             if ahead is not None:
                 row = ahead
                 continue
             single = row[is_single]
             end = start + 1 if single else last - remaining()
-            kind = row[column]
+            kind = row[kind_column]
             if kind:
-                token = next(unfilled)
+                token = next(blank_tokens)
                 token.kind = kind
-                token.text = characters[start] if single is indexable else text[start:end]
+                token.text = characters[start] if single is can_index else text[start:end]
                 token._at = start
                 token._block = block
                 yield token
-            elif kind is None:
+            elif kind is None or keeps_skipped:
                 break
             start = end
-            row = (firsts[lexer.mode][codes[end - origin - 1]] if looks_behind else first)[code]
+            if looks_behind:
+                first = firsts[lexer.mode][window.codes[end - origin - 1]]
+            row = first[code]
         else:
             break
-        if run := row[_RUN]:
-            exits, row = run
-            marks = marked.get(exits) or window.mark(exits)
-            if (found := marks.find(1, end - origin)) < 0:
-                break
-            seek(found)
+
+        if not row[_SHORTCUT]:  # The token's end is not yet known.
+            if row[_RUN]:
+                next_row = reader.pass_run(row[_RUN], end)
+            elif row[_LOOKAROUND]:
+                next_row = reader.look_around(row[_LOOKAROUND], end)
+            else:
+                next_row = reader.back_up(lexer.mode, start, end, recovers and code != _END)
             continue
-        if type(shortcut := row[_SHORTCUT]) is not tuple:
-            if shortcut:
-                if not (state := _look_around_fast(shortcut, codes, end - origin)):
-                    break
-                row = rows[state]
-                seek(end - origin)
-                continue
-            if not (match := window.attempt(lexer.mode, start - origin, end - origin)):
-                break
-            rule, length, stop, state = match
-            if rule:  # Back up, and end the token there.
-                if length == 1 or (row := _last_row(rule))[_SHORTCUT] is None:
-                    break
-                seek(start - origin + length - 1)
-                continue
-            if lexer.strict or _HAS_EMPTY_MATCHES or column != in_line or code == _END:
-                break
-            at = start - origin + 1
-            if looks_behind or type(first[codes[at]][_SHORTCUT]) is not tuple or _ACCEPTS_BY_NEXT:
-                at = _end_of_error(lexer.mode, codes, at)
-            if not at or at + origin >= last:
-                break
-            failure = (0, base + start, base + start + stop - 1, state)
-            yield _token("ERROR", block, base + start, base + origin + at, failure)
-            start = origin + at
-            row = (firsts[lexer.mode][codes[at - 1]] if looks_behind else first)[codes[at]]
-            seek(at + 1)
-            continue
-        kind, skip, ends_line, noted, change = shortcut
+
+        kind, skip, ends_line, noted_rule, change = row[_SHORTCUT]
         if row[_IS_EMPTY]:
-            if looks_behind and start == origin:  # The window lacks the code before.
-                break
-            end, code = start, codes[start - origin]
-            seek(end - origin + 1)
-        stack = lexer.stack
-        if change and (stack.depth == _MAX_DEPTH if stack else change[0] == "pop"):
+            end = start
+        if change and (lexer.stack.depth == _MAX_DEPTH if lexer.stack else change[0] == "pop"):
             break
+        if undo == []:
+            undo.append(lexer.copy())
         if ends_line:
             if not indenter.end_line_fast(text, start, end, last):
                 break
-            skip, column = skip or column != in_line, line_start
-        elif column != in_line and not skip:
+            skip, kind_column = skip or kind_column != _KIND, _KIND_AT_LINE_START
+        elif kind_column != _KIND and not skip:
             while layout := indenter.begin_line_fast():
-                buffer.start = lexer.position = base + start
-                token = next(unfilled)
-                token.kind, token.text, token._at, token._block = layout, _EMPTY, start, block
-                yield token
+                yield _token(layout, block, base + start, base + start)
+                if undo == []:
+                    undo.append(lexer.copy())
             if not indenter.in_line:
                 break
-            column = in_line
+            kind_column = _KIND
         if change:
-            word, mode = change
-            if word == "push":
-                lexer.stack = _Frame(lexer.mode, base + start, base + end, stack)
-            elif stack and word == "pop":
-                mode, lexer.stack = stack.mode, stack.below
-            lexer.mode, first = mode, firsts[mode][_END]
-        if not skip or lexer.skipped:
-            if noted:
-                token = object.__new__(_DetailedToken)
-                token._detail = (noted, base + start, base + end, 0)
-            else:
-                token = next(unfilled)
-            token.kind = kind
-            token.text = characters[start] if single is indexable else text[start:end]
-            token._at = start
-            token._block = block
+            _change_mode(lexer, change, base + start, base + end)
+            first = firsts[lexer.mode][_END]
+        if kind == "ERROR":
+            failure = 0, base + start, base + reader.failure[0], reader.failure[1]
+            yield _token(kind, block, base + start, base + end, failure)
+        elif keeps_skipped or not skip:
+            token = object.__new__(_DetailedToken) if noted_rule else next(blank_tokens)
+            token.kind, token.text, token._at, token._block = kind, text[start:end], start, block
+            if noted_rule:
+                token._detail = (noted_rule, base + start, base + end, 0)
+            if skip:
+                token._skipped = True
             yield token
+        is_usual = end > start and not looks_behind
         start = end
-        row = (firsts[lexer.mode][codes[end - origin - 1]] if looks_behind else first)[code]
-    buffer.start = lexer.position = base + start
+        next_row = first[code] if is_usual else reader.first_row(lexer.mode, start)
+    lexer.buffer.start = lexer.position = base + start
+
+
+def _change_mode(lexer: _Lexer, change: tuple[str, int], start: int, end: int) -> None:
+    word, mode = change
+    if word == "push":
+        lexer.stack = _Frame(lexer.mode, start, end, lexer.stack)
+    elif word == "pop" and lexer.stack:
+        mode, lexer.stack = lexer.stack.mode, lexer.stack.below
+    lexer.mode = mode
 
 
 # ---- The fast path in C
+
+# The moments for which a cursor can tell its state. Only one that is steered knows the first two.
+_BEFORE_LAST_TOKEN, _AFTER_LAST_TOKEN, _END_OF_TURN = range(3)
+
 
 class _CursorStart(NamedTuple):
     position: int
@@ -1660,7 +1787,7 @@ class _CursorStart(NamedTuple):
     limit: int
     strict: bool
     skipped: bool
-    steered: bool  # Whether someone may look at the state between two tokens.
+    steered: bool  # Whether someone may ask for the state between two tokens.
     mode: int
     room: int  # How many more modes may be pushed.
     in_line: bool
@@ -1669,46 +1796,42 @@ class _CursorStart(NamedTuple):
 
 
 if TYPE_CHECKING:
+    # The start of the unfinished token, the position, the mode, the modes pushed in this turn as
+    # (mode below, start, end), and what `_Indenter.resume` takes.
+    _CursorState = tuple[int, int, int, list[tuple[int, int, int]], tuple[bool, int, list[int]]]
 
     class _Cursor(Protocol):
         """It gives tokens up to a match that it leaves to the slow path."""
 
-        start: int  # These two count from the start of the block.
-        position: int
-        mode: int
-        in_line: int
-        margin: int
-
         def __iter__(self) -> Iterator[Token]: ...
         def fill(self, kinds: array[int], starts: array[int], ends: array[int], /) -> bool: ...
-        def take_modes(self) -> list[tuple[int, int, int]]: ...
-        def take_levels(self) -> list[int]: ...
+        def state(self, moment: int, /) -> _CursorState: ...
+        def modes(self, moment: int, /) -> tuple[str, ...]: ...
 
     class _CompiledMatcher(Protocol):
         """It has a memo for one block, and so must outlive each cursor."""
 
         block: _Block
 
-        def cursor(self, start: _CursorStart, /) -> _Cursor: ...
+        def cursor(self, start: _CursorStart, converter: _Converter | None, /) -> _Cursor: ...
 
 
-def _new_cursor(matcher: _CompiledMatcher, lexer: _Lexer) -> _Cursor:
+def _cursor_start(lexer: _Lexer, steered: bool) -> _CursorStart:
     buffer, indenter = lexer.buffer, lexer.indenter
     fields = (
         lexer.position, buffer.size, buffer.final, buffer.limit, lexer.strict, lexer.skipped,
-        lexer.matcher.keeps_memo, lexer.mode, _MAX_DEPTH - _depth(lexer.stack),
+        steered, lexer.mode, _MAX_DEPTH - _depth(lexer.stack),
         indenter.in_line, indenter.margin, indenter.level,
     )  # fmt: skip
-    return matcher.cursor(tuple.__new__(_CursorStart, fields))  # Its constructor is slow.
+    return tuple.__new__(_CursorStart, fields)  # Its constructor is slow.
 
 
-def _catch_up(lexer: _Lexer, cursor: _Cursor) -> None:
-    """Bring a lexer to where a cursor has got."""
-    base, lexer.mode = lexer.buffer.block.base, cursor.mode
-    lexer.buffer.start, lexer.position = base + cursor.start, base + cursor.position
-    for mode, start, end in cursor.take_modes():
+def _take_over(lexer: _Lexer, cursor: _Cursor, moment: int) -> None:
+    """Bring a lexer from where a cursor started to where that was at some moment."""
+    lexer.buffer.start, lexer.position, lexer.mode, pushed, indentation = cursor.state(moment)
+    for mode, start, end in pushed:
         lexer.stack = _Frame(mode, start, end, lexer.stack)
-    lexer.indenter.resume(cursor)
+    lexer.indenter.resume(*indentation)
 
 
 # ---- Takes turns between a fast path and the slow one
@@ -1717,37 +1840,61 @@ _Errors = Literal["strict", "token"]
 _Path = Union[str, "os.PathLike[str]"]
 
 
+def _new_lexer(
+    text: _Text, errors: _Errors, skipped: bool, filename: _Path | None, limit: int | None = None
+) -> _Lexer:
+    buffer = _Buffer(text, None if filename is None else os.fsdecode(filename), limit)
+    return _Lexer(_Matcher(buffer), errors, skipped)
+
+
 class _Driver:
-    """A lexer, and what the fast paths keep from one turn to the next."""
+    """One run of a lexer, with what the fast paths keep from one turn to the next."""
 
     window: _Window | None = None
     compiled: _CompiledMatcher | None = None
-    cursor: _Cursor | None = None  # While the compiled loop has its turn.
+    cursor: _Cursor | None = None  # During its turn, `lexer` stays as it was at the start.
 
-    def __init__(
-        self, text: _Text, errors: _Errors, skipped: bool, filename: _Path | None,
-        limit: int | None = None,
-    ) -> None:  # fmt: skip
-        buffer = _Buffer(text, None if filename is None else os.fsdecode(filename), limit)
-        self.lexer = _Lexer(_Matcher(buffer), errors, skipped)
+    def __init__(self, lexer: _Lexer, convert: _Conversions = None) -> None:
+        self.lexer = lexer
+        self.converter = _Converter(convert, lexer.strict) if convert else None
 
-    def copy(self) -> _Driver:
-        """One in the same state. If the input is whole, the two share their memos."""
-        self.sync()
-        twin, old = _Driver.__new__(_Driver), self.lexer.matcher
-        memo = old.memo if old.keeps_memo else None
-        twin.lexer = self.lexer.copy(_Matcher(old.buffer.copy(), memo, old.keeps_memo))
-        if old.keeps_memo:
+    def going_on_from(self, lexer: _Lexer) -> _Driver:
+        """Another run over the same input. If that is whole, the two share their memos."""
+        twin = _Driver(lexer, self.converter.by_kind if self.converter else None)
+        if lexer.matcher.keeps_memo:
             twin.window, twin.compiled = self.window, self.compiled
         return twin
 
-    def sync(self) -> None:
-        """Make the lexer's modes and indentation current, in the middle of a turn."""
+    def state(self, moment: int = _AFTER_LAST_TOKEN) -> _Lexer:
+        """A copy of the lexer. Only in the compiled loop's turn does the moment matter."""
+        twin = self.lexer.copy()
         if self.cursor is not None:
-            _catch_up(self.lexer, self.cursor)
+            _take_over(twin, self.cursor, moment)
+        return twin
 
     def batches(self) -> Iterator[_Batch | None]:
         """The tokens, in batches that must each be used up in turn. None asks for more input."""
+        batches = self.turns() if self.lexer.undo is None else self.undoable(self.turns())
+        return self.converted(batches, self.converter) if self.converter else batches
+
+    def undoable(self, batches: Iterator[_Batch | None]) -> Iterator[_Batch | None]:
+        undo = self.lexer.undo
+        while True:
+            if undo == []:  # The next batch may change anything.
+                undo.append(self.state())
+            if (batch := next(batches, None)) is None:  # A Scanner's input is whole.
+                return
+            yield batch
+
+    def converted(
+        self, batches: Iterator[_Batch | None], converter: _Converter
+    ) -> Iterator[_Batch | None]:
+        for batch in batches:
+            yield batch if batch is None or batch is self.cursor else converter.apply(batch)
+            if converter.failed_at is not None:
+                return
+
+    def turns(self) -> Iterator[_Batch | None]:
         lexer = self.lexer
         buffer, memo = lexer.buffer, lexer.matcher.memo
         while not lexer.closed:
@@ -1756,7 +1903,7 @@ class _Driver:
             if memo.end <= lexer.position == buffer.start < block.base + len(block.text):
                 yield self.fast_turn()
                 if self.cursor is not None:
-                    _catch_up(lexer, self.cursor)
+                    _take_over(lexer, self.cursor, _END_OF_TURN)
                     self.cursor = None
             at_end = buffer.final and lexer.position == buffer.size and not _HAS_EMPTY_MATCHES
             goes_on = not at_end and (yield from lexer.step())
@@ -1765,14 +1912,14 @@ class _Driver:
         yield from lexer.finish()
 
     def fast_turn(self) -> _Batch:
-        buffer = self.lexer.buffer
+        lexer, buffer = self.lexer, self.lexer.buffer
         if _LOOP is None:
             if self.window is None or not self.window.holds(buffer):
                 self.window = _Window(buffer, self.window)
-            return _fast_path(self.lexer, self.window)
+            return _fast_path(lexer, self.window)
         if (compiled := self.compiled) is None or compiled.block is not buffer.block:
             compiled = self.compiled = _LOOP.matcher(buffer.block)
-        self.cursor = _new_cursor(compiled, self.lexer)
+        self.cursor = compiled.cursor(_cursor_start(lexer, lexer.undo is not None), self.converter)
         return self.cursor
 
 
@@ -1799,10 +1946,10 @@ def _flatten(batches: Iterator[_Batch | None]) -> Iterator[Token]:
     return tokens
 
 
-def _stream(errors: _Errors, skipped: bool, max_pending: int, filename: _Path | None) -> _Driver:
+def _stream(errors: _Errors, skipped: bool, max_pending: int, filename: _Path | None) -> _Lexer:
     if max_pending < 1:
         raise ValueError(f"max_pending must be at least 1, not {max_pending}")
-    return _Driver(_EMPTY, errors, skipped, filename, int(min(max_pending, sys.maxsize)))
+    return _new_lexer(_EMPTY, errors, skipped, filename, int(min(max_pending, sys.maxsize)))
 
 
 def _read_chunks(file: IO[_Text]) -> Iterator[_Text]:
@@ -1833,13 +1980,14 @@ def tokenize(
     skipped: bool = False,
     max_pending: int = _MAX_PENDING,
     filename: _Path | None = None,
+    convert: _Conversions = None,
 ) -> Iterator[Token]:
     """Lazily yield the tokens of a text, an open file or an iterable of chunks.
 
     Bad input raises LexError, or under errors="token" becomes an ERROR token. With skipped=True
     the tokens of `skip` rules are kept. A file or an iterable is streamed: only the unfinished
     token is held, and it may be at most `max_pending` long. Errors name `filename`, which by
-    default is an open file's name.
+    default is an open file's name. `convert` gives by kind a function that makes a token's `value`.
     """
     if not isinstance(source, (str, bytes, bytearray, memoryview)):
         if hasattr(source, "read"):
@@ -1847,8 +1995,10 @@ def tokenize(
             if filename is None and isinstance(name, (str, bytes, os.PathLike)):
                 filename = os.fsdecode(name)
         if isinstance(source, Iterable):
-            return _flatten(_pull(_stream(errors, skipped, max_pending, filename), iter(source)))
-    return _flatten(_Driver(_checked(source), errors, skipped, filename).batches())
+            driver = _Driver(_stream(errors, skipped, max_pending, filename), convert)
+            return _flatten(_pull(driver, iter(source)))
+    driver = _Driver(_new_lexer(_checked(source), errors, skipped, filename), convert)
+    return _flatten(driver.batches())
 
 
 class Columns(NamedTuple):
@@ -1863,7 +2013,7 @@ def scan(
     text: _Text, *, errors: _Errors = "strict", skipped: bool = False, filename: _Path | None = None
 ) -> Columns:
     """All the tokens of a text in bulk, with no object kept for any of them."""
-    driver = _Driver(_checked(text), errors, skipped, filename)
+    driver = _Driver(_new_lexer(_checked(text), errors, skipped, filename))
     offsets = "i" if driver.lexer.buffer.size <= _INT_MAX else "q"
     columns = kinds, starts, ends = Columns(array("i"), array(offsets), array(offsets))
     for batch in driver.batches():
@@ -1890,14 +2040,15 @@ class StreamScanner:
         skipped: bool = False,
         max_pending: int = _MAX_PENDING,
         filename: _Path | None = None,
+        convert: _Conversions = None,
     ) -> None:
-        self._driver = _stream(errors, skipped, max_pending, filename)
+        self._driver = _Driver(_stream(errors, skipped, max_pending, filename), convert)
         self._batches = self._driver.batches()
-        self._error: LexError | None = None  # Only copies are raised, or its traceback would grow.
+        self._error: Exception | None = None
 
     def __copy__(self) -> StreamScanner:
         """A scanner that is fed on its own from here. It reads the unfinished token again."""
-        twin, driver = object.__new__(type(self)), self._driver.copy()
+        twin, driver = object.__new__(type(self)), self._driver.going_on_from(self._driver.state())
         batches = iter(()) if self._error or driver.lexer.buffer.final else driver.batches()
         vars(twin).update(vars(self), _driver=driver, _batches=batches)
         return twin
@@ -1921,37 +2072,110 @@ class StreamScanner:
     def _advance(self) -> Iterator[Token]:
         tokens: list[Token] = []
         try:
-            while (batch := next(self._batches, None)) is not None:
+            while not self._error and (batch := next(self._batches, None)) is not None:
                 tokens += batch
-        except LexError as error:
-            self._error = LexError(*error.args)
+        except Exception as error:
+            self._error = error.with_traceback(None) if isinstance(error, LexError) else error
         return self._then_raise(tokens, self._error) if self._error else iter(tokens)
 
     @staticmethod
-    def _then_raise(tokens: list[Token], error: LexError) -> Iterator[Token]:
+    def _then_raise(tokens: list[Token], error: Exception) -> Iterator[Token]:
         yield from tokens
-        raise LexError(*error.args)
+        if isinstance(error, LexError):  # A copy, or its traceback would grow with each call.
+            raise LexError(*error.args) from error.__cause__
+        raise error
+
+
+# ---- One token of lookahead
+
+class _PythonLookahead:
+    """The methods of Scanner that run for each token. The compiled loop has the same in C."""
+
+    __slots__ = ("_ahead", "_is_running", "_kinds", "_position", "_tokens", "_undo")
+
+    _tokens: Iterator[Token]
+    _ahead: Token | None  # The next token, if it has been found.
+    _position: int
+    _undo: list[_Lexer]
+    _kinds: frozenset[Kind]
+    _is_running: bool  # A converter or a hook must not use the scanner that has called it.
+
+    if TYPE_CHECKING:  # Scanner has these, for the rare cases.
+
+        def _stop(self, error: BaseException | None, is_taken: bool) -> BaseException | None: ...
+        def _mismatch(self, kinds: tuple[Kind, ...]) -> Exception: ...
+
+    def __next__(self) -> Token:
+        token = self._ahead
+        if token is None:
+            token = self._find(True)
+            if token is None:
+                raise StopIteration
+        self._ahead = None
+        self._position = token._at + len(token.text)
+        return token
+
+    def peek(self) -> Token | None:
+        """The token that `next` would give, or None at the end. Nothing changes."""
+        if self._ahead is None:
+            self._ahead = self._find(False)
+        return self._ahead
+
+    def _find(self, is_taken: bool) -> Token | None:
+        if self._is_running:
+            raise ValueError("the scanner is already executing")
+        if not is_taken and self._undo:
+            self._undo.clear()
+        self._is_running = True
+        try:
+            token = next(self._tokens, None)
+        except BaseException as error:
+            self._stop(error, is_taken)
+            raise
+        finally:
+            self._is_running = False
+        if token is None and (earlier := self._stop(None, is_taken)):
+            raise earlier
+        return token
+
+    def at(self, *kinds: Kind) -> bool:
+        """Whether the next token has one of these kinds."""
+        if not self._kinds.issuperset(kinds):
+            _check_kinds(kinds)
+        token = self._ahead or self.peek()
+        return token is not None and token.kind in kinds
+
+    def accept(self, *kinds: Kind) -> Token | None:
+        """Take the next token if it has one of these kinds. Otherwise give None."""
+        return next(self) if self.at(*kinds) else None
+
+    def expect(self, *kinds: Kind) -> Token:
+        """Take the next token if it has one of these kinds. Otherwise raise LexError there."""
+        if not self.at(*kinds):
+            raise self._mismatch(kinds)
+        return next(self)
+
+
+if TYPE_CHECKING or _LOOP is None:  # noqa: SIM108 (a type checker needs the statement)
+    _Lookahead = _PythonLookahead
+else:
+    _Lookahead = _LOOP.Lookahead
 
 
 # ---- Scanning that can be steered
 
-_FAR_BEHIND = -32
+_KIND_SET = frozenset(KINDS)
 
 
-class Scanner:
-    """An iterator of tokens that a parser or an editor can steer between tokens.
+class Scanner(_Lookahead):
+    """An iterator of tokens that a parser or an editor can look into and steer between tokens.
 
     With partial=True a mode that is open at the end is no error, so that a text can be scanned
     in parts, each starting with the `modes` of the one before.
     """
 
-    _position: int
-    _stopped: bool  # At the end, or by a LexError.
-    _tokens: Iterator[Token]
-    # For `peek`, a copy of the scanner runs beside this one, whose state so never changes.
-    _ahead: Iterator[Token]
-    _lead: int  # How many more tokens the copy has given. If it is far behind, it is made anew.
-    _peeked: Token | None
+    # Once `peek` has met the end or an error: the state before that, and the error.
+    _ending: tuple[_Lexer, BaseException | None] | None
 
     def __init__(
         self,
@@ -1963,52 +2187,38 @@ class Scanner:
         errors: _Errors = "strict",
         skipped: bool = False,
         filename: _Path | None = None,
+        convert: _Conversions = None,
     ) -> None:
-        self._driver = _Driver(_checked(text), errors, skipped, filename)
-        self._lexer = self._driver.lexer
-        self._lexer.partial, self._lexer.matcher.keeps_memo = partial, True
-        self.seek(start)
+        lexer = _new_lexer(_checked(text), errors, skipped, filename)
+        lexer.partial, lexer.matcher.keeps_memo = partial, True
+        _move(lexer, start)
         names = [modes] if isinstance(modes, str) else list(modes)
         if not names:
             raise ValueError("modes must name at least one mode")
-        self._lexer.mode = self._number(names[0])
+        lexer.mode = _mode_number(names[0])
         for name in names[1:]:
-            self.push_mode(name)
+            _carry_out(lexer, "push", _mode_number(name))
+        self._run(_Driver(lexer, convert))
+
+    def _run(self, driver: _Driver) -> None:
+        self._driver, self._position = driver, driver.lexer.buffer.start
+        self._undo = driver.lexer.undo = []
+        self._tokens, self._kinds = _flatten(driver.batches()), _KIND_SET
+        self._ahead = self._ending = None
+        self._is_running = self._is_stopped = False
 
     def __iter__(self) -> Scanner:
         return self
 
-    def __next__(self) -> Token:
-        try:
-            token = next(self._tokens)
-        except (StopIteration, LexError):
-            self._position, self._stopped = self._lexer.buffer.start, True
-            raise
-        self._position = token._at + len(token.text)
-        self._lead -= 1
-        return token
-
     def __copy__(self) -> Scanner:
         """A scanner that goes on from here on its own. The two share their memos."""
-        twin, driver = object.__new__(type(self)), self._driver.copy()
-        vars(twin).update(vars(self), _driver=driver, _lexer=driver.lexer)
-        twin.seek(self._position)
+        twin = type(self).__new__(type(self))
+        vars(twin).update(vars(self))
+        twin._run(self._driver.going_on_from(self._state()))
         return twin
 
     def __deepcopy__(self, memo: object) -> Scanner:
-        return self.__copy__()
-
-    def peek(self) -> Token | None:
-        """The token that `next` would give, or None at the end. Nothing changes."""
-        if self._stopped:
-            return None
-        if (lead := self._lead) <= 0:
-            self._lead = _FAR_BEHIND  # As it stays, if the next token is an error.
-            if lead <= _FAR_BEHIND:
-                self._ahead, lead = self.__copy__()._tokens, 0
-            self._peeked = next(islice(self._ahead, -lead, None) if lead else self._ahead, None)
-            self._lead = 1
-        return self._peeked
+        return copy.copy(self)
 
     @property
     def position(self) -> int:
@@ -2018,49 +2228,97 @@ class Scanner:
     @property
     def modes(self) -> tuple[str, ...]:
         """The stack of modes, the current one last."""
-        self._driver.sync()
-        numbers, frame = [self._lexer.mode], self._lexer.stack
-        while frame:
-            numbers.append(frame.mode)
-            frame = frame.below
-        return tuple(_MODES[number] for number in reversed(numbers))
+        lexer, cursor = self._driver.lexer, self._driver.cursor
+        top: tuple[str, ...] = ()  # The modes above the lexer's stack.
+        if self._ending:
+            lexer = self._ending[0]
+        elif self._ahead is not None and self._undo:
+            lexer = self._undo[0]
+        elif cursor is not None:
+            top = cursor.modes(_AFTER_LAST_TOKEN if self._ahead is None else _BEFORE_LAST_TOKEN)
+        top = top or (_MODES[lexer.mode],)
+        return _names_below(lexer.stack) + top if lexer.stack else top
 
     def seek(self, offset: int) -> None:
         """Go on from an offset, in the current mode. This also works after a LexError."""
-        lexer, buffer, offset = self._lexer, self._lexer.buffer, operator.index(offset)
-        if not 0 <= offset <= buffer.size:
-            raise ValueError(f"offset {offset} is outside the text, whose length is {buffer.size}")
-        self._driver.sync()
-        self._driver.cursor = None
-        if offset != buffer.start:
-            buffer.start = lexer.position = offset
-            lexer.closed = lexer.ended = False
-        self._position, self._tokens = offset, _flatten(self._driver.batches())
-        self._stopped, self._lead = False, _FAR_BEHIND
+        lexer = self._state()
+        _move(lexer, offset)
+        self._run(self._driver.going_on_from(lexer))
 
     def push_mode(self, mode: str) -> None:
         """Enter a mode above the current one."""
-        self._change_mode("push", self._number(mode))
+        self._change_mode("push", _mode_number(mode))
 
     def set_mode(self, mode: str) -> None:
         """Replace the current mode."""
-        self._change_mode("goto", self._number(mode))
+        self._change_mode("goto", _mode_number(mode))
 
     def pop_mode(self) -> None:
         """Return to the mode below. Raises IndexError if there is none."""
-        self._driver.sync()
-        if not self._lexer.stack:
-            raise IndexError("there is no mode below the current one")
         self._change_mode("pop", None)
 
-    def _change_mode(self, action: str, argument: int | None) -> None:
-        self.seek(self._position)
-        effect = _Effect(self._lexer, 0, self._position, self._position)
-        _ACTIONS[action](effect, argument)
-        self._lexer.mode, self._lexer.stack = effect.mode, effect.stack
+    def _change_mode(self, action: str, mode: int | None) -> None:
+        lexer = self._state()
+        _carry_out(lexer, action, mode)
+        self._run(self._driver.going_on_from(lexer))
 
-    @staticmethod
-    def _number(mode: str) -> int:
-        if mode not in _MODES:
-            raise ValueError(f"no mode is named {mode!r}; the modes are {', '.join(_MODES)}")
-        return _MODES.index(mode)
+    def _state(self) -> _Lexer:
+        """A lexer as it was after the last token that has been taken."""
+        if self._is_running:
+            raise ValueError("the scanner is already executing")
+        if self._ending:
+            lexer = self._ending[0].copy()
+        elif self._ahead is None:
+            lexer = self._driver.state()
+        else:
+            lexer = self._undo[0].copy() if self._undo else self._driver.state(_BEFORE_LAST_TOKEN)
+        if lexer.position == lexer.buffer.start:  # The fast paths leave these two behind.
+            lexer.position = lexer.buffer.start = self._position
+        else:  # Text is pending after `more`.
+            _move(lexer, self._position)
+        return lexer
+
+    def _stop(self, error: BaseException | None, is_taken: bool) -> BaseException | None:
+        """The tokens have ended, or failed with an error. Gives an earlier error that is due."""
+        driver, converter = self._driver, self._driver.converter
+        if self._ending:
+            error = self._ending[1]
+        elif not (is_taken or self._is_stopped):
+            self._ending = self._undo[0] if self._undo else driver.state(_BEFORE_LAST_TOKEN), error
+        self._tokens = iter(())
+        if is_taken and not self._is_stopped:
+            self._ending, self._is_stopped = None, True
+            if converter and converter.failed_at is not None:
+                self._position = converter.failed_at
+            elif error is None or isinstance(error, LexError):
+                self._position = driver.lexer.buffer.start
+        return error
+
+    def _mismatch(self, kinds: tuple[Kind, ...]) -> Exception:
+        _check_kinds(kinds)
+        if not kinds:
+            return ValueError("expect needs at least one kind")
+        *others, last = (_show(SPELLINGS[kind]) if kind in SPELLINGS else kind for kind in kinds)
+        expected = f"expected {', '.join(others)} or {last}" if others else f"expected {last}"
+        token, buffer = self._ahead, self._driver.lexer.buffer
+        if token is None or (not token.text and token.start == buffer.size):
+            return _lex_error(f"{expected}, found the end of the input", buffer.block, buffer.size)
+        return token.error(f"{expected}, found {_show(token.text) if token.text else token.kind}")
+
+
+def _move(lexer: _Lexer, offset: int) -> None:
+    offset, size = operator.index(offset), lexer.buffer.size
+    if not 0 <= offset <= size:
+        raise ValueError(f"offset {offset} is outside the text, whose length is {size}")
+    if offset != lexer.buffer.start:
+        lexer.buffer.start = lexer.position = offset
+        lexer.closed = lexer.ended = False
+
+
+def _carry_out(lexer: _Lexer, action: str, mode: int | None) -> None:
+    """Change the mode between two tokens."""
+    if action == "pop" and not lexer.stack:
+        raise IndexError("there is no mode below the current one")
+    effect = _Effect(lexer, 0, lexer.buffer.start, lexer.buffer.start)
+    _ACTIONS[action](effect, mode)
+    lexer.mode, lexer.stack = effect.mode, effect.stack

@@ -21,7 +21,7 @@
 # isort: skip_file
 """A table-driven recognizer that needs only the standard library.
 
-`accepts(text)` judges a whole text, `recognize(text)` names its kind, and `explain(text)` says
+`accepts(text)` recognizes a whole text, `recognize(text)` names its kind, and `explain(text)` says
 what is wrong with it.
 """
 
@@ -71,9 +71,9 @@ _MODES: tuple[str, ...] = ("main",)
 # The DFA's entries are the modes; the modes without their empty matches; their rules for the end of
 # the input; and then closers and lookarounds.
 _NONEMPTY_ENTRY, _END_ENTRY = 1, 2
-_FORMAT = 3  # Of all that passes between this module and the compiled loop.
+_FORMAT = 4  # Of all that passes between this module and the compiled loop.
 _END = 17  # The code of the end of the input.
-_WHOLE_START = 2  # The first state for judging a whole text.
+_WHOLE_START = 2  # The first state for recognizing a whole text.
 _PACKED = {
     # Characters that the rules treat alike share a code. `30:5` gives 5 to those from U+0030 on.
     "ranges": """
@@ -242,9 +242,10 @@ _T = TypeVar("_T")
 if TYPE_CHECKING:
 
     class _Loop(Protocol):
-        """What C makes of the tables. lexgen's `border.h` names all that passes to it."""
+        """What C makes of the tables. lexgen's `interface.h` names all that passes to it."""
 
         Block: type
+        Lookahead: type
 
         def token_type(self, base: type, /) -> type: ...
         def matcher(self, block: object, /) -> Any: ...
@@ -257,7 +258,7 @@ if TYPE_CHECKING:
         def spans(
             self, rule: int, text: _Text, start: int, end: int, /
         ) -> dict[str, tuple[int, int]] | None: ...
-        def judge_column(
+        def recognize_column(
             self, buffers: tuple[object, ...], width: int, first: int, kinds: array[int], /
         ) -> None: ...
 
@@ -265,7 +266,7 @@ if TYPE_CHECKING:
 def _compile(extension: ModuleType) -> _Loop:
     loop: _Loop = extension.Loop(
         format=_FORMAT, binary=issubclass(_Text, bytes), kinds=KINDS, rules=_RULES,
-        modes=len(_MODES), range_starts=_RANGE_STARTS, range_codes=_RANGE_CODES, end_code=_END,
+        modes=_MODES, range_starts=_RANGE_STARTS, range_codes=_RANGE_CODES, end_code=_END,
         moves=_MOVES, accepts=_ACCEPTS, accepts_by_next=_ACCEPTS_BY_NEXT,
         lookarounds=_LOOKAROUNDS, starts=_STARTS, whole_start=_WHOLE_START,
     )  # fmt: skip
@@ -451,9 +452,9 @@ def _viable_prefix(text: _Text) -> tuple[int, int]:
     return length, expected[state]
 
 
-# ---- Judging whole texts
+# ---- Recognizing whole texts
 
-_WHOLE_LOOP = _LOOP if _WHOLE_START else None  # C judges whole texts only by a DFA.
+_WHOLE_LOOP = _LOOP if _WHOLE_START else None  # C recognizes whole texts only by a DFA.
 # By rule, the kind of a whole text that it matches, or None if that is no success.
 _VERDICTS = [
     None,
@@ -500,7 +501,7 @@ def recognize_all(texts: Iterable[_Text]) -> array[int]:
     if _WHOLE_LOOP is not None and (layout := getattr(texts, "arrow_layout", None)):
         buffers, width, first, count = layout
         kinds: array[int] = array("i", [_KIND_NUMBERS["ERROR"]]) * count
-        _WHOLE_LOOP.judge_column(buffers, width, first, kinds)
+        _WHOLE_LOOP.recognize_column(buffers, width, first, kinds)
         return kinds
     texts = list(texts)
     if _WHOLE_LOOP is not None and set(map(type, texts)) == {_Text}:

@@ -11,8 +11,8 @@ __all__ = ["Diagnostic", "SpecError", "check", "compile", "from_rules", "generat
 __version__ = "0.3.0"
 
 if TYPE_CHECKING:
-    from lexgen.diagnostics import Diagnostic, SpecError
-    from lexgen.library import check, compile, from_rules, generate, load
+    from lexgen.errors.diagnostics import Diagnostic, SpecError
+    from lexgen.library.functions import check, compile, from_rules, generate, load
 else:
     # The generator is imported on first use, so that a program with an adapter does not load it.
 
@@ -20,7 +20,7 @@ else:
         if name in ("machines", "adapters"):
             return importlib.import_module(f"lexgen.{name}")
         if name in __all__:
-            home = "lexgen.diagnostics" if name[0].isupper() else "lexgen.library"
+            home = "lexgen.errors.diagnostics" if name[0].isupper() else "lexgen.library.functions"
             return getattr(importlib.import_module(home), name)
         raise AttributeError(f"module 'lexgen' has no attribute {name!r}")
 

@@ -11,10 +11,11 @@ from lexgen.analysis.notes import notes
 from lexgen.analysis.warnings import warnings
 from lexgen.automata.lexer import Automaton
 from lexgen.automata.subset import Budget
-from lexgen.diagnostics import Diagnostic, Source, in_file_order
 from lexgen.emit.lexer import emit_lexer, table_bytes
+from lexgen.emit.minimal import emit_minimal, refusals
 from lexgen.emit.modules import execute
 from lexgen.emit.tables import Tables
+from lexgen.errors.diagnostics import Diagnostic, Source, SpecError, in_file_order, reporting
 from lexgen.machines import generation
 from lexgen.machines.from_spec import from_spec
 from lexgen.machines.machine import StateMachine
@@ -35,6 +36,12 @@ class SpecBuild:
 
     def module_source(self, file_name: str) -> str:
         return emit_lexer(self.automaton.spec, self.tables, file_name)
+
+    def minimal_source(self, file_name: str) -> str:
+        with reporting(self.source) as report:
+            for problem in refusals(self.automaton.spec):
+                report.add(problem)
+        return emit_minimal(self.automaton.spec, self.tables, file_name)
 
     @property
     def identity(self) -> str:
@@ -77,6 +84,11 @@ class MachineBuild:
 
     def module_source(self, file_name: str) -> str:
         return generation.module_source(self.machine, file_name)
+
+    def minimal_source(self, file_name: str) -> str:
+        message, hint = "a machine's module has no minimal form", "leave out --minimal"
+        error = self.source.diagnostic("error", "not-minimal", message, 0, hint)
+        raise SpecError([error], self.source)
 
     @property
     def identity(self) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from lexgen import files, limits
+from lexgen import limits
 from lexgen.automata import lexer
 from lexgen.automata.alphabet import Alphabet
 from lexgen.automata.captures import build_captures
@@ -12,11 +12,12 @@ from lexgen.automata.lexer import Automaton
 from lexgen.automata.subset import Budget, determinize
 from lexgen.automata.whole import whole_text_dfa
 from lexgen.builds import Build, MachineBuild, SpecBuild
-from lexgen.diagnostics import Problem, Source, reporting
 from lexgen.emit.tables import build_tables
+from lexgen.errors.diagnostics import Problem, Source, reporting
 from lexgen.machines import formats
 from lexgen.machines.machine import parse_machine
 from lexgen.patterns.rules import Spec
+from lexgen.storage import files
 from lexgen.syntax.lower import read_spec
 
 
@@ -33,7 +34,7 @@ def build_file(
 def build(source: Source, spec: Spec, max_states: int = limits.DFA_STATES) -> SpecBuild:
     automaton, whole = build_automaton(source, spec, alphabet_of(spec), max_states), None
     if automaton.nfa.lookarounds or (spec.recognizer and automaton.nfa.conditions):
-        with suppress(TooLarge):  # The module then judges a whole text by scanning it.
+        with suppress(TooLarge):  # The module then recognizes a whole text by scanning it.
             whole = whole_text_dfa(automaton, Budget(max_states, limits.WORK_FOR_WHOLE_TEXTS))
     with _refusing(source, spec, lambda _: lexer.largest_rule(spec)):
         captures = build_captures(automaton)

@@ -15,7 +15,7 @@ from hypothesis import HealthCheck, Phase, settings
 
 from lexgen.cli.app import run
 from lexgen.matching.rule_sets import rule_set
-from lexgen.sources import bundled
+from lexgen.storage.sources import bundled
 
 # "quick" tries the same cases on every run, and does not shrink, which can take minutes here.
 # `--hypothesis-profile=thorough` explores, and shrinks what it finds.

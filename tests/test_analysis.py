@@ -16,7 +16,7 @@ from lexgen.analysis.comparison import first_difference
 from lexgen.analysis.sampling import Sampler
 from lexgen.automata.subset import Budget
 from lexgen.pipeline import alphabet_of, build_automaton, build_file
-from lexgen.sources import bundled
+from lexgen.storage.sources import bundled
 from tests import reference, strategies
 from tests.support import pairs
 

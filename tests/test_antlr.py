@@ -3,8 +3,8 @@
 import pytest
 
 import lexgen
-from lexgen.diagnostics import Source
-from lexgen.importers.from_antlr import from_antlr
+from lexgen.errors.diagnostics import Source
+from lexgen.importers.antlr.importer import from_antlr
 
 HEAD = "lexer grammar T;\n"
 BLANK = "\nW : [a-z]+ ; S : ' ' -> channel(HIDDEN) ;"

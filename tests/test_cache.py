@@ -8,7 +8,8 @@ import sys
 import pytest
 
 import lexgen
-from lexgen import cache, limits, pipeline
+from lexgen import limits, pipeline
+from lexgen.storage import cache
 from tests.support import ROOT
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such permissions")

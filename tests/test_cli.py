@@ -10,7 +10,7 @@ import pytest
 
 import lexgen
 from lexgen.cli import app
-from lexgen.sources import bundled
+from lexgen.storage.sources import bundled
 
 SPEC = "skip SPACE = /\\s+/\nWORD = /\\w+/\n"
 

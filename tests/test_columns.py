@@ -34,7 +34,7 @@ COLUMNS = {
 }
 
 
-def assert_judged(module, column, texts):
+def assert_recognized(module, column, texts):
     accepted, kinds = arrow.accepts(module, column), arrow.recognize(module, column)
     assert (type(accepted), type(kinds)) == (pa.BooleanArray, pa.DictionaryArray)
     kinds.validate(full=True)
@@ -46,7 +46,7 @@ def assert_judged(module, column, texts):
 @pytest.mark.parametrize("form", COLUMNS)
 def test_every_form_of_column(form):
     for texts in (TEXTS, TEXTS[2:7]):
-        assert_judged(number, COLUMNS[form](texts), texts)
+        assert_recognized(number, COLUMNS[form](texts), texts)
 
 
 @pytest.mark.usefixtures("both_loops")
@@ -56,11 +56,11 @@ def test_other_modules_and_empty_columns():
     @settings(max_examples=settings().max_examples // 2)
     @given(st.lists(st.none() | st.text("aéè字😀\U0010ffff\0", max_size=4)))
     def compare(texts):
-        assert_judged(wide, texts, texts)
+        assert_recognized(wide, texts, texts)
 
     compare()
     texts = [b"\xff", b"\xc3\xbf", None]
-    assert_judged(lexgen.compile('bytes\nA = "\\xff"'), texts, texts)
+    assert_recognized(lexgen.compile('bytes\nA = "\\xff"'), texts, texts)
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_other_values_are_refused(column, cause):
 def test_native_buffers_are_checked(with_loop, index, width, first):
     buffers = b"", array.array("i", index), b"12"
     with pytest.raises(ValueError, match="damaged"):
-        with_loop(number)._LOOP.judge_column(buffers, width, first, bytearray(4))
+        with_loop(number)._LOOP.recognize_column(buffers, width, first, bytearray(4))
 
 
 @pytest.mark.parametrize(
@@ -197,7 +197,7 @@ def test_a_misspelt_option_is_no_text(cli):
 
 def test_a_column_of_fixed_size():
     module, texts = lexgen.compile("bytes\nrecognizer\nN = /[0-9]+/"), [b"12", None, b"1x"]
-    assert_judged(module, pa.array(texts, pa.binary(2)), texts)
+    assert_recognized(module, pa.array(texts, pa.binary(2)), texts)
     with pytest.raises(TypeError, match=r"not of fixed_size_binary\[2\]$|binary$"):
         arrow.accepts(number, pa.array(texts, pa.binary(2)))
 

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 import lexgen
 from lexgen import limits
-from lexgen.diagnostics import render
+from lexgen.errors.diagnostics import render
 from lexgen.machines import read
 from lexgen.machines.formats import table
 from lexgen.machines.model import View
 from lexgen.pipeline import build_file
-from lexgen.sources import bundled
+from lexgen.storage.sources import bundled
 from tests.support import ROOT, assert_snapshot, refusal
 
 _, *PARTS = re.split(
@@ -43,6 +43,9 @@ def test_wording(monkeypatch):
         with pytest.raises(lexgen.SpecError) as caught:
             attempt()
         texts.append(str(caught.value).replace(str(bundled()["ant"]), "ant.xml"))
+    with pytest.raises(lexgen.SpecError) as caught:
+        lexgen.generate('A = "a" -> more', minimal=True)
+    texts.append(str(caught.value))
     monkeypatch.setattr(limits, "SEARCH_STATES", 2)
     texts.append(diagnose("search.lexgen", 'A = "abcd"')[1])
     wording = "\n\n".join(texts) + "\n"

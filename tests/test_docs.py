@@ -17,7 +17,7 @@ import pytest
 import lexgen
 from generated import ant, json_tokens
 from lexgen.cli.app import app
-from lexgen.sources import bundled
+from lexgen.storage.sources import bundled
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

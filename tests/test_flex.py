@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lexgen
-from lexgen.diagnostics import Source
-from lexgen.importers.from_flex import from_flex
+from lexgen.errors.diagnostics import Source
+from lexgen.importers.flex.importer import from_flex
 
 needs_flex = pytest.mark.skipif(
     not (shutil.which("flex") and shutil.which("cc")), reason="flex is not installed"

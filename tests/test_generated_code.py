@@ -10,7 +10,7 @@ import pytest
 import lexgen
 from lexgen.emit.assemble import runtime_file
 from lexgen.emit.modules import execute
-from lexgen.sources import bundled
+from lexgen.storage.sources import bundled
 from scripts import sample_tables
 from tests.support import ROOT, error_of
 
@@ -32,6 +32,13 @@ VARIETY = {
     "wide_bytes": "bytes\n" + "\n".join(f'K{n} = "\\x{n:02x}"' for n in range(256)),
     "long": f'A = "{"字" * 120}" -> error "{"many words " * 30}"',
 }
+MINIMAL = {
+    "minimal_hostile": HOSTILE,
+    "minimal_long": VARIETY["long"],
+    "minimal_wide": VARIETY["wide_bytes"],
+    "minimal_modes": 'A = "(" -> push main\nE = /\\w/ -> error "no", pop',
+    "minimal_recognizer": 'recognizer\nA = /a*/\nB = "b" -> error "no"',
+}
 
 
 @pytest.fixture(scope="module")
@@ -39,13 +46,20 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("modules")
     for name, spec in VARIETY.items():
         (folder / f"{name}.py").write_text(lexgen.generate(spec, name=name), encoding="utf-8")
+    for name, spec in MINIMAL.items():
+        (folder / f"{name}.py").write_text(lexgen.generate(spec, minimal=True), encoding="utf-8")
     return folder
 
 
 def test_the_committed_modules_are_current(cli):
     result = cli("generate", *bundled(), "-o", ROOT / "generated", "--check")
     assert (result.returncode, result.stderr) == (0, ""), "run scripts/regenerate"
-    assert {path.stem for path in (ROOT / "generated").glob("*.py")} == {"__init__", *bundled()}
+    calc = ROOT / "examples/calculator/calc.lexgen"
+    assert (
+        cli("generate", calc, "-o", ROOT / "generated/minimal_calc.py", "--check").returncode == 0
+    )
+    names = {path.stem for path in (ROOT / "generated").glob("*.py")}
+    assert names == {"__init__", "minimal_calc", *bundled()}
 
 
 def test_output_does_not_depend_on_the_hash_seed(cli):
@@ -71,7 +85,7 @@ def test_any_mix_of_features_passes_the_linters(folder, tool):
 def test_modules_need_nothing_but_python(folder):
     program = (
         f"import sys; sys.path[:0] = {[str(folder), str(ROOT / 'generated')]}\n"
-        f"import {', '.join([*VARIETY, *bundled()])}\n"
+        f"import {', '.join([*VARIETY, *MINIMAL, *bundled()])}\n"
         "print(*python_tokens.tokenize('x'), number.explain('1x'), 'lexgen' in sys.modules)"
     )
     output = subprocess.check_output([sys.executable, "-I", "-S", "-OO", "-c", program], text=True)

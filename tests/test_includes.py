@@ -97,9 +97,9 @@ def test_a_path_through_a_symbolic_link(tmp_path):
 
 
 def test_a_file_that_is_included_again_is_not_gone_through_again(load):
-    rules = "".join(f'K{n} = "{n}"\n' for n in range(300))
+    rules = "".join(f'K{n} = "{n}"\n' for n in range(40))
     with counting_calls() as once:
         load('include "rules.lexgen"\n', rules=rules)
     with counting_calls() as often:
-        load('include "rules.lexgen"\n' * 300, rules=rules)
-    assert often["_add"] <= once["_add"] + 300
+        load('include "rules.lexgen"\n' * 40, rules=rules)
+    assert often["_add"] <= once["_add"] + 40

@@ -365,5 +365,6 @@ def test_a_lark_lexers_callback_is_kept(kind, plugged):
         lexer = parser.parser.lexer
         for own in getattr(lexer, "lexers", {0: lexer}).values():
             assert set(own.callback) <= {"NAME"} and not lexer._lexgen.has_other_callbacks()
+        for own in getattr(lexer, "lexers", {0: lexer}).values():
             own.callback["NAME"] = lambda t: t.update("IF" if t == "if" else None, t.upper())
         assert parser.parse("if a").children == ["A"]

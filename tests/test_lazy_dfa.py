@@ -162,10 +162,11 @@ def test_an_interrupt_at_any_point_of_building_does_no_harm(loop, work, monkeypa
         return interrupt
 
     monkeypatch.setattr(limits, "LAZY_DFA_WORK", work)
+    monkeypatch.setattr(lazy.cache, "_trim", lambda *_: None)
     tried, count = set(), -1
     while count < len(tried):
         count = len(tried)
-        texts = f"{loop}{work}x{count}", "ab(?=cd)", r"a(?!bb)\w\b", "[a-d]"
+        texts = f"{loop}{work}x{count}", "ab(?=cd)", r"(?a)a(?!bb)\w\b", "[a-d]"
         rules = rules_of(*texts)
         with suppress(KeyboardInterrupt):
             sys.settrace(interrupt)

@@ -25,12 +25,10 @@ from hypothesis import strategies as st
 
 import lexgen
 from generated import json_tokens, number, python_tokens, sql_tokens
-from lexgen.adapters import arrow
 from lexgen.cli.app import run
 from lexgen.emit import native
 from lexgen.emit.modules import execute
 from tests import strategies
-from tests.fixtures import format2
 from tests.support import ROOT, details, outcome
 
 PROBE = "import json_tokens as m; print(m.NATIVE, *(t.text for t in m.tokenize('[1]')))"
@@ -103,7 +101,7 @@ def tables_of(module):
 
 
 def test_the_format_number_changes_with_the_layout():
-    border = (ROOT / "lexgen/runtime/native/border.h").read_text()
+    border = (ROOT / "lexgen/runtime/native/interface.h").read_text()
     names = re.findall(r"#define (\w+)\(X\)|X\((\w+(?:, \w+)?)", border)
     layout = repr([names, list(tables_of(json_tokens)), json_tokens._CursorStart._fields])
     assert f"#define FORMAT {json_tokens._FORMAT}\n" in border
@@ -111,22 +109,11 @@ def test_the_format_number_changes_with_the_layout():
     assert LAYOUTS[json_tokens._FORMAT] == digest, "raise the format, and add a line to LAYOUTS"
 
 
-@pytest.mark.parametrize("compiled", [False, True])
-def test_a_native_module_of_format_2_still_scans(with_loop, compiled):
-    module = with_loop(format2) if compiled else format2
-    text = "a\n  k=12 (xy) (\n b\n?"
-    tokens = list(module.tokenize(text, errors="token"))
-    assert compiled == module.NATIVE
-    assert [token.kind for token in tokens] == [
-        *("NAME", "NEWLINE", "INDENT", "PAIR", "OPEN", "CLOSE", "OPEN", "CUT", "NEWLINE"),
-        *("DEDENT", "ERROR", "NAME", "NEWLINE", "ERROR", "NEWLINE"),
-    ]
-    assert (tokens[3].groupdict(), tokens[3].line) == ({"key": "k", "value": "12"}, 2)
-    assert (tokens[5].text, tokens[-2].message[:14]) == ("xy)", "unexpected '?'")
-    assert [module.KINDS[n] for n in module.scan(text, errors="token").kinds] == [
-        token.kind for token in tokens
-    ]
-    assert arrow.recognize(module, ["k=1", "=", None]).to_pylist() == ["PAIR", None, None]
+def test_a_module_of_another_format_runs_in_python(extension, monkeypatch):
+    monkeypatch.setitem(sys.modules, "lexgen._native", extension)
+    source = re.sub(r"(?m)^_FORMAT = \d+", "_FORMAT = 3", lexgen.generate('A = "a"'))
+    exec(source, names := {"__name__": "older"})
+    assert (names["NATIVE"], next(names["tokenize"]("a")).kind) == (False, "A")
 
 
 @pytest.mark.parametrize("path", sorted(C_FOLDER.iterdir()), ids=lambda path: path.name)
@@ -146,8 +133,9 @@ def test_native_tables_are_checked(extension, name, damage):
     with pytest.raises((ValueError, AttributeError), match=r"damaged|no attribute|cannot start"):
         loop = extension.Loop(**tables)  # Only a cursor needs the starts.
         loop.token_type(python_tokens._BaseToken)
-        lexer = python_tokens._Driver("a", "strict", False, None).lexer
-        python_tokens._new_cursor(loop.matcher(loop.Block("a", 0, 1, 1)), lexer)
+        lexer = python_tokens._new_lexer("a", "strict", False, None)
+        start = python_tokens._cursor_start(lexer, False)
+        loop.matcher(loop.Block("a", 0, 1, 1)).cursor(start, None)
 
 
 def test_native_callables_show_their_signatures(with_loop):
@@ -340,7 +328,7 @@ def test_native_list_can_be_interrupted(with_loop, rule):
     finally:
         gc.enable()
         signal.signal(signal.SIGALRM, previous)
-    assert 0 < tokens._driver.cursor.position < 9_000_000
+    assert 0 < tokens._driver.cursor.state(module._END_OF_TURN)[1] < 9_000_000
 
 
 def test_native_scan_lets_other_threads_run(with_loop):

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from generated import python_tokens
-from lexgen.sources import bundled
+from lexgen.storage.sources import bundled
 from tests.support import ROOT, details
 
 PROGRAM = f"""

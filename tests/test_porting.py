@@ -18,7 +18,7 @@ from lark.utils import TextSlice
 import lexgen
 from lexgen.adapters import ply as fast
 from lexgen.adapters.lark import plugins
-from lexgen.importers.from_lark import from_lark
+from lexgen.importers.lark.importer import from_lark
 from lexgen.importers.regex_text import spell_regex
 from lexgen.matching import rule_sets
 from tests import strategies

@@ -36,11 +36,13 @@ def test_colour_is_for_terminals_that_want_it(cli):
 @pytest.mark.parametrize("delay", [0, 60])
 def test_progress_is_shown_only_for_long_work(delay):
     program = (
-        "import time; from lexgen.cli import terminal\n"
-        f"terminal._DELAY = {delay}\n"
-        "with terminal.progress('building [x]'): time.sleep(0.3)"
+        "import time; from lexgen.cli import progress\n"
+        f"progress._DELAY = {delay}\n"
+        "with progress.progress('building [x]'): time.sleep(0.3); print('result')"
     )
-    assert ("building [x]" in on_a_terminal("-c", program)) == (delay == 0)
+    shown = on_a_terminal("-c", program)
+    assert ("building [x]" in shown) == (delay == 0)
+    assert (" \rresult" if delay == 0 else "result") in shown  # The line is wiped first.
 
 
 @pytest.mark.parametrize("name", app.list_commands(None))

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from ply.lex import LexToken
 
-from lexgen.adapters._checks import StrPath, check_lexer, scan_options
+from lexgen.adapters._checks import StrPath, check_lexer, converted
 
 
 class _Token(LexToken):  # type: ignore[misc]
@@ -36,7 +36,8 @@ class Lexer:
         literals: Iterable[str] = (),
         filename: StrPath | None = None,
     ) -> None:
-        self._module, self._options = module, scan_options(errors, filename)
+        self._module, self._options = module, {"errors": errors, "filename": filename}
+        self._errors = errors
         self._convert, self._names = dict(convert or {}), dict(names or {})
         check_lexer(module, [*self._convert, *self._names])
         self._literals = frozenset(literals)
@@ -88,9 +89,10 @@ class Lexer:
 
     def _adjusted(self, token: Any) -> Any:
         kind, text = token.type, token.value
+        if kind in self._convert:
+            kind, token.value = converted(self._last, self._convert[kind], self._errors)
         is_literal = text in self._literals and kind != "ERROR"
         token.type = text if is_literal else self._names.get(kind, kind)
-        token.value = self._convert[kind](text) if kind in self._convert else text
         token.lineno += self._line_shift
         return token
 

@@ -1,12 +1,12 @@
 """Whole columns of texts, from pandas, polars, Arrow or a list."""
 
-from array import array
 from collections.abc import Iterator
 from types import ModuleType
-from typing import Any, cast
+from typing import Any
 
-from lexgen.extras import needing
-from lexgen.loading import takes_bytes
+from lexgen.adapters._checks import check_module
+from lexgen.errors.extras import needing
+from lexgen.library.loading import takes_bytes
 from lexgen.text.quoting import clip
 
 with needing("pyarrow", "arrow"):
@@ -40,9 +40,8 @@ def _is_kind(module: ModuleType, numbers: Any) -> Any:
 
 
 def _kind_numbers(module: ModuleType, column: Any) -> Any:
-    if not (hasattr(module, "KINDS") and hasattr(module, "recognize")):
-        raise TypeError(f"expected a generated recognizer or lexer, not {clip(repr(module), 80)}")
-    parts = [_judge_chunk(module, chunk) for chunk in _chunks(module, column)]
+    check_module(module)
+    parts = [_recognize_chunk(module, chunk) for chunk in _chunks(module, column)]
     is_whole = len(parts) == 1 and not parts[0].offset
     return parts[0] if is_whole else pa.concat_arrays([pa.array([], pa.int32()), *parts])
 
@@ -95,28 +94,22 @@ class _Texts:
         return (text or empty for text in self._chunk.to_pylist())
 
 
-def _recognize_all(module: ModuleType, texts: _Texts) -> "array[int]":
-    """Modules from before version 0.3 lack the function, and judge each text on its own."""
-    if hasattr(module, "recognize_all"):
-        return cast("array[int]", module.recognize_all(texts))
-    numbers = {kind: number for number, kind in enumerate(module.KINDS)}
-    return array("i", [numbers[kind or "ERROR"] for kind in map(module.recognize, texts)])
-
-
-def _judge_chunk(module: ModuleType, chunk: Any) -> Any:
+def _recognize_chunk(module: ModuleType, chunk: Any) -> Any:
     """As `recognize_all`, with null for null."""
     if chunk.null_count == len(chunk):
         return pa.nulls(len(chunk), pa.int32())
     if isinstance(chunk.type, pa.BaseExtensionType):
-        return _judge_chunk(module, chunk.storage)
+        return _recognize_chunk(module, chunk.storage)
     if pa.types.is_fixed_size_binary(chunk.type):
-        return _judge_chunk(module, chunk.cast(pa.large_binary()))
+        return _recognize_chunk(module, chunk.cast(pa.large_binary()))
     if pa.types.is_run_end_encoded(chunk.type):  # A slice keeps all the runs.
-        runs = pa.RunEndEncodedArray.from_arrays(chunk.run_ends, _judge_chunk(module, chunk.values))
+        runs = pa.RunEndEncodedArray.from_arrays(
+            chunk.run_ends, _recognize_chunk(module, chunk.values)
+        )
         return pc.run_end_decode(runs.slice(chunk.offset, len(chunk)))
     if pa.types.is_dictionary(chunk.type):
-        return _judge_chunk(module, chunk.dictionary).take(chunk.indices)
+        return _recognize_chunk(module, chunk.dictionary).take(chunk.indices)
     # A copy of the bitmap, which starts at the chunk's own offset.
     valid = pa.concat_arrays([chunk.is_valid()]).buffers()[1] if chunk.null_count else None
-    numbers = pa.py_buffer(_recognize_all(module, _Texts(chunk)))
+    numbers = pa.py_buffer(module.recognize_all(_Texts(chunk)))
     return pa.Array.from_buffers(pa.int32(), len(chunk), [valid, numbers])

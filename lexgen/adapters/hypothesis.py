@@ -3,13 +3,13 @@
 import unicodedata
 from typing import Any
 
-from lexgen import sources
 from lexgen.adapters._checks import check_kinds
 from lexgen.analysis.sampling import EXOTIC, Sampler, Texts, Turn
 from lexgen.automata.subset import Budget
 from lexgen.builds import SpecBuild
-from lexgen.extras import needing
+from lexgen.errors.extras import needing
 from lexgen.pipeline import build_file
+from lexgen.storage import sources
 
 with needing("hypothesis"):
     from hypothesis import strategies

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
 from types import ModuleType
 
-from lark import lexer
-
 from lexgen.adapters._known_loops import has_known_loop
 from lexgen.adapters._patching import patch
-from lexgen.extras import needing
+from lexgen.errors.extras import needing
+
+with needing("lark"):
+    from lark import lexer
 
 __all__ = ["install", "lexer_class", "plugins"]
 

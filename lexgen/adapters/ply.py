@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from lexgen.adapters._known_loops import has_known_loop
 from lexgen.adapters._patching import patch
 from lexgen.adapters._ply_rules import attributes
-from lexgen.extras import needing
+from lexgen.errors.extras import needing
 
 if TYPE_CHECKING:
     from ply.lex import TOKEN

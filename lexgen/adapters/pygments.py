@@ -10,7 +10,7 @@ from lexgen.adapters import _pickling
 from lexgen.adapters._checks import check_lexer
 from lexgen.adapters._known_loops import has_known_loop
 from lexgen.adapters._patching import patch
-from lexgen.extras import needing
+from lexgen.errors.extras import needing
 
 with needing("pygments"):
     from pygments.lexer import ExtendedRegexLexer, Lexer, LexerMeta, RegexLexer

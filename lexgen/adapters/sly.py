@@ -6,10 +6,10 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any, Literal
 
-from lexgen.adapters._checks import StrPath, check_lexer, scan_options
+from lexgen.adapters._checks import StrPath, check_lexer, converted
 from lexgen.adapters._known_loops import has_known_loop
 from lexgen.adapters._patching import patch
-from lexgen.extras import needing
+from lexgen.errors.extras import needing
 
 with needing("sly"):
     from sly.lex import Lexer, Token
@@ -43,8 +43,10 @@ def tokens(
 
     def adapt(found: Any) -> Any:
         token, function = Token(), functions.get(found.kind)
-        token.type, token.value = found.kind, function(found.text) if function else found.text
+        token.type, token.value = (
+            converted(found, function, errors) if function else (found.kind, found.text)
+        )
         token.lineno, token.index, token.end = found.line, found.start, found.end
         return token
 
-    return map(adapt, module.tokenize(text, **scan_options(errors, filename)))
+    return map(adapt, module.tokenize(text, errors=errors, filename=filename))

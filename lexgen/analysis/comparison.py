@@ -96,19 +96,19 @@ class _Pair(NamedTuple):
 
 
 def _search(old: _Side, new: _Side, speller: Speller) -> Witness | None:
-    def judged(one: Accepts, other: Accepts, so_far: bool) -> bool:
+    def differ(one: Accepts, other: Accepts, so_far: bool) -> bool:
         return old.action(one) != new.action(other) if one or other else so_far
 
     def edges(pair: _Pair) -> Iterator[tuple[int, _Pair]]:
         for symbol in speller.symbols:
             for one, left in old.guesser.advance(pair.old, symbol):
                 for other, right in new.guesser.advance(pair.new, symbol):
-                    differs = not old.spec.recognizer and judged(one, other, pair.differs)
+                    differs = not old.spec.recognizer and differ(one, other, pair.differs)
                     if differs or left.state != DEAD or right.state != DEAD:
                         yield symbol, _Pair(left, right, differs)
 
     for pair, paths in speller.explore(lambda b: _Pair(old.start(b), new.start(b)), edges):
         one, other = old.guesser.at_end(pair.old), new.guesser.at_end(pair.new)
-        if one is not None and other is not None and judged(one, other, pair.differs):
+        if one is not None and other is not None and differ(one, other, pair.differs):
             return paths.witness(pair)
     return None

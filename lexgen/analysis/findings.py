@@ -4,10 +4,10 @@ from functools import cached_property
 
 from lexgen.analysis.examples import Speller, Witness
 from lexgen.analysis.outcomes import Outcomes, outcomes
-from lexgen.automata.dfa import flood
+from lexgen.automata.dfa import reachable_from
 from lexgen.automata.lexer import Automaton
 from lexgen.automata.subset import Budget
-from lexgen.diagnostics import Diagnostic, Severity, Source
+from lexgen.errors.diagnostics import Diagnostic, Severity, Source
 from lexgen.patterns.rules import MAIN, Mode, Rule
 from lexgen.text.quoting import quote
 
@@ -41,7 +41,7 @@ class Subject:
     @cached_property
     def entered(self) -> list[Mode]:
         """The modes that scanning can be in."""
-        names = flood([MAIN], self.targets)
+        names = reachable_from([MAIN], self.targets)
         return [mode for mode in self.spec.modes if mode.name in names]
 
     def cite(self, index: int) -> str:

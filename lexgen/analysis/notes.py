@@ -10,7 +10,7 @@ from lexgen.analysis.findings import Subject
 from lexgen.automata.backing_up import longest_backup
 from lexgen.automata.dfa import TooLarge
 from lexgen.automata.labels import accepts_before
-from lexgen.diagnostics import Diagnostic
+from lexgen.errors.diagnostics import Diagnostic
 from lexgen.text.quoting import counted, quote
 
 _MOST_CHANGES = 4  # As CHANGES in the compiled loop.

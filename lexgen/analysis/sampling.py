@@ -27,7 +27,7 @@ EXOTIC = 1000
 Guide = Callable[[str, bool, int], Turn | None]
 
 
-class _Judge:
+class _WholeTexts:
     """The DFA that says which rule takes a whole text in one mode, and its reverse."""
 
     def __init__(self, automaton: Automaton, mode: int, budget: Budget) -> None:
@@ -48,15 +48,15 @@ class Texts:
     """The texts of one kind. `alone` tells whether each is a complete input by itself."""
 
     def __init__(
-        self, judge: _Judge, goals: dict[int, int], mode: str, alone: bool, sampler: "Sampler"
+        self, whole: _WholeTexts, goals: dict[int, int], mode: str, alone: bool, sampler: "Sampler"
     ) -> None:
         self.mode, self.alone = mode, alone
-        self._sampler, self._may_be_empty = sampler, judge.may_be_empty
-        self._rules = [judge.automaton.spec.rules[index] for index in set(goals.values())]
-        self._automaton, self._dfa, self._goals = judge.automaton, judge.dfa, goals
+        self._sampler, self._may_be_empty = sampler, whole.may_be_empty
+        self._rules = [whole.automaton.spec.rules[index] for index in set(goals.values())]
+        self._automaton, self._dfa, self._goals = whole.automaton, whole.dfa, goals
         self._distances = dict.fromkeys(goals, 0)
-        for state in Search(goals, judge.sources.__getitem__):
-            for _, source in judge.sources[state]:
+        for state in Search(goals, whole.sources.__getitem__):
+            for _, source in whole.sources[state]:
                 self._distances.setdefault(source, self._distances[state] + 1)
         self._ways = cache(self._find_ways)
 
@@ -144,7 +144,7 @@ class Sampler:
 
     def __init__(self, automaton: Automaton, budget: Budget, module: Callable[[], Any]) -> None:
         self._automaton, self._spec, self._budget = automaton, automaton.spec, budget
-        self._judge = cache(lambda entry: _Judge(automaton, entry, budget))
+        self._whole_texts = cache(lambda entry: _WholeTexts(automaton, entry, budget))
         self.module = cache(module)
 
     def texts(self, kind: str) -> Texts | None:
@@ -153,9 +153,9 @@ class Sampler:
 
     def _candidates(self, kind: str) -> Iterator[Texts]:
         for number, mode in enumerate(self._spec.modes):
-            for judge in map(self._judge, (number, self._spec.end_entry(number))):
+            for whole in map(self._whole_texts, (number, self._spec.end_entry(number))):
                 goals, alone = {}, {}
-                for state, index in judge.ends[kind].items():
+                for state, index in whole.ends[kind].items():
                     action = self._spec.rules[index].action
                     can_pop = number or action.depth_change >= 0
                     if action.error is None and not action.more and can_pop:
@@ -163,8 +163,8 @@ class Sampler:
                         if all(word == "goto" for word, _ in action.changes):
                             alone[state] = index
                 if mode.name == MAIN:
-                    yield Texts(judge, alone, MAIN, True, self)
-                yield Texts(judge, goals, mode.name, False, self)
+                    yield Texts(whole, alone, MAIN, True, self)
+                yield Texts(whole, goals, mode.name, False, self)
 
     def closer(self, index: int, text: str) -> str:
         """From a rule and its match, the text that `until` needs."""

@@ -7,11 +7,11 @@ from dataclasses import replace
 from lexgen.analysis.findings import Subject
 from lexgen.analysis.outcomes import Outcomes, outcomes, with_assertions
 from lexgen.automata.combinations import side_by_side, wanted_labels
-from lexgen.automata.dfa import TooLarge, flood
+from lexgen.automata.dfa import TooLarge, reachable_from
 from lexgen.automata.guessing import Guesser
 from lexgen.automata.lexer import Automaton, build_nfa
 from lexgen.automata.subset import determinize
-from lexgen.diagnostics import Diagnostic
+from lexgen.errors.diagnostics import Diagnostic
 from lexgen.patterns.rules import MAIN, Change, Mode
 from lexgen.patterns.spelling import spell_class
 from lexgen.patterns.tree import Chars, Combination, walk
@@ -75,7 +75,9 @@ def _useless_pops(subject: Subject) -> Iterator[Diagnostic]:
                     yield mode, depth
 
     deepest: dict[int, int] = {}
-    for name, depth in sorted(flood([(MAIN, 0)], entered_from), key=lambda place: place[1]):
+    for name, depth in sorted(
+        reachable_from([(MAIN, 0)], entered_from), key=lambda place: place[1]
+    ):
         deepest |= dict.fromkeys(subject.mode(name).rules, depth)
     for index, depth in sorted(deepest.items()):
         rule = rules[index]
@@ -90,7 +92,9 @@ def _useless_pops(subject: Subject) -> Iterator[Diagnostic]:
 
 
 def _unused_modes(subject: Subject) -> Iterator[Diagnostic]:
-    used = flood((mode.name for mode in subject.entered), lambda name: subject.mode(name).includes)
+    used = reachable_from(
+        (mode.name for mode in subject.entered), lambda name: subject.mode(name).includes
+    )
     for mode in subject.spec.modes:
         if mode.name not in used:
             message = f"the mode {mode.name} is never entered or included"
@@ -121,7 +125,7 @@ def _useless_subtractions(subject: Subject) -> Iterator[Diagnostic]:
 
 
 def _rules_that_never_win(subject: Subject) -> Iterator[Diagnostic]:
-    """A rule is judged in its own mode: a mode that includes it may hide it on purpose."""
+    """A rule is checked in its own mode: a mode that includes it may hide it on purpose."""
     automaton, spec = subject.automaton, subject.spec
     for number, mode in enumerate(spec.modes):
         found = subject.outcomes(mode.name)
@@ -195,10 +199,12 @@ def _endless_modes(subject: Subject) -> Iterator[Diagnostic]:
     for name, indexes in pushers.items():
         rules = (
             r
-            for other in flood([name], lambda n: subject.targets(n, "goto"))
+            for other in reachable_from([name], lambda n: subject.targets(n, "goto"))
             for r in subject.rules_of(other)
         )
-        above = (r for other in flood([name], subject.targets) for r in subject.rules_of(other))
+        above = (
+            r for other in reachable_from([name], subject.targets) for r in subject.rules_of(other)
+        )
         pops = any(Change("pop") in rule.action.changes for rule in rules)
         if not pops and all(rule.action.changes.count(Change("pop")) < 2 for rule in above):
             found = subject.outcomes(MAIN).items()

@@ -5,7 +5,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 from typing import NamedTuple
 
-from lexgen.automata.dfa import DEAD, Dfa, flood
+from lexgen.automata.dfa import DEAD, Dfa, reachable_from
 from lexgen.automata.labels import Lookaround, StateLabel, accepts_before
 from lexgen.automata.search import Search
 
@@ -48,7 +48,7 @@ def longest_backup(dfa: Dfa[StateLabel], start: int, symbols: Sequence[int]) -> 
             entries.setdefault(target, (state, symbol))
     if not entries:
         return None
-    excess_states = sorted(flood(entries, lambda state: unmatched(state, False)))
+    excess_states = sorted(reachable_from(entries, lambda state: unmatched(state, False)))
     graph = {state: unmatched(state, False) for state in excess_states}
     try:
         chains: dict[int, tuple[int, int | None]] = {}  # The longest way on: its length and step.

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from lexgen.failures import Failure
+from lexgen.errors.failures import Failure
 
 DEAD = -1  # The state that is left out: it has no label, and no way back.
 
@@ -46,7 +46,7 @@ class Dfa(Generic[Label]):
         return ((symbol, to) for symbol, to in enumerate(self.moves[state]) if to != DEAD)
 
     def reachable(self, starts: Iterable[int]) -> set[int]:
-        return flood([*starts, DEAD], [*self.moves, ()].__getitem__) - {DEAD}
+        return reachable_from([*starts, DEAD], [*self.moves, ()].__getitem__) - {DEAD}
 
     def reaching(self, goals: Iterable[int]) -> set[int]:
         """The states from which some goal can be reached, the goals among them."""
@@ -57,10 +57,10 @@ class Dfa(Generic[Label]):
         for state, row in enumerate(self.moves):
             for target in set(row):
                 sources[target].append(state)
-        return flood(goals, sources.__getitem__)
+        return reachable_from(goals, sources.__getitem__)
 
 
-def flood(starts: Iterable[Key], neighbours: Callable[[Key], Iterable[Key]]) -> set[Key]:
+def reachable_from(starts: Iterable[Key], neighbours: Callable[[Key], Iterable[Key]]) -> set[Key]:
     """Everything that can be reached in a graph, the starts included."""
     found = set(starts)
     stack = list(found)

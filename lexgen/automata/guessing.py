@@ -9,12 +9,12 @@ from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from lexgen.automata.dfa import DEAD, Dfa, flood
+from lexgen.automata.dfa import DEAD, Dfa, reachable_from
 from lexgen.automata.labels import Accepts, Lookaround, StateLabel, accepts_before, all_accepts
 from lexgen.automata.lexer import Automaton
 from lexgen.automata.subset import Budget, representatives
 
-Obligation = tuple[int, Accepts]  # A state of a lookaround's automaton, and the outcome it owes.
+Obligation = tuple[int, Accepts]  # A state of a lookaround's automaton, and the outcome assumed.
 # The last symbols, each the first of those that act alike. The oldest serves only as a context.
 History = tuple[int, ...]
 _STEP = 12  # What a step here costs, in the steps of subset construction.
@@ -88,10 +88,15 @@ class Guesser:
                 continue
             self._budget.spend(_STEP * len(test.outcomes))
             for outcome, target in test.branches(self._dfa.moves[state]):
-                stack += ((target, (*guesses, *left)) for left in self._owe(test, outcome, history))
+                stack += (
+                    (target, (*guesses, *left))
+                    for left in self._obligations_for(test, outcome, history)
+                )
 
-    def _owe(self, test: Lookaround, outcome: Accepts, history: History) -> list[list[Obligation]]:
-        """Each way to owe an outcome from here on. A lookbehind first catches up on the history."""
+    def _obligations_for(
+        self, test: Lookaround, outcome: Accepts, history: History
+    ) -> list[list[Obligation]]:
+        """Those of each way to an outcome. A lookbehind first catches up on the history."""
         start = len(history) - test.behind
         if start < 1:
             return [] if outcome else [[]]
@@ -104,7 +109,7 @@ class Guesser:
     def _fulfil(
         self, obligations: tuple[Obligation, ...], history: History, symbol: int
     ) -> Iterator[frozenset[Obligation]]:
-        """What may remain owed after a symbol. Nothing, if it proves a guess wrong."""
+        """The obligations that may remain after a symbol. None, if it proves a guess wrong."""
         stack: list[tuple[tuple[Obligation, ...], dict[int, Accepts]]] = [(obligations, {})]
         while stack:
             pending, kept = stack.pop()
@@ -112,16 +117,17 @@ class Guesser:
             if not pending:
                 yield frozenset(kept.items())
                 continue
-            state, owed = pending[0]
+            state, assumed = pending[0]
             for source, guesses in self._guess(state, history):
                 rest, target = (*pending[1:], *guesses), self._dfa.move(source, symbol)
                 if target == DEAD:
-                    if accepts_before(self._dfa.label(source), symbol) == owed:
+                    if accepts_before(self._dfa.label(source), symbol) == assumed:
                         stack.append((rest, kept))
                 elif (
-                    owed in (possible := self._outcomes(target)) and kept.get(target, owed) == owed
+                    assumed in (possible := self._outcomes(target))
+                    and kept.get(target, assumed) == assumed
                 ):
-                    stack.append((rest, kept | {target: owed} if len(possible) > 1 else kept))
+                    stack.append((rest, kept | {target: assumed} if len(possible) > 1 else kept))
 
     def _find_outcomes(self, state: int) -> set[Accepts]:
         """All that a lookaround's automaton may yet end with, and perhaps more."""
@@ -142,7 +148,9 @@ class Guesser:
         def neighbours(state: int) -> tuple[int, ...]:
             return () if state == DEAD else self._dfa.moves[state] + starts(self._dfa.labels[state])
 
-        return flood((s for test in self._lookbehinds for s in starts(test)), neighbours) - {DEAD}
+        return reachable_from(
+            (s for test in self._lookbehinds for s in starts(test)), neighbours
+        ) - {DEAD}
 
     @cached_property
     def _alike(self) -> list[int]:

@@ -16,7 +16,7 @@ from functools import cache
 from typing import NamedTuple
 
 from lexgen import limits
-from lexgen.automata.dfa import Dfa, TooLarge, explore, flood
+from lexgen.automata.dfa import Dfa, TooLarge, explore, reachable_from
 from lexgen.automata.labels import Accepts, Lookaround, StateLabel, all_accepts, by_next
 from lexgen.automata.nfa import UNOFFERED, Accept, Fork, Guard, Nfa, Probe, Step, successors
 
@@ -212,7 +212,9 @@ class Construction:
     def _find_ahead(self, state: int, kind: type) -> bool:
         """Whether a state leads to a kind of node while nothing is consumed."""
         nodes = self._nodes
-        found = flood([state], lambda s: () if type(nodes[s]) is Step else successors(nodes[s]))
+        found = reachable_from(
+            [state], lambda s: () if type(nodes[s]) is Step else successors(nodes[s])
+        )
         return any(type(nodes[other]) is kind for other in found)
 
     def _guarded(self, threads: Threads) -> bool:

@@ -5,7 +5,7 @@ from functools import cache
 
 from lexgen import limits
 from lexgen.automata.alphabet import Alphabet
-from lexgen.automata.dfa import DEAD, Dfa, TooLarge, by_target, flood
+from lexgen.automata.dfa import DEAD, Dfa, TooLarge, by_target, reachable_from
 from lexgen.automata.nfa import (
     UNOFFERED,
     Accept,
@@ -103,7 +103,7 @@ class NfaBuilder:
             node = self._nodes[state]
             return () if state == end or isinstance(node, Step) else successors(node)
 
-        return sorted(flood([entry], onward) - {end})
+        return sorted(reachable_from([entry], onward) - {end})
 
     def _first_symbols(self, entry: int) -> frozenset[int]:
         nodes = (self._nodes[state] for state in self._front(entry))

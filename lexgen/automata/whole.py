@@ -1,4 +1,4 @@
-"""The DFA that judges whole texts. Knowing where the text ends, it needs no lookaround."""
+"""The DFA that recognizes whole texts. Knowing where the text ends, it needs no lookaround."""
 
 from collections.abc import Iterable
 

@@ -10,8 +10,8 @@ import click
 import lexgen
 from lexgen.cli import INTERRUPTED, terminal
 from lexgen.cli.terminal import BAD_CALL
-from lexgen.diagnostics import SpecError, suggest
-from lexgen.failures import Failure
+from lexgen.errors.diagnostics import SpecError, suggest
+from lexgen.errors.failures import Failure
 
 # By heading and name, where each command is. Only the one that is called is imported.
 _SECTIONS = {

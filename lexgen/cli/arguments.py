@@ -1,14 +1,14 @@
 """What the arguments of several commands name, built afresh."""
 
 from collections.abc import Collection
-from pathlib import Path
 
 from lexgen import pipeline
 from lexgen.builds import Build, SpecBuild
 from lexgen.cli import reading, terminal
+from lexgen.cli.progress import progress
 from lexgen.cli.reading import STDIN
-from lexgen.diagnostics import suggest
-from lexgen.failures import Failure
+from lexgen.errors.diagnostics import suggest
+from lexgen.errors.failures import Failure
 from lexgen.machines.machine import StateMachine, parse_machine
 from lexgen.machines.model import View
 from lexgen.text.quoting import clip
@@ -16,14 +16,14 @@ from lexgen.text.quoting import clip
 
 def build(argument: str, max_states: int) -> Build:
     name, data = reading.source(argument)
-    with terminal.progress(f"building {argument}"):
+    with progress(f"building {argument}"):
         return pipeline.build_file(name, data, max_states, reads_files=True)
 
 
 def machine(argument: str, max_states: int) -> StateMachine:
     """Read a machine, and show its warnings. A recognizer's spec is one too."""
     name, data = reading.source(argument)
-    with terminal.progress(f"reading {argument}"):
+    with progress(f"reading {argument}"):
         is_spec = name.lower().endswith(".lexgen") or (
             name == STDIN and b"recognizer" in data.split()
         )
@@ -38,17 +38,13 @@ def machine(argument: str, max_states: int) -> StateMachine:
     return found
 
 
-def warn_if_mute(argument: str, found: StateMachine) -> None:
+def warn_if_without_effect(argument: str, found: StateMachine) -> None:
     """For a command that takes states to be the same if no input shows a difference."""
-    if View(found).is_mute:
+    if View(found).has_no_effect:
         message = (
             f"{argument} has no outputs and no accepting state, so all its states count as one"
         )
         terminal.say("warning", f"{message}; give each state an output to keep them apart")
-
-
-def module_source(built: Build) -> str:
-    return built.module_source(Path(built.source.name).name)
 
 
 def choose(noun: str, name: str, names: Collection[str]) -> str:

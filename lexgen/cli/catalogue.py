@@ -1,7 +1,7 @@
 """`lexgen list`."""
 
-from lexgen import sources
 from lexgen.cli import options
+from lexgen.storage import sources
 
 
 @options.command()

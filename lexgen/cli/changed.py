@@ -1,29 +1,36 @@
-"""For a commit hook: which modules some changed files concern."""
+"""What the headers of modules say, and so which modules some changed files concern."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from lexgen import sources
-from lexgen.automata.dfa import flood
-from lexgen.diagnostics import Problem
+from lexgen.automata.dfa import reachable_from
 from lexgen.emit.rendering import MARK
+from lexgen.errors.diagnostics import Problem
+from lexgen.storage import sources
 from lexgen.syntax.includes import paths_included_by
 
-_SOURCE = "# | Source:"
+
+def _header_field(module: Path, name: str) -> str | None:
+    """A field of a generated module's header. A long one goes on in the next lines."""
+    if not module.is_file():
+        return None
+    with module.open(encoding="utf-8-sig", errors="replace") as file:
+        first, _, rest = file.read(2000).partition("\n")
+    found = re.search(rf"(?ms)^# \| {name}: +(.*?)\n#(?: \| \w+: |\n)", rest)
+    return found[1].replace("\n# | ", "") if found and MARK in first else None
 
 
 def _source_name(module: Path) -> str | None:
-    """What the header of a generated module gives as its source."""
-    if module.suffix != ".py" or not module.is_file():
-        return None
-    with module.open(encoding="utf-8-sig", errors="replace") as file:
-        first, *rest = file.read(1000).split("\n")
-    lines = (line.removeprefix(_SOURCE).strip() for line in rest if line.startswith(_SOURCE))
-    return next(lines, None) if MARK in first else None
+    return _header_field(module, "Source") if module.suffix == ".py" else None
+
+
+def is_minimal(module: Path) -> bool:
+    return (_header_field(module, "Regenerate") or "").endswith("--minimal")
 
 
 def _find(name: str, module: Path) -> Iterator[Path]:
@@ -68,7 +75,7 @@ def concerned(changed: Iterable[str], target_of: Callable[[str], Path]) -> dict[
         elif _source_name(target_of(name)) == path.name and path.suffix != ".lexgen":
             found[target_of(name)] = name
         elif path.suffix == ".lexgen":
-            for spec in sorted(flood([path], above)):
+            for spec in sorted(reachable_from([path], above)):
                 # A file that is included needs no module of its own.
                 if not above(spec) or _source_name(target_of(str(spec))) == spec.name:
                     found[target_of(str(spec))] = str(spec)

@@ -4,11 +4,12 @@ import sys
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from lexgen import sources
 from lexgen.cli import arguments, options, terminal
+from lexgen.cli.progress import progress
 from lexgen.cli.reading import STDIN
 from lexgen.cli.terminal import BAD_CALL, NEGATIVE
-from lexgen.diagnostics import Diagnostic, SpecError
+from lexgen.errors.diagnostics import Diagnostic, SpecError
+from lexgen.storage import sources
 from lexgen.text.quoting import counted, visible
 
 
@@ -41,7 +42,7 @@ def check(specs: Sequence[str], strict: bool, json: bool, max_states: int) -> No
 
 def _check_one(spec: str, json: bool, max_states: int) -> bool:
     built = arguments.build(spec, max_states)
-    with terminal.progress(f"checking {spec}"):
+    with progress(f"checking {spec}"):
         warnings, notes, sizes = built.warnings(), built.notes(), built.sizes()
     summary = ", ".join(f"{name} {size:,}" for name, size in sizes.items())
     if json:

@@ -8,9 +8,10 @@ from lexgen.analysis.comparison import first_difference, setting_difference
 from lexgen.automata.subset import Budget
 from lexgen.builds import Build, MachineBuild, SpecBuild
 from lexgen.cli import arguments, options, terminal
+from lexgen.cli.progress import progress
 from lexgen.cli.terminal import NEGATIVE
-from lexgen.diagnostics import Example, show_example
-from lexgen.failures import Failure
+from lexgen.errors.diagnostics import Example, show_example
+from lexgen.errors.failures import Failure
 from lexgen.machines import distinguish
 from lexgen.machines.model import View
 from lexgen.machines.running import describe_run
@@ -40,13 +41,13 @@ def diff(old: str, new: str, json: bool, max_states: int) -> None:
       git show HEAD:calc.lexgen | lexgen diff - calc.lexgen
     """
     one, other = arguments.build(old, max_states), arguments.build(new, max_states)
-    with terminal.progress("comparing"):
+    with progress("comparing"):
         if isinstance(one, SpecBuild) and isinstance(other, SpecBuild):
             result = _compare_specs(one, other, max_states)
         elif isinstance(one, MachineBuild) and isinstance(other, MachineBuild):
             result = _compare_machines(one, other)
-            arguments.warn_if_mute(old, one.machine)
-            arguments.warn_if_mute(new, other.machine)
+            arguments.warn_if_without_effect(old, one.machine)
+            arguments.warn_if_without_effect(new, other.machine)
             if result is None and View(one.machine).stays != View(other.machine).stays:
                 terminal.say("note", "only one of them ignores inputs that neither file lists")
         else:
@@ -97,13 +98,13 @@ def _compare_mixed(one: Build, other: Build) -> _Result | None:
     old, new = (
         describe_run(side, symbols)
         if isinstance(built, MachineBuild)
-        else _judgement(built, "".join(symbols))
+        else _verdict(built, "".join(symbols))
         for built, side in zip((one, other), sides, strict=True)
     )
     return _Result(old, new, example="".join(symbols))
 
 
-def _judgement(built: SpecBuild, text: str) -> str:
+def _verdict(built: SpecBuild, text: str) -> str:
     spec = built.automaton.spec
     is_input = all(ord(char) in spec.universe for char in text)
     kind = is_input and built.module().recognize(spec.as_input(text))

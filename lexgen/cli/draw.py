@@ -7,18 +7,20 @@ from pathlib import Path
 
 import click
 
-from lexgen import files, limits, pipeline
+from lexgen import limits, pipeline
 from lexgen.automata.lexer import Automaton
 from lexgen.builds import SpecBuild
 from lexgen.cli import arguments, options, terminal
+from lexgen.cli.progress import progress
 from lexgen.draw.diagrams import ENDINGS, Diagram, render_diagram
 from lexgen.draw.stages import Stages
-from lexgen.failures import Failure
+from lexgen.errors.failures import Failure
 from lexgen.machines.drawing import machine_diagram
 from lexgen.machines.equivalence import minimized
 from lexgen.machines.machine import StateMachine
 from lexgen.machines.model import Model, View
 from lexgen.patterns.rules import MAIN
+from lexgen.storage import files
 from lexgen.text.quoting import listing
 
 _NARROW_SPEC = "draw one mode with --mode, some rules with --kind, or --stage minimal"
@@ -70,7 +72,7 @@ def draw(
         if kind or mode != MAIN:
             raise Failure(f"--kind and --mode are for specs, and {spec} is a machine")
         diagram = _machine_diagram(spec, built.machine, start, stage, force)
-    with terminal.progress("drawing"):
+    with progress("drawing"):
         picture = render_diagram(diagram, ending)
     if output:
         files.write_atomically(Path(output), picture)
@@ -111,7 +113,7 @@ def _machine_diagram(
 ) -> Diagram:
     model: Model = machine if start is None else machine.submachine(start)
     if stage == "minimal":
-        arguments.warn_if_mute(name, machine)
+        arguments.warn_if_without_effect(name, machine)
         model = minimized(model)
     elif stage != "dfa" and start is None:
         model = View(model).origin.as_written or model

@@ -7,16 +7,19 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from lexgen import files
+import click
+
 from lexgen.builds import Build, SpecBuild
 from lexgen.cli import arguments, options, terminal
-from lexgen.cli.changed import concerned
+from lexgen.cli.changed import concerned, is_minimal
+from lexgen.cli.progress import progress
 from lexgen.cli.terminal import BAD_CALL, NEGATIVE
-from lexgen.diagnostics import SpecError
 from lexgen.emit.direct import direct_source
 from lexgen.emit.native import BuildFailure, build_extension, c_source, extension_name
 from lexgen.emit.rendering import MARK
-from lexgen.failures import Failure
+from lexgen.errors.diagnostics import SpecError
+from lexgen.errors.failures import Failure
+from lexgen.storage import files
 
 
 @options.command()
@@ -26,6 +29,11 @@ from lexgen.failures import Failure
 )
 @options.flag("--check", "Write nothing, and fail if a module is stale.")
 @options.flag("--native", "Also write and build the optional compiled loop.")
+@click.option(
+    "--minimal/--full",
+    default=None,
+    help="Write only the tables and the loop, or everything. By default, a module keeps its form.",
+)
 @options.flag("--force", "Overwrite a file that lexgen did not write.")
 @options.max_states
 @options.flag("--changed", "Take any changed files, and find the specs to use.")
@@ -34,6 +42,7 @@ def generate(
     output: str | None,
     check: bool,
     native: bool,
+    minimal: bool | None,
     force: bool,
     max_states: int,
     changed: bool,
@@ -48,15 +57,19 @@ def generate(
     """
     pairs = concerned(specs, lambda spec: _target(spec, output)) if changed else {}
     specs = list(pairs.values()) if changed else list(specs)
-    modules = _build_all(specs, max_states)
     if output == "-" or (output is None and specs == ["-"]):
         if len(specs) > 1 or check or native or changed:
             raise Failure("standard output takes one module and no other option; use -o FILE")
-        sys.stdout.buffer.write(modules[0].source.encode())
+        [module] = _build_all(specs, [bool(minimal)], max_states)
+        sys.stdout.buffer.write(module.source.encode())
         return
     contents: dict[Path, str] = {}
     compiled: dict[Path, str] = {}
     targets = list(pairs) or [_target(spec, output) for spec in specs]
+    forms = [is_minimal(target) if minimal is None else minimal for target in targets]
+    if native and any(forms):
+        raise Failure("a minimal module has no compiled loop; give --full with --native")
+    modules = _build_all(specs, forms, max_states)
     for spec, target, (source, built) in zip(specs, targets, modules, strict=True):
         if contents.setdefault(target, source) != source:
             raise Failure(f"two specs would both be written to {target}")
@@ -78,15 +91,16 @@ class _Module(NamedTuple):
     built: Build
 
 
-def _build_all(specs: list[str], max_states: int) -> list[_Module]:
+def _build_all(specs: list[str], minimal: list[bool], max_states: int) -> list[_Module]:
     """If any spec is bad, all errors are shown and nothing is written."""
     modules = []
-    for spec in specs:
+    for spec, is_wanted_minimal in zip(specs, minimal, strict=True):
         try:
             built = arguments.build(spec, max_states)
-            with terminal.progress(f"checking {spec}"):
+            with progress(f"checking {spec}"):
                 warnings = built.warnings()
-                modules.append(_Module(arguments.module_source(built), built))
+                write = built.minimal_source if is_wanted_minimal else built.module_source
+                modules.append(_Module(write(Path(built.source.name).name), built))
             terminal.show_diagnostics(warnings, built.source)
         except (SpecError, OSError) as error:
             terminal.complain(error)
@@ -124,7 +138,7 @@ def _c_source(spec: str, module: Path, built: SpecBuild) -> str:
 
 def _compile(module: Path, source: str) -> None:
     try:
-        with terminal.progress("compiling"):
+        with progress("compiling"):
             name, content = build_extension(module.stem, source)
     except BuildFailure as error:
         raise Failure(f"{error}; {module} works without its compiled loop") from None

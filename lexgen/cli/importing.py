@@ -4,15 +4,16 @@ from pathlib import Path
 
 import click
 
-from lexgen import files, sources
 from lexgen.cli import options, terminal
-from lexgen.diagnostics import Source
-from lexgen.failures import Failure
-from lexgen.importers.from_antlr import from_antlr
-from lexgen.importers.from_flex import from_flex
-from lexgen.importers.from_lark import from_lark
-from lexgen.importers.from_python import from_python
+from lexgen.cli.progress import progress
+from lexgen.errors.diagnostics import Source
+from lexgen.errors.failures import Failure
+from lexgen.importers.antlr.importer import from_antlr
+from lexgen.importers.flex.importer import from_flex
+from lexgen.importers.lark.importer import from_lark
+from lexgen.importers.python.importer import from_python
 from lexgen.importers.spec_text import SpecText
+from lexgen.storage import files, sources
 from lexgen.text.quoting import listing
 
 
@@ -51,7 +52,7 @@ def import_rules(source: str, output: Path | None, force: bool) -> None:
     importer = _GRAMMARS.get(Path(source).suffix.lower())
     if importer and (Path(source).exists() or not source.endswith(".lex")):
         try:
-            with terminal.progress(f"reading {source}"):
+            with progress(f"reading {source}"):
                 spec = importer(files.decode(source, sources.read_bytes(source)))
         except RecursionError:
             raise Failure(f"the rules of {source} nest too deeply to be read") from None

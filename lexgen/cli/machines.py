@@ -8,6 +8,7 @@ from itertools import chain
 import click
 
 from lexgen.cli import arguments, options, reading, terminal
+from lexgen.cli.progress import progress
 from lexgen.cli.terminal import NEGATIVE
 from lexgen.machines.formats import table
 from lexgen.machines.logic import Logic, synthesize
@@ -83,11 +84,11 @@ def convert(
       lexgen convert number -o number.csv
     """
     model = arguments.machine(machine, max_states)
-    with terminal.progress(f"converting {machine}"):
+    with progress(f"converting {machine}"):
         if to:
             model = model.to_mealy() if to == "mealy" else model.to_moore()
         if minimize:
-            arguments.warn_if_mute(machine, model)
+            arguments.warn_if_without_effect(machine, model)
             model = model.minimize()
     if output and output != "-":
         model.write(output)
@@ -114,7 +115,7 @@ def logic(machine: str, json: bool, max_states: int) -> None:
       lexgen logic comparator
     """
     model = arguments.machine(machine, max_states)
-    with terminal.progress(f"minimising the functions of {machine}") as activity:
+    with progress(f"minimising the functions of {machine}") as activity:
         found = synthesize(model, partial(setattr, activity, "detail"))
     if json:
         terminal.print_json(

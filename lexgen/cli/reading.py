@@ -9,9 +9,10 @@ from itertools import chain
 from types import ModuleType
 from typing import cast
 
-from lexgen import loading, sources
-from lexgen.cli import terminal
-from lexgen.failures import Failure
+from lexgen.cli.progress import progress
+from lexgen.errors.failures import Failure
+from lexgen.library import loading
+from lexgen.storage import sources
 
 STDIN = "<stdin>"
 
@@ -33,7 +34,7 @@ def source(argument: str) -> tuple[str, bytes]:
 
 
 def module(name: str, data: bytes, max_states: int) -> ModuleType:
-    with terminal.progress(f"building {name}"):
+    with progress(f"building {name}"):
         return loading.module_of_file(name, data, max_states)
 
 

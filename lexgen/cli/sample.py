@@ -10,8 +10,8 @@ from lexgen.automata.subset import Budget
 from lexgen.builds import SpecBuild
 from lexgen.cli import arguments, options, terminal
 from lexgen.cli.terminal import NEGATIVE
-from lexgen.diagnostics import show_example
-from lexgen.failures import Failure
+from lexgen.errors.diagnostics import show_example
+from lexgen.errors.failures import Failure
 from lexgen.text.quoting import clip
 
 

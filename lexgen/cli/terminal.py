@@ -4,21 +4,19 @@ import json
 import math
 import os
 import sys
-import threading
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
-from typing import Any, TextIO
+from contextlib import contextmanager
+from typing import TextIO
 
 import click
 
-from lexgen.diagnostics import Diagnostic, Source, SpecError, render
+from lexgen.errors.diagnostics import Diagnostic, Source, SpecError, render
 from lexgen.text.quoting import cells, visible
 
 NEGATIVE, BAD_CALL = 1, 2
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
-_DELAY = 1.0  # Seconds of work before progress is shown.
 
 
 def _decorated(stream: TextIO) -> bool:
@@ -109,45 +107,3 @@ def as_json(**fields: object) -> str:
 
 _INFINITIES: dict[object, str] = {math.inf: "1e999", -math.inf: "-1e999"}
 _ENCODER = json.JSONEncoder(default=_plain)
-
-
-class Activity:
-    """What a spinner says. Setting `detail` is cheap enough for any loop."""
-
-    def __init__(self, name: str) -> None:
-        self.name, self.detail = name, ""
-
-    def __str__(self) -> str:
-        return visible(f"{self.name}: {self.detail}" if self.detail else self.name)
-
-
-@contextmanager
-def progress(name: str, wanted: bool = True) -> Iterator[Activity]:
-    """Show a spinner on a terminal while a block takes long."""
-    activity = Activity(name)
-    if not (wanted and sys.stderr.isatty()):
-        yield activity
-        return
-
-    def begin() -> None:
-        from rich.console import Console
-        from rich.progress import Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
-
-        colours: Any = "auto" if _decorated(sys.stderr) else None
-        console = Console(stderr=True, color_system=colours, soft_wrap=True)
-        text = TextColumn("{task.fields[activity]!s}", markup=False)
-        columns = SpinnerColumn(), text, TimeElapsedColumn()
-        # What is printed to the same terminal goes above the spinner.
-        display = Progress(
-            *columns, console=console, transient=True, redirect_stdout=is_interactive()
-        )
-        shown.enter_context(display).add_task("", total=None, activity=activity)
-
-    with ExitStack() as shown:
-        timer = threading.Timer(_DELAY, begin)
-        timer.start()
-        try:
-            yield activity
-        finally:
-            timer.cancel()
-            timer.join()

@@ -7,9 +7,9 @@ import click
 
 from lexgen.cli import options, reading, terminal
 from lexgen.cli.terminal import NEGATIVE
-from lexgen.diagnostics import show_example
-from lexgen.failures import Failure
-from lexgen.loading import takes_bytes
+from lexgen.errors.diagnostics import show_example
+from lexgen.errors.failures import Failure
+from lexgen.library.loading import takes_bytes
 from lexgen.text.quoting import visible
 
 
@@ -42,7 +42,7 @@ def tokenize(
         raise Failure("the spec and the text cannot both come from standard input")
     module = reading.module(*reading.source(spec), max_states)
     if not hasattr(module, "tokenize"):
-        raise Failure(f"{spec} has no tokenizer; `lexgen validate` judges whole texts with it")
+        raise Failure(f"{spec} has no tokenizer; `lexgen validate` checks whole texts with it")
     name = reading.shown_name(file)
     source = (
         reading.byte_chunks(file) if takes_bytes(module) else reading.text_chunks(file, encoding)

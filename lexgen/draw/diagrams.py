@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from lexgen.failures import Failure
+from lexgen.errors.failures import Failure
 from lexgen.text.quoting import clip, visible
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from lexgen.automata.dfa import DEAD, Dfa, by_target, flood
+from lexgen.automata.dfa import DEAD, Dfa, by_target, reachable_from
 from lexgen.automata.labels import Accepts, AcceptsByNext, Lookaround, StateLabel
 from lexgen.automata.lexer import Automaton
 from lexgen.automata.nfa import UNOFFERED, Accept, Guard, Node, Probe, Step, successors
@@ -40,7 +40,7 @@ class Stages:
             asked = [nfa.lookarounds[node.lookaround].entry] if isinstance(node, Probe) else []
             return [*asked, *successors(node)]
 
-        return sorted(flood(nfa.entries[self._mode] + nfa.entries[self._end], neighbours))
+        return sorted(reachable_from(nfa.entries[self._mode] + nfa.entries[self._end], neighbours))
 
     def nfa(self) -> Diagram:
         nfa, diagram = self._automaton.nfa, Diagram()
@@ -87,7 +87,7 @@ class Stages:
             return [*asked, *(dfa.moves[state] if state != DEAD else ())]
 
         starts = self._starts(dfa, self._mode) + self._starts(dfa, self._end)
-        return sorted(flood(starts, neighbours) - {DEAD})
+        return sorted(reachable_from(starts, neighbours) - {DEAD})
 
     def dfa(self, dfa: Dfa[StateLabel]) -> Diagram:
         diagram = Diagram()

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from lexgen import limits
-from lexgen.automata.dfa import flood
+from lexgen.automata.dfa import reachable_from
 from lexgen.emit.rendering import render
 from lexgen.emit.tables import Tables
 from lexgen.patterns.rules import Action, Spec
@@ -143,7 +143,7 @@ class _Writer:
 def direct_source(spec: Spec, tables: Tables) -> str | None:
     """The text of direct.h, or None where the compiler would take too long, or nothing scans."""
     starts = sorted({state for row in tables.starts[: spec.end_entry(0)] for state in row} - {0})
-    states = sorted(flood(starts, lambda state: tables.moves[state][:-1]) - {0})
+    states = sorted(reachable_from(starts, lambda state: tables.moves[state][:-1]) - {0})
     if (
         spec.recognizer
         or not 0 < sum(len(set(tables.moves[s])) for s in states) <= limits.DIRECT_MOVES

@@ -30,11 +30,11 @@ def expectations(
     def expected(ends: Collection[int], states: Sequence[int]) -> list[int]:
         closing = [closers(label, ends) for label in dfa.labels]
         matching = {state for state, symbols in enumerate(closing) if symbols}
-        hopeful = dfa.reaching(matching)
+        live = dfa.reaching(matching)
         found = [0] * len(dfa)
         for state in states:
             row = dfa.moves[state][: alphabet.size]
-            onward = {symbol for symbol, target in enumerate(row) if target in hopeful}
+            onward = {symbol for symbol, target in enumerate(row) if target in live}
             phrase = words(tuple(sorted(onward.union(closing[state]))))
             if phrase.startswith("any ") and state in row and state not in matching:
                 # Inside a string or a comment, what helps to know is the way out.

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from lexgen import limits
 from lexgen.emit.assemble import assemble
 from lexgen.emit.captures import CaptureTables
-from lexgen.emit.native import border_format
+from lexgen.emit.native import interface_format
 from lexgen.emit.packing import pack_numbers, pack_rows
 from lexgen.emit.rendering import bracket, literal, long_literal, render, table
 from lexgen.emit.spellings import spellings
@@ -40,10 +40,11 @@ def _runtime_files(spec: Spec, tables: Tables) -> list[str]:
     names += ["whole_by_scanning" if tables.whole_start is None else "whole_by_dfa", "recognizer"]
     if spec.recognizer:
         return names
-    names += ["tokens", "modes", "actions"]
+    names += ["tokens", "conversion", "modes", "state", "actions"]
     names += ["until"] if any(rule.action.until for rule in spec.rules) else []
     names += ["indentation" if spec.newline else "no_indentation", "slow_path"]
-    return [*names, "rows", "fast_path", "compiled_path", "driver", "scanning", "scanner"]
+    names += ["rows", "window", "fast_path", "compiled_path", "driver"]
+    return [*names, "scanning", "lookahead", "scanner"]
 
 
 def _actions(index: int, spec: Spec) -> Iterator[tuple[str, object]]:
@@ -124,7 +125,7 @@ def tables_source(spec: Spec, tables: Tables) -> str:
         "tables.py.jinja",
         spec=spec,
         limits=limits,
-        format=border_format(),
+        format=interface_format(),
         tables=tables,
         scans=_scans(spec, tables),
         rules=_rules(spec),

@@ -12,7 +12,7 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
-from lexgen.failures import Failure
+from lexgen.errors.failures import Failure
 
 _SETUP = """
 import os, sys
@@ -39,9 +39,9 @@ def _c_file(name: str) -> str:
 
 
 @cache
-def border_format() -> int:
+def interface_format() -> int:
     """The number that stands for all that passes between a module and the compiled loop."""
-    return int(_c_file("border.h").partition("#define FORMAT ")[2].split()[0])
+    return int(_c_file("interface.h").partition("#define FORMAT ")[2].split()[0])
 
 
 def _flattened(text: str, direct: str | None, included: set[str]) -> Iterator[str]:

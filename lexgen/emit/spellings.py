@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from lexgen.automata.dfa import flood
+from lexgen.automata.dfa import reachable_from
 from lexgen.patterns import tree
 from lexgen.patterns.rules import Spec
 
@@ -47,7 +47,7 @@ def _modes_after_more(spec: Spec) -> set[str]:
                 popped |= {current} if action.more and not target else set()
                 current = target or current
             joined |= {current} if action.more else set()
-    below = flood(popped, replaces.__getitem__)
+    below = reachable_from(popped, replaces.__getitem__)
     if any(
         sum(word == "pop" for word, _ in r.action.changes) > 1 for r in spec.rules if r.action.more
     ):

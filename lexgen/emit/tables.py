@@ -55,7 +55,7 @@ def build_tables(
     captures: Captures | None = None,
     worded: bool = True,
 ) -> Tables:
-    """`whole` judges whole texts, where the minimal DFA cannot do so as it is.
+    """`whole` recognizes whole texts, where the minimal DFA cannot do so as it is.
 
     Unless the tables are `worded`, they cannot say what was expected.
     """
@@ -77,7 +77,7 @@ def build_tables(
         elif isinstance(label, Lookaround):
             targets = {_rule(outcome): _state(to) for outcome, to in label.branches(full_row)}
             lookarounds[state] = (label.entry, label.behind, targets)
-            row = [_state(_foregone_move(dfa, starts, label, full_row, s)) for s in symbols]
+            row = [_state(_move_if_ruled_out(dfa, starts, label, full_row, s)) for s in symbols]
         moves.append(row)
         accepts.append(accept)
 
@@ -101,7 +101,7 @@ def build_tables(
     )
 
 
-def _foregone_move(
+def _move_if_ruled_out(
     dfa: Dfa[StateLabel],
     starts: list[tuple[int, ...]],
     test: Lookaround,

@@ -7,7 +7,7 @@ from lexgen.automata import lexer
 from lexgen.automata.alphabet import Alphabet
 from lexgen.automata.dfa import TooLarge
 from lexgen.automata.subset import Budget, determinize
-from lexgen.diagnostics import Problem
+from lexgen.errors.diagnostics import Problem
 from lexgen.matching.regexes import Regex
 from lexgen.patterns import tree
 from lexgen.patterns.rules import MAIN, Action, Mode, Rule, Spec

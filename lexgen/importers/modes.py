@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from lexgen.automata.dfa import flood
+from lexgen.automata.dfa import reachable_from
 from lexgen.importers.expressions import EMPTY, END, NEVER, Expression, Facts
 from lexgen.patterns.rules import MAIN, Action, Change
 
@@ -37,14 +37,16 @@ def as_spec_needs(modes: Mapping[str, list[Rule]], facts: Facts) -> dict[str, li
     """A rule takes nothing only where that leads on, and the input may end in any mode."""
 
     def empty_steps(mode: str) -> list[str]:
-        goers = (r for r in modes[mode] if _only_goes(r.action) and facts.may_be_empty(r.pattern))
-        return [rule.action.changes[-1].mode for rule in goers]
+        gotos = (r for r in modes[mode] if _only_goes(r.action) and facts.may_be_empty(r.pattern))
+        return [rule.action.changes[-1].mode for rule in gotos]
 
     def mended(rule: Rule, mode: str) -> Rule:
         action = rule.action
         if rule.pattern == END or action.leaves or not facts.may_be_empty(rule.pattern):
             return rule
-        if _only_goes(action) and mode not in flood([action.changes[-1].mode], empty_steps):
+        if _only_goes(action) and mode not in reachable_from(
+            [action.changes[-1].mode], empty_steps
+        ):
             return rule
         pattern, notes = facts.without_empty(rule.pattern), rule.notes
         if action.changes or pattern == NEVER:
@@ -63,7 +65,7 @@ def as_spec_needs(modes: Mapping[str, list[Rule]], facts: Facts) -> dict[str, li
     ending = {mode: [r.action for r in rules if not r.action.more] for mode, rules in modes.items()}
     entered = {change.mode for actions in ending.values() for a in actions for change in a.changes}
     between_tokens = entered | {m for m in modes if any(not a.leaves for a in ending[m])}
-    for mode in flood(pushed, targets):
+    for mode in reachable_from(pushed, targets):
         ends = [at for at, rule in enumerate(found[mode]) if rule.pattern in (END, EMPTY)]
         if not ends and mode in between_tokens:
             found[mode].append(closer)

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
-from lexgen.failures import Failure
+from lexgen.errors.failures import Failure
 from lexgen.importers.expressions import NEVER
 from lexgen.importers.modes import Rule
 from lexgen.patterns.rules import MAIN

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from lexgen.automata.dfa import flood
-from lexgen.diagnostics import Span, reporting, suggest
+from lexgen.automata.dfa import reachable_from
+from lexgen.errors.diagnostics import Span, reporting, suggest
 from lexgen.machines.equivalence import AnyModel
 from lexgen.machines.model import Output, Transition, View, check_size, unused_name
 from lexgen.text.quoting import clip, quote
@@ -59,7 +59,9 @@ def part_from(model: AnyModel, start: str) -> AnyModel:
     if start not in view.states:
         message = f"no state is named {quote(clip(str(start)))}"
         raise view.refusal("unknown-state", message, suggest(str(start), view.states))
-    kept = flood([start], lambda name: (move.target or name for move in view.listed(name).values()))
+    kept = reachable_from(
+        [start], lambda name: (move.target or name for move in view.listed(name).values())
+    )
     states = tuple(state for name, state in view.states.items() if name in kept)
     moves = tuple(move for move in view.transitions if move.source in kept)
     return replace(model, _states=states, _transitions=moves, initial=start)

@@ -5,7 +5,7 @@ from lexgen.automata.labels import StateLabel, accepts_before
 from lexgen.automata.nfa import Accept, Fork, Nfa, Node, Step
 from lexgen.automata.search import Search
 from lexgen.automata.subset import Budget, determinize
-from lexgen.diagnostics import Diagnostic, Problem, Span, SpecError
+from lexgen.errors.diagnostics import Diagnostic, Problem, Span, SpecError
 from lexgen.machines.model import Model, State, Transition, View, check_size, unused_name
 from lexgen.text.quoting import clip, quote
 

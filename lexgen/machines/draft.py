@@ -3,8 +3,8 @@
 from collections import defaultdict
 
 from lexgen import limits
-from lexgen.automata.dfa import flood
-from lexgen.diagnostics import Diagnostic, Problem, Report, Span, suggest
+from lexgen.automata.dfa import reachable_from
+from lexgen.errors.diagnostics import Diagnostic, Problem, Report, Span, suggest
 from lexgen.machines.determinize import determinized
 from lexgen.machines.model import Model, Origin, State, Transition, check_size
 from lexgen.text.quoting import clip, quote
@@ -108,7 +108,7 @@ class Draft:
         targets = defaultdict(set)
         for move in self._moves:
             targets[move.source].add(move.target or initial)
-        reached = flood([initial], targets.__getitem__)
+        reached = reachable_from([initial], targets.__getitem__)
         for name in (name for name in self.states if name not in reached):
             message = f"no input leads from {named(initial)} to the state {named(name)}"
             hint = "add a transition to it, or remove it"

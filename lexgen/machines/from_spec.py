@@ -7,7 +7,7 @@ from lexgen.automata.lexer import Automaton
 from lexgen.automata.minimize import minimize
 from lexgen.automata.subset import Budget
 from lexgen.automata.whole import whole_text_dfa
-from lexgen.diagnostics import Problem, Source, Span, reporting
+from lexgen.errors.diagnostics import Problem, Source, Span, reporting
 from lexgen.machines.machine import StateMachine
 from lexgen.machines.model import Origin, State, Transition, check_size
 

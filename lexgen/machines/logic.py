@@ -7,7 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from lexgen import limits
-from lexgen.extras import needing
+from lexgen.errors.extras import needing
 from lexgen.machines.codes import assign_codes, width
 from lexgen.machines.model import Model, Output, View
 

@@ -5,13 +5,14 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from types import ModuleType
 
-from lexgen import files, limits, sources
+from lexgen import limits
 from lexgen.draw.diagrams import NoGraphviz, render_diagram
 from lexgen.emit.modules import execute
 from lexgen.machines import conversions, equivalence, formats
 from lexgen.machines.drawing import machine_diagram
 from lexgen.machines.generation import module_source
 from lexgen.machines.model import Model, Transition, View
+from lexgen.storage import files, sources
 
 
 @dataclass(frozen=True, repr=False)

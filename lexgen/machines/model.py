@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from lexgen import limits
-from lexgen.diagnostics import Diagnostic, Problem, Source, Span, SpecError
+from lexgen.errors.diagnostics import Diagnostic, Problem, Source, Span, SpecError
 
 Value = str | int | float
 
@@ -121,7 +121,7 @@ class View:
         return self.has_outputs and all(move.output is None for move in self.transitions)
 
     @property
-    def is_mute(self) -> bool:
+    def has_no_effect(self) -> bool:
         """Whether it neither gives nor accepts anything, so that all its states are equivalent."""
         return not (self.has_outputs or any(state.accepting for state in self.states.values()))
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from lexgen.diagnostics import Diagnostic
+from lexgen.errors.diagnostics import Diagnostic
 from lexgen.machines.draft import named
 from lexgen.machines.equivalence import leaders
 from lexgen.machines.model import View

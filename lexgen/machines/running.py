@@ -49,16 +49,16 @@ class Rejection(NamedTuple):
     message: str
 
 
-class Judge:
+class Explainer:
     """Explains why a machine rejects a sequence, as a recognizer's `explain` does for a text."""
 
     def __init__(self, model: Model, module: ModuleType) -> None:
         self._view, self._module = View(model), module
-        self._hopeful: set[str | None] = {*model.states, None}
+        self._live: set[str | None] = {*model.states, None}
         if not self._view.stack_move:
             dfa = as_dfa(self._view, model.inputs, outputs=False, keep_form=False)
             goals = (state for state, seen in enumerate(dfa.labels) if seen.accepting)
-            self._hopeful = {model.states[state] for state in dfa.reaching(goals)}
+            self._live = {model.states[state] for state in dfa.reaching(goals)}
 
     def symbols_in(self, text: str) -> list[str]:
         return symbols_in(text, self._view.inputs)
@@ -92,4 +92,4 @@ class Judge:
 
     def _leads_on(self, state: str | None, symbol: str) -> bool:
         step = None if state is None else self._view.step(state, symbol)
-        return step is not None and step.target in self._hopeful
+        return step is not None and step.target in self._live

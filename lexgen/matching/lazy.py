@@ -13,9 +13,10 @@ import threading
 import weakref
 from typing import TYPE_CHECKING
 
-from lexgen import cache, limits
+from lexgen import limits
 from lexgen.matching.regexes import Dialect, Modes, Regex
 from lexgen.matching.states import Row, States, Symbols, compiled_loop
+from lexgen.storage import cache
 
 if TYPE_CHECKING:
     from lexgen.automata.labels import Accepts

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from lexgen import limits
-from lexgen.diagnostics import Problem
+from lexgen.errors.diagnostics import Problem
 from lexgen.matching.regexes import Dialect
 from lexgen.patterns import tree
 from lexgen.patterns.tree import Pattern

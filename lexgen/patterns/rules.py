@@ -98,7 +98,7 @@ class Rule:
         return not only_pops and is_empty_only_at_end(self.pattern)
 
     @property
-    def goes_on_nothing(self) -> bool:
+    def is_empty_goto(self) -> bool:
         """Whether it may match the empty text, and then only replaces the mode."""
         action = self.action
         only_goes = {change.word for change in action.changes} == {"goto"}
@@ -107,7 +107,7 @@ class Rule:
 
     @property
     def may_take_nothing(self) -> bool:
-        return self.action.leaves or self.goes_on_nothing
+        return self.action.leaves or self.is_empty_goto
 
 
 @dataclass(frozen=True)

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, Optional, TypeVar
+from typing import Any, Optional, TypeVar
 
 from lexgen.runtime.errors import _cite
 from lexgen.runtime.modes import _depth, _Frame
+from lexgen.runtime.state import _State
 from lexgen.runtime.tables import _MAX_DEPTH, _RULES, Kind
 from lexgen.runtime.tokens import _Detail
-
-if TYPE_CHECKING:
-    from lexgen.runtime.slow_path import _Lexer
 
 
 class _Effect:
@@ -20,13 +18,11 @@ class _Effect:
     skip = more = ends_line = is_last = cancelled = False
     detail: _Detail = None  # For the token.
 
-    def __init__(self, lexer: _Lexer, rule: int, at: int, end: int) -> None:
+    def __init__(self, lexer: _State, rule: int, at: int, end: int) -> None:
         self.lexer, self.rule, self.at, self.end = lexer, rule, at, end
         self.mode, self.stack = lexer.mode, lexer.stack
         self.kind: Kind = _RULES[rule].kind
-        if (
-            lexer.buffer.start < at
-        ):  # After `more`, the token's start is not that of its last match.
+        if lexer.buffer.start < at:  # After `more`, the token starts before its last match.
             self.detail = (rule, at, end, 0)
 
     def cancel(self, message: str) -> None:

@@ -7,10 +7,14 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from lexgen.runtime.block import _Block
+from lexgen.runtime.conversion import _Converter
 from lexgen.runtime.modes import _depth, _Frame
 from lexgen.runtime.slow_path import _Lexer
 from lexgen.runtime.tables import _MAX_DEPTH
 from lexgen.runtime.tokens import Token
+
+# The moments for which a cursor can tell its state. Only one that is steered knows the first two.
+_BEFORE_LAST_TOKEN, _AFTER_LAST_TOKEN, _END_OF_TURN = range(3)
 
 
 class _CursorStart(NamedTuple):
@@ -20,7 +24,7 @@ class _CursorStart(NamedTuple):
     limit: int
     strict: bool
     skipped: bool
-    steered: bool  # Whether someone may look at the state between two tokens.
+    steered: bool  # Whether someone may ask for the state between two tokens.
     mode: int
     room: int  # How many more modes may be pushed.
     in_line: bool
@@ -29,43 +33,39 @@ class _CursorStart(NamedTuple):
 
 
 if TYPE_CHECKING:
+    # The start of the unfinished token, the position, the mode, the modes pushed in this turn as
+    # (mode below, start, end), and what `_Indenter.resume` takes.
+    _CursorState = tuple[int, int, int, list[tuple[int, int, int]], tuple[bool, int, list[int]]]
 
     class _Cursor(Protocol):
         """It gives tokens up to a match that it leaves to the slow path."""
 
-        start: int  # These two count from the start of the block.
-        position: int
-        mode: int
-        in_line: int
-        margin: int
-
         def __iter__(self) -> Iterator[Token]: ...
         def fill(self, kinds: array[int], starts: array[int], ends: array[int], /) -> bool: ...
-        def take_modes(self) -> list[tuple[int, int, int]]: ...
-        def take_levels(self) -> list[int]: ...
+        def state(self, moment: int, /) -> _CursorState: ...
+        def modes(self, moment: int, /) -> tuple[str, ...]: ...
 
     class _CompiledMatcher(Protocol):
         """It has a memo for one block, and so must outlive each cursor."""
 
         block: _Block
 
-        def cursor(self, start: _CursorStart, /) -> _Cursor: ...
+        def cursor(self, start: _CursorStart, converter: _Converter | None, /) -> _Cursor: ...
 
 
-def _new_cursor(matcher: _CompiledMatcher, lexer: _Lexer) -> _Cursor:
+def _cursor_start(lexer: _Lexer, steered: bool) -> _CursorStart:
     buffer, indenter = lexer.buffer, lexer.indenter
     fields = (
         lexer.position, buffer.size, buffer.final, buffer.limit, lexer.strict, lexer.skipped,
-        lexer.matcher.keeps_memo, lexer.mode, _MAX_DEPTH - _depth(lexer.stack),
+        steered, lexer.mode, _MAX_DEPTH - _depth(lexer.stack),
         indenter.in_line, indenter.margin, indenter.level,
     )  # fmt: skip
-    return matcher.cursor(tuple.__new__(_CursorStart, fields))  # Its constructor is slow.
+    return tuple.__new__(_CursorStart, fields)  # Its constructor is slow.
 
 
-def _catch_up(lexer: _Lexer, cursor: _Cursor) -> None:
-    """Bring a lexer to where a cursor has got."""
-    base, lexer.mode = lexer.buffer.block.base, cursor.mode
-    lexer.buffer.start, lexer.position = base + cursor.start, base + cursor.position
-    for mode, start, end in cursor.take_modes():
+def _take_over(lexer: _Lexer, cursor: _Cursor, moment: int) -> None:
+    """Bring a lexer from where a cursor started to where that was at some moment."""
+    lexer.buffer.start, lexer.position, lexer.mode, pushed, indentation = cursor.state(moment)
+    for mode, start, end in pushed:
         lexer.stack = _Frame(mode, start, end, lexer.stack)
-    lexer.indenter.resume(cursor)
+    lexer.indenter.resume(*indentation)

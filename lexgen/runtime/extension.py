@@ -27,9 +27,10 @@ _T = TypeVar("_T")
 if TYPE_CHECKING:
 
     class _Loop(Protocol):
-        """What C makes of the tables. lexgen's `border.h` names all that passes to it."""
+        """What C makes of the tables. lexgen's `interface.h` names all that passes to it."""
 
         Block: type
+        Lookahead: type
 
         def token_type(self, base: type, /) -> type: ...
         def matcher(self, block: object, /) -> Any: ...
@@ -42,7 +43,7 @@ if TYPE_CHECKING:
         def spans(
             self, rule: int, text: _Text, start: int, end: int, /
         ) -> dict[str, tuple[int, int]] | None: ...
-        def judge_column(
+        def recognize_column(
             self, buffers: tuple[object, ...], width: int, first: int, kinds: array[int], /
         ) -> None: ...
 
@@ -50,7 +51,7 @@ if TYPE_CHECKING:
 def _compile(extension: ModuleType) -> _Loop:
     loop: _Loop = extension.Loop(
         format=_FORMAT, binary=issubclass(_Text, bytes), kinds=KINDS, rules=_RULES,
-        modes=len(_MODES), range_starts=_RANGE_STARTS, range_codes=_RANGE_CODES, end_code=_END,
+        modes=_MODES, range_starts=_RANGE_STARTS, range_codes=_RANGE_CODES, end_code=_END,
         moves=_MOVES, accepts=_ACCEPTS, accepts_by_next=_ACCEPTS_BY_NEXT,
         lookarounds=_LOOKAROUNDS, starts=_STARTS, whole_start=_WHOLE_START,
     )  # fmt: skip

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from lexgen.runtime.actions import _Effect
 from lexgen.runtime.block import _Block
@@ -12,9 +11,6 @@ from lexgen.runtime.matcher import _STRIDE
 from lexgen.runtime.tables import _NEWLINE, Kind
 from lexgen.runtime.text_str import _as_str, _as_text, _Text
 from lexgen.runtime.tokens import Token, _token
-
-if TYPE_CHECKING:
-    from lexgen.runtime.compiled_path import _Cursor
 
 _SPACE, _BLANKS, _UNMEASURED = _as_text(" "), _as_text(" \t\f"), -1
 
@@ -156,8 +152,8 @@ class _Indenter:
             return "DEDENT"
         return None
 
-    def resume(self, cursor: _Cursor) -> None:
-        """Go on from where the compiled loop has got."""
-        self.in_line, self.margin = bool(cursor.in_line), cursor.margin
-        for width in cursor.take_levels():
+    def resume(self, in_line: bool, margin: int, opened: list[int]) -> None:
+        """Go on from where the compiled loop has got. It has `opened` levels of these widths."""
+        self.in_line, self.margin = in_line, margin
+        for width in opened:
             self.top = _Level(width, "DEDENT", self.top)

@@ -15,13 +15,15 @@ _Match = tuple[int, int, int, int]  # The rule or 0, its end, and the offset and
 
 
 class _Memo(dict[int, _Match]):
-    """By offset and state, how an attempt ended that passed there.
+    """How earlier attempts to match ended, by a state that they were in and its offset.
 
-    So none goes far along a way that another has gone (Reps, TOPLAS 1998). The fast paths do not
-    look here, and so must not run before the offset `end`.
+    A DFA that is in the same state at the same offset will end in the same way. So a later attempt
+    that meets an entry stops and takes its result, no text is read again and again, and time stays
+    linear (Reps, "Maximal-munch" tokenization in linear time, 1998). To keep the memo small, only
+    every 64th offset gets entries. A key is `offset * number of states + state`.
     """
 
-    end = 0
+    end = 0  # The highest offset with an entry. The fast paths have no memo, and wait until then.
     room = 1024  # How many entries there may be before the old ones are dropped.
 
 

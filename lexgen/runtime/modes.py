@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from lexgen.runtime.tables import _MODES
+
 
 class _Frame:
     """A mode to return to. Frames never change, so copies of a scanner can share them."""
@@ -16,3 +18,17 @@ class _Frame:
 
 def _depth(stack: _Frame | None) -> int:
     return stack.depth if stack else 0
+
+
+def _names_below(stack: _Frame | None) -> tuple[str, ...]:
+    names = []
+    while stack:
+        names.append(_MODES[stack.mode])
+        stack = stack.below
+    return tuple(reversed(names))
+
+
+def _mode_number(name: str) -> int:
+    if name not in _MODES:
+        raise ValueError(f"no mode is named {name!r}; the modes are {', '.join(_MODES)}")
+    return _MODES.index(name)

@@ -34,5 +34,5 @@ class _Indenter:
     def begin_line_fast(self) -> Kind | None:
         return None
 
-    def resume(self, cursor: object) -> None:
+    def resume(self, in_line: bool, margin: int, opened: list[int]) -> None:
         pass

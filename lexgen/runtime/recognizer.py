@@ -1,4 +1,4 @@
-"""Judging whole texts."""
+"""Recognizing whole texts."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from lexgen.runtime.text_str import _checked, _Text
 from lexgen.runtime.whole_by_dfa import _viable_prefix, _whole_rule
 from lexgen.runtime.wording import _expecting, _show
 
-_WHOLE_LOOP = _LOOP if _WHOLE_START else None  # C judges whole texts only by a DFA.
+_WHOLE_LOOP = _LOOP if _WHOLE_START else None  # C recognizes whole texts only by a DFA.
 # By rule, the kind of a whole text that it matches, or None if that is no success.
 _VERDICTS = [
     None,
@@ -61,7 +61,7 @@ def recognize_all(texts: Iterable[_Text]) -> array[int]:
     if _WHOLE_LOOP is not None and (layout := getattr(texts, "arrow_layout", None)):
         buffers, width, first, count = layout
         kinds: array[int] = array("i", [_KIND_NUMBERS["ERROR"]]) * count
-        _WHOLE_LOOP.judge_column(buffers, width, first, kinds)
+        _WHOLE_LOOP.recognize_column(buffers, width, first, kinds)
         return kinds
     texts = list(texts)
     if _WHOLE_LOOP is not None and set(map(type, texts)) == {_Text}:

@@ -12,11 +12,11 @@ from lexgen.runtime.tables import _END, _LOOKAROUNDS, _MODES, _RULES, _RUNS
 # The columns after those say what to do then.
 _SINGLE = _END + 1  # Whether the token is known to be one character long.
 _KIND = _END + 2  # The kind of a plain token; "" to drop it; None if there is more to do.
-_KIND_OR_SKIPPED = _END + 3  # The same when skipped tokens are kept.
-_LINE_START = 2  # So much further on are those two for a line's first token.
-_SHORTCUT = _END + 6  # The rule's actions, or the lookaround; None for the slow path.
-_RUN = _END + 7  # For a run: a table that marks the codes that end it, and the row after it.
-_IS_EMPTY = _END + 8  # Whether the match ended before the code that led here.
+_KIND_AT_LINE_START = _END + 3  # The same for a line's first token.
+_SHORTCUT = _END + 4  # The rule's actions, if a token ends here and they are all common.
+_LOOKAROUND = _END + 5
+_RUN = _END + 6  # For a run: a table that marks the codes that end it, and the row after it.
+_IS_EMPTY = _END + 7  # Whether the match ended before the code that led here.
 _Row = list[Any]
 # A rule's kind; whether it skips, and ends a line; its number if it captures; its change of mode.
 _Shortcut = tuple[str, bool, bool, int, Optional[tuple[str, object]]]
@@ -39,30 +39,32 @@ def _shortcut(rule: int) -> _Shortcut | None:
     return _RULES[rule].kind, skip, ends_line, noted, change
 
 
-def _last_columns(accept: int) -> _Row:
-    if not (shortcut := _shortcut(accept) if 0 < accept < len(_RULES) else None):
-        return [False, None, None, None, None, None, None, False]
-    kind, actions = _RULES[accept]
-    if actions == (("skip", None),):
-        return [False, "", kind, "", None, shortcut, None, False]
-    return [False, *[None if actions else kind] * 2, None, None, shortcut, None, False]
+def _last_columns(shortcut: _Shortcut | None) -> _Row:
+    kind, skip, *others = shortcut or ("ERROR", False)
+    if kind == "ERROR" or any(others):
+        return [False, None, None, shortcut, None, None, False]
+    return [False, "" if skip else kind, "" if skip else None, shortcut, None, None, False]
 
 
 @cache
 def _last_row(rule: int, is_empty: bool = False) -> _Row:
-    """One with no moves, for a match whose end is known."""
-    return [*[None] * _SINGLE, *_last_columns(rule)[:-1], is_empty]
+    """One with no moves, for a match whose end is known. Rule 0 ends an ERROR token."""
+    return [*[None] * _SINGLE, *_last_columns(_shortcut(rule))[:-1], is_empty]
 
 
 @cache
 def _link_rows() -> tuple[list[_Row], list[list[list[_Row]]]]:
     """The rows by state; and by mode and the code before, the rows after a token's first code."""
     rows: list[_Row] = [[] for _ in _MOVES]
-    targets, columns = [None, *rows[1:]], {rule: _last_columns(rule) for rule in set(_ACCEPTS)}
+    targets = [None, *rows[1:]]
+    columns = {
+        accept: _last_columns(_shortcut(accept) if 0 < accept < len(_RULES) else None)
+        for accept in set(_ACCEPTS)
+    }
     for row, moves, accept in zip(rows, _MOVES, _ACCEPTS):
         row += [targets[state] for state in moves] + columns[accept]
     for state, lookaround in _LOOKAROUNDS.items():
-        rows[state][_SHORTCUT] = list(lookaround)
+        rows[state][_LOOKAROUND] = lookaround
     for state, steps in _RUNS.items():  # Unroll the loop, and end it with a jump.
         row, loops = rows[state], [target == state for target in _MOVES[state]]
         following = rows[0][:]

@@ -2,35 +2,35 @@
 
 from __future__ import annotations
 
+import copy
 import operator
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable
 
 from lexgen.runtime.actions import _ACTIONS, _Effect
-from lexgen.runtime.driver import _Driver, _Errors, _Path
-from lexgen.runtime.errors import LexError
+from lexgen.runtime.compiled_path import _AFTER_LAST_TOKEN, _BEFORE_LAST_TOKEN
+from lexgen.runtime.conversion import _check_kinds, _Conversions
+from lexgen.runtime.driver import _Driver, _Errors, _new_lexer, _Path
+from lexgen.runtime.errors import LexError, _lex_error
+from lexgen.runtime.lookahead import _Lookahead
+from lexgen.runtime.modes import _mode_number, _names_below
 from lexgen.runtime.scanning import _flatten
-from lexgen.runtime.tables import _MODES
+from lexgen.runtime.slow_path import _Lexer
+from lexgen.runtime.tables import _MODES, KINDS, SPELLINGS, Kind
 from lexgen.runtime.text_str import _checked, _Text
-from lexgen.runtime.tokens import Token
+from lexgen.runtime.wording import _show
 
-_FAR_BEHIND = -32
+_KIND_SET = frozenset(KINDS)
 
 
-class Scanner:
-    """An iterator of tokens that a parser or an editor can steer between tokens.
+class Scanner(_Lookahead):
+    """An iterator of tokens that a parser or an editor can look into and steer between tokens.
 
     With partial=True a mode that is open at the end is no error, so that a text can be scanned
     in parts, each starting with the `modes` of the one before.
     """
 
-    _position: int
-    _stopped: bool  # At the end, or by a LexError.
-    _tokens: Iterator[Token]
-    # For `peek`, a copy of the scanner runs beside this one, whose state so never changes.
-    _ahead: Iterator[Token]
-    _lead: int  # How many more tokens the copy has given. If it is far behind, it is made anew.
-    _peeked: Token | None
+    # Once `peek` has met the end or an error: the state before that, and the error.
+    _ending: tuple[_Lexer, BaseException | None] | None
 
     def __init__(
         self,
@@ -42,52 +42,38 @@ class Scanner:
         errors: _Errors = "strict",
         skipped: bool = False,
         filename: _Path | None = None,
+        convert: _Conversions = None,
     ) -> None:
-        self._driver = _Driver(_checked(text), errors, skipped, filename)
-        self._lexer = self._driver.lexer
-        self._lexer.partial, self._lexer.matcher.keeps_memo = partial, True
-        self.seek(start)
+        lexer = _new_lexer(_checked(text), errors, skipped, filename)
+        lexer.partial, lexer.matcher.keeps_memo = partial, True
+        _move(lexer, start)
         names = [modes] if isinstance(modes, str) else list(modes)
         if not names:
             raise ValueError("modes must name at least one mode")
-        self._lexer.mode = self._number(names[0])
+        lexer.mode = _mode_number(names[0])
         for name in names[1:]:
-            self.push_mode(name)
+            _carry_out(lexer, "push", _mode_number(name))
+        self._run(_Driver(lexer, convert))
+
+    def _run(self, driver: _Driver) -> None:
+        self._driver, self._position = driver, driver.lexer.buffer.start
+        self._undo = driver.lexer.undo = []
+        self._tokens, self._kinds = _flatten(driver.batches()), _KIND_SET
+        self._ahead = self._ending = None
+        self._is_running = self._is_stopped = False
 
     def __iter__(self) -> Scanner:
         return self
 
-    def __next__(self) -> Token:
-        try:
-            token = next(self._tokens)
-        except (StopIteration, LexError):
-            self._position, self._stopped = self._lexer.buffer.start, True
-            raise
-        self._position = token._at + len(token.text)
-        self._lead -= 1
-        return token
-
     def __copy__(self) -> Scanner:
         """A scanner that goes on from here on its own. The two share their memos."""
-        twin, driver = object.__new__(type(self)), self._driver.copy()
-        vars(twin).update(vars(self), _driver=driver, _lexer=driver.lexer)
-        twin.seek(self._position)
+        twin = type(self).__new__(type(self))
+        vars(twin).update(vars(self))
+        twin._run(self._driver.going_on_from(self._state()))
         return twin
 
     def __deepcopy__(self, memo: object) -> Scanner:
-        return self.__copy__()
-
-    def peek(self) -> Token | None:
-        """The token that `next` would give, or None at the end. Nothing changes."""
-        if self._stopped:
-            return None
-        if (lead := self._lead) <= 0:
-            self._lead = _FAR_BEHIND  # As it stays, if the next token is an error.
-            if lead <= _FAR_BEHIND:
-                self._ahead, lead = self.__copy__()._tokens, 0
-            self._peeked = next(islice(self._ahead, -lead, None) if lead else self._ahead, None)
-            self._lead = 1
-        return self._peeked
+        return copy.copy(self)
 
     @property
     def position(self) -> int:
@@ -97,49 +83,97 @@ class Scanner:
     @property
     def modes(self) -> tuple[str, ...]:
         """The stack of modes, the current one last."""
-        self._driver.sync()
-        numbers, frame = [self._lexer.mode], self._lexer.stack
-        while frame:
-            numbers.append(frame.mode)
-            frame = frame.below
-        return tuple(_MODES[number] for number in reversed(numbers))
+        lexer, cursor = self._driver.lexer, self._driver.cursor
+        top: tuple[str, ...] = ()  # The modes above the lexer's stack.
+        if self._ending:
+            lexer = self._ending[0]
+        elif self._ahead is not None and self._undo:
+            lexer = self._undo[0]
+        elif cursor is not None:
+            top = cursor.modes(_AFTER_LAST_TOKEN if self._ahead is None else _BEFORE_LAST_TOKEN)
+        top = top or (_MODES[lexer.mode],)
+        return _names_below(lexer.stack) + top if lexer.stack else top
 
     def seek(self, offset: int) -> None:
         """Go on from an offset, in the current mode. This also works after a LexError."""
-        lexer, buffer, offset = self._lexer, self._lexer.buffer, operator.index(offset)
-        if not 0 <= offset <= buffer.size:
-            raise ValueError(f"offset {offset} is outside the text, whose length is {buffer.size}")
-        self._driver.sync()
-        self._driver.cursor = None
-        if offset != buffer.start:
-            buffer.start = lexer.position = offset
-            lexer.closed = lexer.ended = False
-        self._position, self._tokens = offset, _flatten(self._driver.batches())
-        self._stopped, self._lead = False, _FAR_BEHIND
+        lexer = self._state()
+        _move(lexer, offset)
+        self._run(self._driver.going_on_from(lexer))
 
     def push_mode(self, mode: str) -> None:
         """Enter a mode above the current one."""
-        self._change_mode("push", self._number(mode))
+        self._change_mode("push", _mode_number(mode))
 
     def set_mode(self, mode: str) -> None:
         """Replace the current mode."""
-        self._change_mode("goto", self._number(mode))
+        self._change_mode("goto", _mode_number(mode))
 
     def pop_mode(self) -> None:
         """Return to the mode below. Raises IndexError if there is none."""
-        self._driver.sync()
-        if not self._lexer.stack:
-            raise IndexError("there is no mode below the current one")
         self._change_mode("pop", None)
 
-    def _change_mode(self, action: str, argument: int | None) -> None:
-        self.seek(self._position)
-        effect = _Effect(self._lexer, 0, self._position, self._position)
-        _ACTIONS[action](effect, argument)
-        self._lexer.mode, self._lexer.stack = effect.mode, effect.stack
+    def _change_mode(self, action: str, mode: int | None) -> None:
+        lexer = self._state()
+        _carry_out(lexer, action, mode)
+        self._run(self._driver.going_on_from(lexer))
 
-    @staticmethod
-    def _number(mode: str) -> int:
-        if mode not in _MODES:
-            raise ValueError(f"no mode is named {mode!r}; the modes are {', '.join(_MODES)}")
-        return _MODES.index(mode)
+    def _state(self) -> _Lexer:
+        """A lexer as it was after the last token that has been taken."""
+        if self._is_running:
+            raise ValueError("the scanner is already executing")
+        if self._ending:
+            lexer = self._ending[0].copy()
+        elif self._ahead is None:
+            lexer = self._driver.state()
+        else:
+            lexer = self._undo[0].copy() if self._undo else self._driver.state(_BEFORE_LAST_TOKEN)
+        if lexer.position == lexer.buffer.start:  # The fast paths leave these two behind.
+            lexer.position = lexer.buffer.start = self._position
+        else:  # Text is pending after `more`.
+            _move(lexer, self._position)
+        return lexer
+
+    def _stop(self, error: BaseException | None, is_taken: bool) -> BaseException | None:
+        """The tokens have ended, or failed with an error. Gives an earlier error that is due."""
+        driver, converter = self._driver, self._driver.converter
+        if self._ending:
+            error = self._ending[1]
+        elif not (is_taken or self._is_stopped):
+            self._ending = self._undo[0] if self._undo else driver.state(_BEFORE_LAST_TOKEN), error
+        self._tokens = iter(())
+        if is_taken and not self._is_stopped:
+            self._ending, self._is_stopped = None, True
+            if converter and converter.failed_at is not None:
+                self._position = converter.failed_at
+            elif error is None or isinstance(error, LexError):
+                self._position = driver.lexer.buffer.start
+        return error
+
+    def _mismatch(self, kinds: tuple[Kind, ...]) -> Exception:
+        _check_kinds(kinds)
+        if not kinds:
+            return ValueError("expect needs at least one kind")
+        *others, last = (_show(SPELLINGS[kind]) if kind in SPELLINGS else kind for kind in kinds)
+        expected = f"expected {', '.join(others)} or {last}" if others else f"expected {last}"
+        token, buffer = self._ahead, self._driver.lexer.buffer
+        if token is None or (not token.text and token.start == buffer.size):
+            return _lex_error(f"{expected}, found the end of the input", buffer.block, buffer.size)
+        return token.error(f"{expected}, found {_show(token.text) if token.text else token.kind}")
+
+
+def _move(lexer: _Lexer, offset: int) -> None:
+    offset, size = operator.index(offset), lexer.buffer.size
+    if not 0 <= offset <= size:
+        raise ValueError(f"offset {offset} is outside the text, whose length is {size}")
+    if offset != lexer.buffer.start:
+        lexer.buffer.start = lexer.position = offset
+        lexer.closed = lexer.ended = False
+
+
+def _carry_out(lexer: _Lexer, action: str, mode: int | None) -> None:
+    """Change the mode between two tokens."""
+    if action == "pop" and not lexer.stack:
+        raise IndexError("there is no mode below the current one")
+    effect = _Effect(lexer, 0, lexer.buffer.start, lexer.buffer.start)
+    _ACTIONS[action](effect, mode)
+    lexer.mode, lexer.stack = effect.mode, effect.stack

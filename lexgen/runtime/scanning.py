@@ -11,14 +11,15 @@ from itertools import chain
 from typing import IO, NamedTuple, cast
 
 from lexgen.runtime.block import _EMPTY
+from lexgen.runtime.conversion import _Conversions
 from lexgen.runtime.dfa import _KIND_NUMBERS
-from lexgen.runtime.driver import _Driver, _Errors, _Path
+from lexgen.runtime.driver import _Driver, _Errors, _new_lexer, _Path
 from lexgen.runtime.errors import LexError
-from lexgen.runtime.fast_path import _WINDOW
-from lexgen.runtime.slow_path import _Batch
+from lexgen.runtime.slow_path import _Batch, _Lexer
 from lexgen.runtime.tables import _MAX_PENDING
 from lexgen.runtime.text_str import _checked, _Text
 from lexgen.runtime.tokens import Token
+from lexgen.runtime.window import _WINDOW
 
 _INT_MAX = 2**31 - 1  # Offsets up to this fit in 32 bits.
 
@@ -41,10 +42,10 @@ def _flatten(batches: Iterator[_Batch | None]) -> Iterator[Token]:
     return tokens
 
 
-def _stream(errors: _Errors, skipped: bool, max_pending: int, filename: _Path | None) -> _Driver:
+def _stream(errors: _Errors, skipped: bool, max_pending: int, filename: _Path | None) -> _Lexer:
     if max_pending < 1:
         raise ValueError(f"max_pending must be at least 1, not {max_pending}")
-    return _Driver(_EMPTY, errors, skipped, filename, int(min(max_pending, sys.maxsize)))
+    return _new_lexer(_EMPTY, errors, skipped, filename, int(min(max_pending, sys.maxsize)))
 
 
 def _read_chunks(file: IO[_Text]) -> Iterator[_Text]:
@@ -75,13 +76,14 @@ def tokenize(
     skipped: bool = False,
     max_pending: int = _MAX_PENDING,
     filename: _Path | None = None,
+    convert: _Conversions = None,
 ) -> Iterator[Token]:
     """Lazily yield the tokens of a text, an open file or an iterable of chunks.
 
     Bad input raises LexError, or under errors="token" becomes an ERROR token. With skipped=True
     the tokens of `skip` rules are kept. A file or an iterable is streamed: only the unfinished
     token is held, and it may be at most `max_pending` long. Errors name `filename`, which by
-    default is an open file's name.
+    default is an open file's name. `convert` gives by kind a function that makes a token's `value`.
     """
     if not isinstance(source, (str, bytes, bytearray, memoryview)):
         if hasattr(source, "read"):
@@ -89,8 +91,10 @@ def tokenize(
             if filename is None and isinstance(name, (str, bytes, os.PathLike)):
                 filename = os.fsdecode(name)
         if isinstance(source, Iterable):
-            return _flatten(_pull(_stream(errors, skipped, max_pending, filename), iter(source)))
-    return _flatten(_Driver(_checked(source), errors, skipped, filename).batches())
+            driver = _Driver(_stream(errors, skipped, max_pending, filename), convert)
+            return _flatten(_pull(driver, iter(source)))
+    driver = _Driver(_new_lexer(_checked(source), errors, skipped, filename), convert)
+    return _flatten(driver.batches())
 
 
 class Columns(NamedTuple):
@@ -105,7 +109,7 @@ def scan(
     text: _Text, *, errors: _Errors = "strict", skipped: bool = False, filename: _Path | None = None
 ) -> Columns:
     """All the tokens of a text in bulk, with no object kept for any of them."""
-    driver = _Driver(_checked(text), errors, skipped, filename)
+    driver = _Driver(_new_lexer(_checked(text), errors, skipped, filename))
     offsets = "i" if driver.lexer.buffer.size <= _INT_MAX else "q"
     columns = kinds, starts, ends = Columns(array("i"), array(offsets), array(offsets))
     for batch in driver.batches():
@@ -132,14 +136,15 @@ class StreamScanner:
         skipped: bool = False,
         max_pending: int = _MAX_PENDING,
         filename: _Path | None = None,
+        convert: _Conversions = None,
     ) -> None:
-        self._driver = _stream(errors, skipped, max_pending, filename)
+        self._driver = _Driver(_stream(errors, skipped, max_pending, filename), convert)
         self._batches = self._driver.batches()
-        self._error: LexError | None = None  # Only copies are raised, or its traceback would grow.
+        self._error: Exception | None = None
 
     def __copy__(self) -> StreamScanner:
         """A scanner that is fed on its own from here. It reads the unfinished token again."""
-        twin, driver = object.__new__(type(self)), self._driver.copy()
+        twin, driver = object.__new__(type(self)), self._driver.going_on_from(self._driver.state())
         batches = iter(()) if self._error or driver.lexer.buffer.final else driver.batches()
         vars(twin).update(vars(self), _driver=driver, _batches=batches)
         return twin
@@ -163,13 +168,15 @@ class StreamScanner:
     def _advance(self) -> Iterator[Token]:
         tokens: list[Token] = []
         try:
-            while (batch := next(self._batches, None)) is not None:
+            while not self._error and (batch := next(self._batches, None)) is not None:
                 tokens += batch
-        except LexError as error:
-            self._error = LexError(*error.args)
+        except Exception as error:
+            self._error = error.with_traceback(None) if isinstance(error, LexError) else error
         return self._then_raise(tokens, self._error) if self._error else iter(tokens)
 
     @staticmethod
-    def _then_raise(tokens: list[Token], error: LexError) -> Iterator[Token]:
+    def _then_raise(tokens: list[Token], error: Exception) -> Iterator[Token]:
         yield from tokens
-        raise LexError(*error.args)
+        if isinstance(error, LexError):  # A copy, or its traceback would grow with each call.
+            raise LexError(*error.args) from error.__cause__
+        raise error

@@ -3,73 +3,57 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from lexgen.runtime.actions import _ACTIONS, _Effect
-from lexgen.runtime.block import _CR, _Block, _excerpt
+from lexgen.runtime.block import _CR
 from lexgen.runtime.dfa import _ERRORS, _STARTS
-from lexgen.runtime.errors import _CONTEXT, _cite, _lex_error
+from lexgen.runtime.errors import _cite, _lex_error
 from lexgen.runtime.indentation import _Indenter
 from lexgen.runtime.matcher import _Match, _Matcher
 from lexgen.runtime.modes import _depth, _Frame
+from lexgen.runtime.state import _State
 from lexgen.runtime.tables import _END_ENTRY, _MODES, _NONEMPTY_ENTRY, _RULES
 from lexgen.runtime.tokens import Token, _token
-
-if TYPE_CHECKING:
-    from lexgen.runtime.captures import _Tried
 
 _Batch = Iterable[Token]
 _HAS_EMPTY_MATCHES = _STARTS[:_NONEMPTY_ENTRY] != _STARTS[_NONEMPTY_ENTRY:_END_ENTRY]
 _HAS_END_RULES = any(map(any, _STARTS[_END_ENTRY : _END_ENTRY + len(_MODES)]))
 
 
-class _Lexer:
+class _Lexer(_State):
     """The state changes before each token is yielded, so scanning can start anew after any."""
 
-    position = 0  # Of the next match. It is past the buffer's `start` after a `more`.
-    mode = 0
-    stack: _Frame | None = None
     last_piece = (0, 0, False)  # The rule and the start of the last `more`, and whether it skips.
     partial = False
     closed = False  # Whether what the end of the input leaves open has been dealt with.
     ended = False  # Whether a rule for the end of the input has had its one turn.
-    tried: tuple[_Block, _Tried] | None = None  # What `until` has found out about a block.
+    # A Scanner empties this before it looks ahead. Whoever is then the first to change the state
+    # puts a copy of it here, so the usual token, which changes nothing, costs no copy.
+    undo: list[_Lexer] | None = None
 
     def __init__(self, matcher: _Matcher, errors: str, skipped: bool) -> None:
         if errors not in ("strict", "token"):
             raise ValueError(f'errors must be "strict" or "token", not {errors!r}')
-        self.strict, self.skipped = errors == "strict", bool(skipped)
-        self.matcher, self.buffer, self.indenter = matcher, matcher.buffer, _Indenter()
-        self.openers: dict[int, _Block] = {}  # By depth, the token that pushed, once it is let go.
+        super().__init__(matcher)
+        self.strict, self.skipped, self.indenter = errors == "strict", bool(skipped), _Indenter()
 
-    def copy(self, matcher: _Matcher) -> _Lexer:
-        """A lexer in the same state, for a matcher on a copy of the buffer."""
-        twin = _Lexer.__new__(_Lexer)
-        vars(twin).update(vars(self), matcher=matcher, buffer=matcher.buffer)
+    def copy(self) -> _Lexer:
+        """One in the same state, with a buffer of its own. A whole input's memo is shared."""
+        twin, old = _Lexer.__new__(_Lexer), self.matcher
+        matcher = _Matcher(old.buffer.copy(), old.memo if old.keeps_memo else None, old.keeps_memo)
+        vars(twin).update(vars(self), matcher=matcher, buffer=matcher.buffer, undo=None)
         twin.indenter, twin.openers = self.indenter.copy(), dict(self.openers)
         return twin
-
-    def join_chunks(self) -> None:
-        """The buffer then lets go of old text, so keep what an error may have to cite."""
-        buffer, frame = self.buffer, self.stack
-        while buffer.chunks and frame:
-            if (kept := self.openers.get(frame.depth)) and kept.base == frame.start:
-                break
-            if frame.start < buffer.start:
-                stop = frame.start + _CONTEXT + 1
-                self.openers[frame.depth] = _excerpt(buffer.block, frame.start, stop)
-            frame = frame.below
-        buffer.join_chunks()
 
     def next_match(self, at: int) -> Generator[None, None, _Match]:
         """A match may be empty only if it leaves its mode, and no `more` is pending."""
         if _HAS_EMPTY_MATCHES and self.buffer.start == self.position:
             match = rule, end, _, _ = yield from self.matcher.match(self.mode, at)
-            if rule and (end > at or self.can_leave(rule) or (yield from self.can_go(rule, at))):
+            if rule and (end > at or self.can_leave(rule) or (yield from self.can_goto(rule, at))):
                 return match
         return (yield from self.matcher.match(_NONEMPTY_ENTRY + self.mode, at))
 
-    def can_go(self, rule: int, at: int) -> Generator[None, None, bool]:
+    def can_goto(self, rule: int, at: int) -> Generator[None, None, bool]:
         """At the end of the input, an empty `goto` gives way to the mode's own rule for that."""
         if ("pop", None) in _RULES[rule].actions:
             return False
@@ -136,7 +120,10 @@ class _Lexer:
         yield from map(self.batch_of, self.indenter.before(effect, buffer))
         if effect.is_last:
             self.ended = self.closed = True
-        batch = self.batch_of(_token(effect.kind, buffer.block, buffer.start, end, effect.detail))
+        token = _token(effect.kind, buffer.block, buffer.start, end, effect.detail)
+        if effect.skip and not failed:
+            token.skipped = True
+        batch = self.batch_of(token)
         if not effect.cancelled:
             self.mode, self.stack = effect.mode, effect.stack
         buffer.start = self.position = end

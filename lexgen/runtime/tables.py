@@ -33,9 +33,9 @@ _MODES: tuple[str, ...] = ("main",)
 # The DFA's entries are the modes; the modes without their empty matches; their rules for the end of
 # the input; and then closers and lookarounds.
 _NONEMPTY_ENTRY, _END_ENTRY = 1, 2
-_FORMAT = 3  # Of all that passes between this module and the compiled loop.
+_FORMAT = 4  # Of all that passes between this module and the compiled loop.
 _END = 9  # The code of the end of the input.
-_WHOLE_START = 14  # The first state for judging a whole text.
+_WHOLE_START = 14  # The first state for recognizing a whole text.
 _PACKED = {
     # Characters that the rules treat alike share a code. `30:5` gives 5 to those from U+0030 on.
     "ranges": """

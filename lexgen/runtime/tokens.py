@@ -48,6 +48,10 @@ class _BaseToken:
         def line(self) -> int: ...
         @property
         def column(self) -> int: ...
+        @property
+        def value(self) -> Any: ...
+        @property
+        def skipped(self) -> bool: ...
     else:
         __slots__ = ()
 
@@ -135,9 +139,15 @@ class _BaseToken:
         part = _excerpt(self._block, self.start, self.start + length + 1)
         place = (part.text, part.base, part.line, part.column, part.filename)
         detail = self._groups() if self.message is None else self.error()
-        is_as_scanned = type(self.text) is _Text and self.text == part.text[:length]
-        assigned = None if is_as_scanned else (None, {"text": self.text})
-        return _unpickle, (self.kind, length, detail or None, *place), assigned
+        assigned: dict[str, object] = {}
+        if type(self.text) is not _Text or self.text != part.text[:length]:
+            assigned["text"] = self.text
+        if self.value is not self.text:
+            assigned["value"] = self.value
+        if self.skipped:
+            assigned["skipped"] = True
+        state = (None, assigned) if assigned else None
+        return _unpickle, (self.kind, length, detail or None, *place), state
 
 
 if TYPE_CHECKING or _LOOP is None:
@@ -145,7 +155,25 @@ if TYPE_CHECKING or _LOOP is None:
     class Token(_BaseToken):
         """A piece of the input. Offsets count from 0; lines and columns from 1, in characters."""
 
-        __slots__ = ("_at", "_block", "kind", "text")
+        __slots__ = ("_at", "_block", "_skipped", "_value", "kind", "text")
+
+        @property
+        def value(self) -> Any:
+            """The text, unless it has been converted or a value has been assigned."""
+            return getattr(self, "_value", self.text)
+
+        @value.setter
+        def value(self, value: Any) -> None:
+            self._value = value
+
+        @property
+        def skipped(self) -> bool:
+            """Whether only skipped=True brings this token."""
+            return hasattr(self, "_skipped") and self._skipped
+
+        @skipped.setter
+        def skipped(self, skipped: bool) -> None:
+            self._skipped: bool = bool(skipped)
 
         @property
         def start(self) -> int:

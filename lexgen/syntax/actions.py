@@ -8,7 +8,7 @@ from typing import NamedTuple
 from lark import Token
 
 from lexgen import limits
-from lexgen.diagnostics import Problem, suggest
+from lexgen.errors.diagnostics import Problem, suggest
 from lexgen.patterns import tree
 from lexgen.patterns.rules import Action, Change, Until
 from lexgen.patterns.tree import Pattern

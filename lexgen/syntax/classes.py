@@ -3,7 +3,7 @@
 import string
 from functools import lru_cache
 
-from lexgen.diagnostics import Problem, suggest
+from lexgen.errors.diagnostics import Problem, suggest
 from lexgen.patterns.tree import Chars
 from lexgen.syntax.escapes import Reader, read_escape
 from lexgen.text import host_unicode, unicode

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 
-from lexgen.diagnostics import Problem, Report
+from lexgen.errors.diagnostics import Problem, Report
 from lexgen.text.quoting import clip
 
 

@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 
 from lexgen import limits
-from lexgen.diagnostics import Problem
+from lexgen.errors.diagnostics import Problem
 from lexgen.text.charset import BYTES, MAX_CHAR, UNICODE, CharSet
 from lexgen.text.quoting import clip, quote
 

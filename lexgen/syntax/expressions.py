@@ -5,7 +5,7 @@ from typing import Any
 
 from lark import Token, Tree
 
-from lexgen.diagnostics import Problem, Report, suggest
+from lexgen.errors.diagnostics import Problem, Report, suggest
 from lexgen.patterns import tree
 from lexgen.patterns.tree import Chars, Combination, Pattern, Repeat
 from lexgen.syntax.escapes import read_bounds

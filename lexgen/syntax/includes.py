@@ -4,8 +4,9 @@ import os
 
 from lark import Token
 
-from lexgen import files, limits, sources
-from lexgen.diagnostics import Problem, Source, suggest
+from lexgen import limits
+from lexgen.errors.diagnostics import Problem, Source, suggest
+from lexgen.storage import files, sources
 from lexgen.syntax.statements import Statement, literal_of, offset_of, read_statements
 from lexgen.text.quoting import clip, quote
 

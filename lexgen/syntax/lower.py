@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from lark import Token
 
 from lexgen import limits
-from lexgen.diagnostics import Problem, Report, Source, reporting, suggest
+from lexgen.errors.diagnostics import Problem, Report, Source, reporting, suggest
 from lexgen.patterns.rules import Action, Mode, Pitfall, Rule, Spec
 from lexgen.patterns.tree import Pattern
 from lexgen.syntax import pitfalls

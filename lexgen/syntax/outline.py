@@ -8,7 +8,7 @@ from typing import Any
 from lark import Token
 
 from lexgen import limits
-from lexgen.diagnostics import Problem, Report, Source
+from lexgen.errors.diagnostics import Problem, Report, Source
 from lexgen.patterns.rules import MAIN
 from lexgen.syntax.expressions import naming
 from lexgen.syntax.includes import included_name, path_of, read_included

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 
 from lark import Token
 
-from lexgen.diagnostics import Problem
+from lexgen.errors.diagnostics import Problem
 from lexgen.patterns.rules import Pitfall
 from lexgen.syntax.escapes import Reader
 from lexgen.syntax.regex_tokens import RegexScanner

@@ -5,7 +5,7 @@ from functools import reduce
 from typing import NamedTuple
 
 from lexgen import limits
-from lexgen.diagnostics import Problem
+from lexgen.errors.diagnostics import Problem
 from lexgen.patterns import tree
 from lexgen.patterns.boundary import Boundary
 from lexgen.patterns.tree import Assertion, Capture, Chars, Choice, Lookaround, Pattern, Repeat

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Literal, NamedTuple
 
-from lexgen.diagnostics import Problem
+from lexgen.errors.diagnostics import Problem
 from lexgen.patterns import boundary
 from lexgen.patterns.boundary import Boundary
 from lexgen.patterns.tree import Assertion, Chars, Choice, Lookaround, Pattern, Sequence

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from lexgen.diagnostics import Problem, Source, reporting, suggest
+from lexgen.errors.diagnostics import Problem, Source, reporting, suggest
 from lexgen.patterns.rules import MAIN, Action, Mode, Rule, Spec
 from lexgen.syntax.classes import EXACTLY_RE, HOST_UNICODE
 from lexgen.syntax.escapes import Reader

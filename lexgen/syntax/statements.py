@@ -7,7 +7,7 @@ from functools import cache
 from lark import Lark, Token, Tree, UnexpectedToken
 
 from lexgen import limits
-from lexgen.diagnostics import Problem, Source, suggest
+from lexgen.errors.diagnostics import Problem, Source, suggest
 from lexgen.patterns.tree import Pattern
 from lexgen.syntax.escapes import Reader, check_nesting
 from lexgen.syntax.regex import parse_literal, parse_spec_regex

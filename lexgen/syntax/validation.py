@@ -4,7 +4,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
 from lexgen import limits
-from lexgen.diagnostics import Problem
+from lexgen.errors.diagnostics import Problem
 from lexgen.patterns.rules import Action, Rule, Spec
 from lexgen.text.quoting import clip
 
@@ -14,7 +14,7 @@ def no_rules() -> Problem:
 
 
 def not_in_recognizer(what: str, offset: int) -> Problem:
-    hint = "a recognizer only judges whole texts; remove `recognizer` to get a tokenizer"
+    hint = "a recognizer only recognizes whole texts; remove `recognizer` to get a tokenizer"
     return Problem("not-in-recognizer", f"a recognizer cannot have {what}", offset, hint)
 
 
@@ -34,18 +34,16 @@ def check_rule(rule: Rule, spec: Spec) -> None:
 
 def check_empty_gotos(spec: Spec) -> None:
     """An empty match that pops makes the stack lower. One that only goes must lead to no cycle."""
-    goers = {
-        mode.name: [
-            rule for rule in map(spec.rules.__getitem__, mode.rules) if rule.goes_on_nothing
-        ]
+    gotos = {
+        mode.name: [rule for rule in map(spec.rules.__getitem__, mode.rules) if rule.is_empty_goto]
         for mode in spec.modes
     }
-    graph = {name: [rule.action.changes[-1].mode for rule in own] for name, own in goers.items()}
+    graph = {name: [rule.action.changes[-1].mode for rule in own] for name, own in gotos.items()}
     try:
         TopologicalSorter(graph).prepare()
     except CycleError as error:
         steps = list(pairwise(reversed(error.args[1])))
-        rules = (r for name, to in steps for r in goers[name] if r.action.changes[-1].mode == to)
+        rules = (r for name, to in steps for r in gotos[name] if r.action.changes[-1].mode == to)
         rule = min(rules, key=lambda rule: rule.offset)
         way = clip(" -> ".join(reversed(error.args[1])), 100)
         message = f"{rule.kind} can match the empty text, and so go round for ever: {way}"

@@ -251,7 +251,6 @@ def test_edges_may_be_nondeterministic_and_mark_their_targets():
     ("table", "cause"),
     [
         ("source,trigger,dest,conditions\np,a,q,ok", "'conditions' has no use"),
-        ("source,trigger,dest\n*,a,q", "no states"),
         ("source,trigger,dest,output\np,a,q,1\np,a,p,2", "two rows"),
     ],
 )

@@ -5,11 +5,11 @@ from itertools import compress, count
 from operator import itemgetter
 from typing import NamedTuple
 
-from lexgen.cli import terminal
+from lexgen.cli.progress import Activity
 from lexgen.cli.validate.sheet import Row, Sheet
 from lexgen.cli.validate.summary import Summary
 from lexgen.cli.validate.validator import Fault, Validator, invalid
-from lexgen.sheets import trimmed
+from lexgen.storage.sheets import trimmed
 
 _LONG = Fault(None, "the row is longer than the header; a cell with the separator needs quotes")
 _SHORT = Fault(None, "the row is shorter than the header; --short-rows allows that")
@@ -33,7 +33,7 @@ class Columns:
         self._missing_may_pass = any(kind is not None for kind in self._kinds(self._missing))
 
     def findings(
-        self, sheet: Sheet, summaries: dict[int, Summary], activity: terminal.Activity
+        self, sheet: Sheet, summaries: dict[int, Summary], activity: Activity
     ) -> Iterator[Finding]:
         """The invalid cells, row by row. All cells are counted in their column's summary."""
         for first, rows in sheet.batches():

@@ -14,8 +14,8 @@ from lexgen.cli.validate.layout import Layout
 from lexgen.cli.validate.report import Report
 from lexgen.cli.validate.summary import Summary
 from lexgen.cli.validate.validator import Validator
-from lexgen.diagnostics import suggest
-from lexgen.failures import Failure
+from lexgen.errors.diagnostics import suggest
+from lexgen.errors.failures import Failure
 from lexgen.text.quoting import visible
 
 

@@ -8,8 +8,8 @@ import unicodedata
 from collections.abc import Sequence
 from statistics import mode
 
-from lexgen.diagnostics import suggest
-from lexgen.failures import Failure
+from lexgen.errors.diagnostics import suggest
+from lexgen.errors.failures import Failure
 from lexgen.text.quoting import clip, listing, quote
 
 Cells = list[str]  # Stripped, and with no empty one at the end. A blank row has none.

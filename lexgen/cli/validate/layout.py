@@ -7,8 +7,8 @@ from statistics import mode
 from typing import NamedTuple
 
 from lexgen.cli.validate import header
-from lexgen.failures import Failure
-from lexgen.sheets import DELIMITERS, END, Dialect, declared_delimiter, trimmed
+from lexgen.errors.failures import Failure
+from lexgen.storage.sheets import DELIMITERS, END, Dialect, declared_delimiter, trimmed
 from lexgen.text.quoting import quote
 
 

@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from itertools import chain
 
 from lexgen.cli import reading, terminal
+from lexgen.cli.progress import progress
 from lexgen.cli.validate.columns import Columns
 from lexgen.cli.validate.layout import Layout
 from lexgen.cli.validate.sheet import Sheet
 from lexgen.cli.validate.summary import Summary
 from lexgen.cli.validate.validator import Fault, Validator, invalid
-from lexgen.diagnostics import point_at
-from lexgen.failures import Failure
+from lexgen.errors.diagnostics import point_at
+from lexgen.errors.failures import Failure
 from lexgen.text.quoting import cells, clip, quote, visible
 
 
@@ -27,7 +28,7 @@ class Report:
         summary, done = Summary(file), 0
         show = self._json_line if self._json else self._line
         is_slow = bool(file) or self._quiet  # Otherwise someone may be typing.
-        with terminal.progress(f"validating {file or reading.STDIN}", is_slow) as activity:
+        with progress(f"validating {file or reading.STDIN}", is_slow) as activity:
             for texts in batches:
                 kinds = self._validator.kinds(texts)
                 summary.kinds.update(kinds)
@@ -65,7 +66,7 @@ class Report:
         blocks = (b.removeprefix("\ufeff") for b in reading.line_blocks(chunks))
         lines = chain.from_iterable(io.StringIO(b.replace("\n\ufeff", "\n")) for b in blocks)
         try:
-            with terminal.progress(f"validating {name}") as activity:
+            with progress(f"validating {name}") as activity:
                 sheet = Sheet(lines, layout)
                 summaries = {at: Summary(file, field) for at, field in sheet.columns.items()}
                 for row, column, text, fault in columns.findings(sheet, summaries, activity):

@@ -9,8 +9,8 @@ from statistics import mode
 from lexgen import limits
 from lexgen.cli.validate import header
 from lexgen.cli.validate.layout import Layout, read_sample
-from lexgen.failures import Failure
-from lexgen.sheets import END, trimmed
+from lexgen.errors.failures import Failure
+from lexgen.storage.sheets import END, trimmed
 from lexgen.text.quoting import quote
 
 Row = list[str]

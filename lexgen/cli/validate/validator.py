@@ -7,7 +7,7 @@ from operator import is_
 from typing import NamedTuple
 
 from lexgen.cli import reading
-from lexgen.loading import takes_bytes
+from lexgen.library.loading import takes_bytes
 
 
 class Fault(NamedTuple):
@@ -32,9 +32,9 @@ class Validator:
         self._module = module = reading.module(name, data, max_states)
         if hasattr(module, "Machine"):
             from lexgen.machines.machine import parse_machine
-            from lexgen.machines.running import Judge
+            from lexgen.machines.running import Explainer
 
-            self._judge = Judge(parse_machine(name, data, max_states), module)
+            self._explainer = Explainer(parse_machine(name, data, max_states), module)
             self.is_binary, self.kinds, fault = False, self._labels, self._sequence_fault
         else:
             self._kinds = [None if kind == "ERROR" else kind for kind in module.KINDS]
@@ -52,12 +52,12 @@ class Validator:
         return Fault(rejection.offset, rejection.message, rejection.offset)
 
     def _labels(self, texts: Sequence[str]) -> list[str | None]:
-        module, sequences = self._module, map(self._judge.symbols_in, texts)
+        module, sequences = self._module, map(self._explainer.symbols_in, texts)
         return [module.recognize(s) or "" if module.accepts(s) else None for s in sequences]
 
     def _sequence_fault(self, text: str) -> Fault:
-        symbols, caret = self._judge.symbols_in(text), 0
-        offset, message = self._judge.explain(symbols) or (0, "")
+        symbols, caret = self._explainer.symbols_in(text), 0
+        offset, message = self._explainer.explain(symbols) or (0, "")
         for symbol in symbols[:offset]:
             caret = text.index(symbol, caret) + len(symbol)
         rest = symbols[offset:]

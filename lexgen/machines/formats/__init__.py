@@ -4,11 +4,12 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import PurePath
 
-from lexgen import files, limits
-from lexgen.diagnostics import Problem, Source, Span, reporting
+from lexgen import limits
+from lexgen.errors.diagnostics import Problem, Source, Span, reporting
 from lexgen.machines.draft import Draft
 from lexgen.machines.formats import elements, jflap, kiss2, native_xml, table, verilog
 from lexgen.machines.model import Model, View
+from lexgen.storage import files
 from lexgen.text.quoting import listing
 
 _WRITERS: dict[str, Callable[[View], str]] = {

@@ -5,11 +5,11 @@ from collections.abc import Collection
 from itertools import accumulate, takewhile
 from string import digits
 
-from lexgen.diagnostics import Problem
+from lexgen.errors.diagnostics import Problem
 from lexgen.machines.draft import Draft, named
 from lexgen.machines.formats.headings import input_in, names_output
 from lexgen.machines.formats.textbook import check_own_outputs
-from lexgen.sheets import Row
+from lexgen.storage.sheets import Row
 
 OWN_COLUMNS = ("output", "label")
 NO_MOVE = ("-", "–", "—", "∅", "Ø", "ø", "⌀", "φ", "ϕ", "Φ", "{}")
@@ -84,40 +84,52 @@ def _shape(name: str) -> str:
 def _holds_outputs(
     heading: str, values: set[str], inputs: list[str], states: Collection[str]
 ) -> bool:
-    """Whether a column that names no state is plainly no input with undeclared targets."""
-    if heading.isdigit():
+    """A column that names no state holds outputs, or else targets that were never declared."""
+    if heading.isdigit():  # An input, such as 0 or 1.
         return False
     if all(map(str.isdigit, values)) and not any(map(str.isdigit, states)):
         return True
-    if _shape(heading) in map(_shape, inputs) and len(heading.rstrip(digits)) == 1:
-        return False  # As y follows x.
+    is_one_letter = len(heading.rstrip(digits)) == 1
+    if is_one_letter and _shape(heading) in map(_shape, inputs):  # The input y, after x.
+        return False
     if names_output(heading):
         return True
-    are_like_states = set(map(_shape, values)) <= set(map(_shape, states))
-    are_all_words = all(name.isalpha() and name[1:] for name in [*inputs, *states])
-    return len(values) > 1 and not (are_like_states or are_all_words)
+    # Nothing but the look of the values is left to go by.
+    look_like_states = set(map(_shape, values)) <= set(map(_shape, states))
+    names_are_words = all(name.isalpha() and len(name) > 1 for name in [*inputs, *states])
+    return len(values) > 1 and not (look_like_states or names_are_words)
+
+
+def _possible_output_column(header: Row, rows: list[Row], states: Collection[str]) -> int | None:
+    """A Moore machine's outputs stand last, or first under a heading such as `z`."""
+    headings = header.cells
+    has_mealy_cells = any("/" in cell for row in rows for cell in row.cells[1:])
+    if len(headings) < 3 or has_mealy_cells or "output" in map(str.lower, headings):
+        return None
+    if names_output(headings[1]) and not names_output(headings[-1]):
+        first_names_states = any(row.cell(1) in states for row in rows)
+        if not first_names_states:
+            return 1
+    return None if headings[-1].lower() == "label" else len(headings) - 1
 
 
 def _name_output_column(
     header: Row, rows: list[Row], states: Collection[str], draft: Draft
 ) -> None:
     """Head a Moore machine's first or last column `output`, if its cells show it to be that."""
-    headings = header.cells
-    has_outputs = any("/" in cell for row in rows for cell in row.cells[1:])
-    if len(headings) < 3 or has_outputs or "output" in map(str.lower, headings):
+    if (at := _possible_output_column(header, rows, states)) is None:
         return
-    is_first = names_output(headings[1]) and not names_output(headings[-1])
-    at = 1 if is_first and not any(row.cell(1) in states for row in rows) else len(headings) - 1
+    headings = header.cells
     heading, inputs = headings[at], headings[1:at] + headings[at + 1 :]
     values = {row.cell(at) for row in rows} - {"", *NO_MOVE}
-    strangers = {value for value in values if value not in states and value[0] not in "'{"}
-    are_numbers = all(map(str.isdigit, values))  # Some may be the names of states by chance.
-    if heading.lower() == "label" or not strangers:
+    targets = {value for value in values if value in states or value[0] in "'{"}
+    are_numbers = all(map(str.isdigit, values))
+    # Under a heading such as `z`, the output 1 may be the name of a state by chance.
+    targets_are_chance = are_numbers and names_output(heading)
+    if targets == values or (targets and not targets_are_chance):
         return
-    if strangers != values and not (are_numbers and names_output(heading)):
-        return
-    accepts = not are_numbers and any("*" in row.cells[0] for row in rows)
-    if not accepts and _holds_outputs(heading, values, inputs, states):
+    is_acceptor = not are_numbers and any("*" in row.cells[0] for row in rows)
+    if not is_acceptor and _holds_outputs(heading, values, inputs, states):
         headings[at] = "output"
         message = f"the column {named(heading)} is read as the states' outputs"
         hint = "to settle that, head it `output`; a * before its name marks an accepting state"

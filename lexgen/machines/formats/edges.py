@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 
-from lexgen.diagnostics import Problem, Span
+from lexgen.errors.diagnostics import Problem, Span
 from lexgen.machines.draft import named
 from lexgen.machines.formats.sheet import split_marks
 from lexgen.machines.model import check_size
-from lexgen.sheets import Row
+from lexgen.storage.sheets import Row
 
 # The headings that programs write, without case, spaces and underscores, and without `state`.
 _ROLES = {

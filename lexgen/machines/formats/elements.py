@@ -5,7 +5,7 @@ from typing import NoReturn
 from xml.parsers import expat
 
 from lexgen import limits
-from lexgen.diagnostics import Problem, Source, Span
+from lexgen.errors.diagnostics import Problem, Source, Span
 
 _SEVERAL_ROOTS = expat.errors.codes[expat.errors.XML_ERROR_JUNK_AFTER_DOC_ELEMENT]
 _WRAPPER = "<machine>"

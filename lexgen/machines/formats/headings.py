@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from lexgen.sheets import Row
+from lexgen.storage.sheets import Row
 
 _OUTPUT = r"(?:present )?(?:outputs?|out|o/p|actions?|z|y|λ)"
 _NEXT = r"(?:next[ _-]?states?|next|n\.?s\.?|[qs] ?[+*]|[qs] ?\(t ?\+ ?1\)|δ)"

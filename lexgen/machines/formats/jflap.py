@@ -2,7 +2,7 @@
 
 import re
 
-from lexgen.diagnostics import Problem, Span
+from lexgen.errors.diagnostics import Problem, Span
 from lexgen.machines.draft import Draft, named
 from lexgen.machines.formats.elements import Element
 from lexgen.machines.model import State, Transition, check_size, unused_name

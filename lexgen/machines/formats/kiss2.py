@@ -4,7 +4,7 @@ from itertools import product
 from typing import NamedTuple
 
 from lexgen import limits
-from lexgen.diagnostics import Problem, Source, Span, SpecError, suggest
+from lexgen.errors.diagnostics import Problem, Source, Span, SpecError, suggest
 from lexgen.machines.codes import common_width
 from lexgen.machines.draft import Draft, named
 from lexgen.machines.model import State, Transition, View, check_size

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from lexgen.diagnostics import Problem, Span, suggest
+from lexgen.errors.diagnostics import Problem, Span, suggest
 from lexgen.machines.draft import Draft, named
 from lexgen.machines.formats.elements import Element
 from lexgen.machines.model import Output, Record, State, Transition, View, check_size

@@ -3,8 +3,8 @@
 import re
 from itertools import pairwise
 
-from lexgen.diagnostics import Problem, Source, Span
-from lexgen.sheets import DELIMITERS, Reading, Row, readings, unclosed_quote
+from lexgen.errors.diagnostics import Problem, Source, Span
+from lexgen.storage.sheets import DELIMITERS, Reading, Row, readings, unclosed_quote
 
 _CORNERS = ("state", "states")
 _MARKS = re.compile(r"(?:(?:->|>|→|\*)\s*)*")

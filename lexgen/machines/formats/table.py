@@ -8,7 +8,7 @@ import re
 import warnings
 from contextlib import suppress
 
-from lexgen.diagnostics import Problem, Report, Source, Span, SpecError
+from lexgen.errors.diagnostics import Problem, Report, Source, Span, SpecError
 from lexgen.machines.draft import Draft, named
 from lexgen.machines.formats.cells import (
     NO_MOVE,
@@ -24,7 +24,7 @@ from lexgen.machines.formats.sheet import find_table, read_sheet, split_marks
 from lexgen.machines.formats.textbook import by_headings
 from lexgen.machines.generation import describe_move
 from lexgen.machines.model import Record, State, Transition, View, check_size
-from lexgen.sheets import Row, readings
+from lexgen.storage.sheets import Row, readings
 from lexgen.text.quoting import visible
 
 _EMPTY_MOVE = ("ε", "ϵ", "ɛ", "є", "∈", "λ", "eps", "epsilon", "lambda")

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from itertools import product
 from string import digits
 
-from lexgen.diagnostics import Problem
+from lexgen.errors.diagnostics import Problem
 from lexgen.machines.draft import named
 from lexgen.machines.formats.edges import Pivot, check_widths, no_input
 from lexgen.machines.formats.headings import INPUT, PRESENT, find_header
 from lexgen.machines.formats.sheet import with_column_first
 from lexgen.machines.model import check_size
-from lexgen.sheets import Row
+from lexgen.storage.sheets import Row
 
 
 def _bits(text: str) -> str | None:

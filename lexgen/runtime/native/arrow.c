@@ -1,4 +1,5 @@
-/* Judging a column of texts in Arrow's buffers. They are not trusted: every offset is checked. */
+/* Recognizing a column of texts in Arrow's buffers. They are not trusted: every offset is checked.
+ */
 #include "native.h"
 
 enum { VIEW_SIZE = 16, VIEW_INLINE = 12 };
@@ -65,7 +66,7 @@ SPECIALISED const uint8_t *find_text(const Column *column, int width, Py_ssize_t
     return (const uint8_t *)data->buf + bounds[0];
 }
 
-SPECIALISED int judge_as(const Loop *loop, const Column *column, int width, char *kinds)
+SPECIALISED int recognize_as(const Loop *loop, const Column *column, int width, char *kinds)
 {
     const uint8_t *valid = column->valid->len ? column->valid->buf : NULL;
     for (Py_ssize_t place = 0; place < column->count; place++) {
@@ -97,7 +98,7 @@ static int fits_buffers(const Column *c)
            && (!c->valid->len || (c->first + c->count + 7) / 8 <= c->valid->len);
 }
 
-INTERNAL PyObject *loop_judge_column(PyObject *self, PyObject *arguments)
+INTERNAL PyObject *loop_recognize_column(PyObject *self, PyObject *arguments)
 {
     PyObject *buffers;
     Py_buffer kinds;
@@ -121,9 +122,9 @@ INTERNAL PyObject *loop_judge_column(PyObject *self, PyObject *arguments)
         c.data_count = count - 2;
         if (fits_buffers(&c)) {
             Py_BEGIN_ALLOW_THREADS
-            status = c.width == 4   ? judge_as((Loop *)self, &c, 4, kinds.buf)
-                     : c.width == 8 ? judge_as((Loop *)self, &c, 8, kinds.buf)
-                                    : judge_as((Loop *)self, &c, VIEW_SIZE, kinds.buf);
+            status = c.width == 4   ? recognize_as((Loop *)self, &c, 4, kinds.buf)
+                     : c.width == 8 ? recognize_as((Loop *)self, &c, 8, kinds.buf)
+                                    : recognize_as((Loop *)self, &c, VIEW_SIZE, kinds.buf);
             Py_END_ALLOW_THREADS
         }
     }

@@ -82,6 +82,9 @@ INTERNAL PyObject *fill(Scan *s, PyObject *arguments)
                        (uint32_t *)arrays[2]->items + size, NULL};
         s->matcher->released = PyEval_SaveThread();
         int count = find(s, out, (int)room);
+        for (int at = 0; s->skipped && at < count; at++) {
+            out.kinds[at] &= KIND_BITS;
+        }
         PyEval_RestoreThread(s->matcher->released);
         s->matcher->released = NULL;
         for (int at = 0; at < 3; at++) {

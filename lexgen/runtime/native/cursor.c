@@ -1,19 +1,6 @@
 /* Cursor: one stretch of scanning, as an iterator of tokens or in bulk. */
 #include "native.h"
 
-enum { AHEAD = 128 }; /* How many tokens an iterator finds at a time. */
-
-typedef struct {
-    PyObject_HEAD
-    Scan scan;
-    Py_ssize_t origin; /* No token starts before this, or ends 2**31 after it. */
-    int ahead, found, given, running;
-    PyObject *spares[2];
-    int32_t kinds[AHEAD];
-    uint32_t starts[AHEAD], ends[AHEAD];
-    Detail details[AHEAD];
-} Cursor;
-
 static PyObject *detail_tuple(Detail detail, Py_ssize_t base)
 {
     detail.at += base;
@@ -34,57 +21,103 @@ static PyObject *detail_tuple(Detail detail, Py_ssize_t base)
 
 /* A token whose fields are to be replaced. A `for` loop has let go of the one before last, and
  * filling that in again is cheaper than making one. `zip` does the same with its tuples. */
-static Token *blank_token(Cursor *c, int index)
+static Token *blank_token(Cursor *c)
 {
     PyTypeObject *type = (PyTypeObject *)c->scan.matcher->loop->token_type;
-    PyObject **spare = &c->spares[index & 1];
+    PyObject **spare = &c->spares[c->turn ^= 1];
 #ifndef Py_GIL_DISABLED
     if (*spare && Py_REFCNT(*spare) == 1 && Py_TYPE(*spare) == type) {
-        return (Token *)new_reference(*spare);
+        Token *token = (Token *)new_reference(*spare);
+        Py_CLEAR(token->value);
+        return token;
     }
 #endif
     Token *token = PyObject_GC_New(Token, type);
     if (!token) {
         return NULL;
     }
-    token->kind = token->text = token->_detail = NULL;
+    token->kind = token->text = token->_detail = token->value = NULL;
     token->block = NULL;
     token->_at = token->assigned = 0;
     Py_XSETREF(*spare, new_reference(token));
     return token;
 }
 
+/* Find the next tokens. False at the end of the turn, and after an exception. */
+static int refill(Cursor *c)
+{
+    Scan *s = &c->scan;
+    if (s->stopped) {
+        return 0;
+    }
+    if (s->steered) {
+        copy_state(&c->before, s);
+    }
+    c->given = c->found = 0;
+    while (!c->found && !s->stopped) {
+        if (PyErr_CheckSignals()) {
+            return 0; /* `list` would not look. */
+        }
+        c->found = find(s, (Columns){c->kinds, c->starts, c->ends, c->details}, c->ahead);
+        if (s->matcher->interrupted) {
+            return 0;
+        }
+    }
+    c->ahead = Py_MIN(2 * c->ahead, AHEAD);
+    return c->found;
+}
+
+/* Takes over the reference to the token, and gives it or an ERROR token in its place. */
+static PyObject *convert(Cursor *c, Token *token, PyObject *function)
+{
+    PyObject *value = PyObject_CallOneArg(function, token->text);
+    if (value) {
+        note_assignment(token);
+        Py_XSETREF(token->value, value);
+        return (PyObject *)token;
+    }
+    PyObject *error = take_exception();
+    PyObject *instead = PyObject_CallFunctionObjArgs(c->recover, token, error, NULL);
+    Py_DECREF(error);
+    Py_DECREF(token);
+    if (!instead) {
+        c->found = c->given;
+        c->scan.stopped = 1;
+    }
+    return instead;
+}
+
 static PyObject *next_token(Cursor *c)
 {
     const Loop *loop = c->scan.matcher->loop;
     Block *block = c->scan.matcher->block;
-    while (c->given == c->found) {
-        if (PyErr_CheckSignals()) {
-            return NULL; /* `list` would not look. */
-        }
-        c->given = 0;
-        c->found = find(&c->scan, (Columns){c->kinds, c->starts, c->ends, c->details}, c->ahead);
-        if (c->scan.matcher->interrupted || (!c->found && c->scan.stopped)) {
-            return NULL;
-        }
+    if (c->given == c->found && !refill(c)) {
+        return NULL;
     }
-    int index = c->given++, kind = c->kinds[index];
+    int index = c->given++, flags = c->kinds[index], kind = flags & KIND_BITS;
     Py_ssize_t start = c->origin + (uint32_t)(c->starts[index] - c->origin);
     Py_ssize_t end = c->origin + (uint32_t)(c->ends[index] - c->origin);
-    PyObject *detail = kind < 0 ? detail_tuple(c->details[index], block->base) : NULL;
-    PyObject *text = kind < 0 && !detail ? NULL : text_between(block, loop->binary, start, end);
-    Token *token = text ? blank_token(c, index) : NULL;
+    PyObject *detail = NULL;
+    if (flags & HAS_DETAIL && !(detail = detail_tuple(c->details[index], block->base))) {
+        return NULL;
+    }
+    PyObject *text = text_between(block, loop->binary, start, end);
+    Token *token = text ? blank_token(c) : NULL;
     if (!token) {
         Py_XDECREF(detail);
         Py_XDECREF(text);
         return NULL;
     }
     token->_at = start;
+    token->skipped = !!(flags & IS_SKIPPED);
     Py_XSETREF(token->text, text);
     Py_XSETREF(token->_detail, detail);
-    Py_XSETREF(token->kind, new_reference(PyTuple_GET_ITEM(loop->kinds, kind < 0 ? ~kind : kind)));
+    Py_XSETREF(token->kind, new_reference(PyTuple_GET_ITEM(loop->kinds, kind)));
     if (token->block != block) {
         Py_XSETREF(token->block, (Block *)new_reference(block));
+    }
+    if (c->functions && PyTuple_GET_ITEM(c->functions, kind) != Py_None) {
+        return convert(c, token, PyTuple_GET_ITEM(c->functions, kind));
     }
     return (PyObject *)token;
 }
@@ -110,41 +143,22 @@ static PyObject *cursor_fill(PyObject *self, PyObject *arguments)
     return fill(&((Cursor *)self)->scan, arguments);
 }
 
-static PyObject *append(PyObject *list, PyObject *stolen)
+static int take_converter(Cursor *c, PyObject *converter)
 {
-    if (!stolen || PyList_Append(list, stolen)) {
-        Py_CLEAR(list);
+    static const char *const names[] = {CONVERTER_FIELDS(AS_NAME)};
+    if (!(c->functions = PyObject_GetAttrString(converter, names[CONVERTER_functions]))
+        || !(c->recover = PyObject_GetAttrString(converter, names[CONVERTER_recover]))) {
+        return -1;
     }
-    Py_XDECREF(stolen);
-    return list;
+    if (!PyTuple_Check(c->functions)
+        || Py_SIZE(c->functions) != Py_SIZE(c->scan.matcher->loop->kinds)) {
+        PyErr_SetString(PyExc_ValueError, "expected a function or None for each kind");
+        return -1;
+    }
+    return 0;
 }
 
-static PyObject *cursor_take_modes(PyObject *self, PyObject *Py_UNUSED(nothing))
-{
-    Scan *s = &((Cursor *)self)->scan;
-    Py_ssize_t base = s->matcher->block->base;
-    PyObject *list = PyList_New(0);
-    for (const Pushed *p = s->stack; list && p < s->stack + s->depth; p++) {
-        list = append(list, Py_BuildValue("nnn", p->below, base + p->start, base + p->end));
-    }
-    s->room -= s->depth;
-    s->depth = 0;
-    return list;
-}
-
-static PyObject *cursor_take_levels(PyObject *self, PyObject *Py_UNUSED(nothing))
-{
-    Scan *s = &((Cursor *)self)->scan;
-    PyObject *list = PyList_New(0);
-    for (int level = 1; list && level <= s->level; level++) {
-        list = append(list, PyLong_FromSsize_t(s->levels[level]));
-    }
-    s->levels[0] = s->levels[s->level];
-    s->level = 0;
-    return list;
-}
-
-INTERNAL PyObject *new_cursor(Matcher *m, PyObject *lexer)
+INTERNAL PyObject *new_cursor(Matcher *m, PyObject *lexer, PyObject *converter)
 {
     struct {
         LEXER_FIELDS(AS_NUMBER_FIELD)
@@ -185,10 +199,15 @@ INTERNAL PyObject *new_cursor(Matcher *m, PyObject *lexer)
     s->in_line = !!given.in_line;
     s->margin = given.margin;
     s->levels[0] = given.level;
-    s->stopped = s->depth = s->level = c->found = c->given = c->running = 0;
-    c->ahead = given.steered ? 1 : AHEAD;
-    c->spares[0] = c->spares[1] = NULL;
+    s->steered = !!given.steered;
+    s->stopped = s->depth = s->level = c->found = c->given = c->running = c->turn = 0;
+    copy_state(&c->before, s);
+    c->ahead = s->steered ? 2 : AHEAD; /* Steering throws away what has been found ahead. */
+    c->functions = c->recover = c->spares[0] = c->spares[1] = NULL;
     PyObject_GC_Track(c);
+    if (converter != Py_None && take_converter(c, converter)) {
+        Py_CLEAR(c);
+    }
     return (PyObject *)c;
 }
 
@@ -196,6 +215,8 @@ static int cursor_traverse(PyObject *self, visitproc visit, void *arg)
 {
     Py_VISIT(Py_TYPE(self));
     Py_VISIT(((Cursor *)self)->scan.matcher);
+    Py_VISIT(((Cursor *)self)->functions);
+    Py_VISIT(((Cursor *)self)->recover);
     Py_VISIT(((Cursor *)self)->spares[0]);
     Py_VISIT(((Cursor *)self)->spares[1]);
     return 0;
@@ -203,6 +224,8 @@ static int cursor_traverse(PyObject *self, visitproc visit, void *arg)
 
 static int cursor_clear(PyObject *self)
 {
+    Py_CLEAR(((Cursor *)self)->functions);
+    Py_CLEAR(((Cursor *)self)->recover);
     Py_CLEAR(((Cursor *)self)->spares[0]);
     Py_CLEAR(((Cursor *)self)->spares[1]);
     return 0;
@@ -216,21 +239,13 @@ static void cursor_dealloc(PyObject *self)
     free_instance(self);
 }
 
-#define AS_CURSOR_MEMBER(name) {#name, T_PYSSIZET, offsetof(Cursor, scan.name), READONLY, NULL},
-static PyMemberDef cursor_members[] = {CURSOR_FIELDS(AS_CURSOR_MEMBER){0}};
-
 static PyMethodDef cursor_methods[] = {CURSOR_METHODS(AS_METHOD){0}};
 
 static PyType_Slot cursor_slots[] = {
-    {Py_tp_new, refuse_new},
-    {Py_tp_dealloc, cursor_dealloc},
-    {Py_tp_traverse, cursor_traverse},
-    {Py_tp_clear, cursor_clear},
-    {Py_tp_iter, PyObject_SelfIter},
-    {Py_tp_iternext, cursor_next},
-    {Py_tp_members, cursor_members},
-    {Py_tp_methods, cursor_methods},
-    {0},
+    {Py_tp_new, refuse_new},           {Py_tp_dealloc, cursor_dealloc},
+    {Py_tp_traverse, cursor_traverse}, {Py_tp_clear, cursor_clear},
+    {Py_tp_iter, PyObject_SelfIter},   {Py_tp_iternext, cursor_next},
+    {Py_tp_methods, cursor_methods},   {0},
 };
 
 static PyType_Spec cursor_spec = {

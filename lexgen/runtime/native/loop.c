@@ -8,9 +8,8 @@ static PyObject *loop_new(PyTypeObject *type, PyObject *arguments, PyObject *key
     /* The format is checked first, since another one may have other arguments. */
     PyObject *format = keywords ? PyDict_GetItemString(keywords, "format") : NULL;
     long number = format && PyLong_Check(format) ? PyLong_AsLong(format) : -1;
-    if (number < OLDEST_FORMAT || number > FORMAT) {
-        return PyErr_Format(PyExc_ValueError, "it reads only tables of format %d to %d",
-                            OLDEST_FORMAT, FORMAT);
+    if (number != FORMAT) {
+        return PyErr_Format(PyExc_ValueError, "it reads only tables of format %d", FORMAT);
     }
 #define AS_FORMAT(name) "O"
 #define AS_TARGET(name) , &t.name
@@ -43,6 +42,11 @@ static PyObject *loop_Block(PyObject *self, void *Py_UNUSED(closure))
     return new_reference(((Loop *)self)->module->block_type);
 }
 
+static PyObject *loop_Lookahead(PyObject *self, void *Py_UNUSED(closure))
+{
+    return new_reference(((Loop *)self)->module->lookahead_type);
+}
+
 static PyObject *loop_is_direct(PyObject *self, void *Py_UNUSED(closure))
 {
     return PyBool_FromLong(((Loop *)self)->is_direct);
@@ -62,6 +66,7 @@ static void loop_dealloc(PyObject *self)
     free_tables((Loop *)self);
     free_captures(&((Loop *)self)->captures);
     Py_XDECREF(((Loop *)self)->kinds);
+    Py_XDECREF(((Loop *)self)->mode_names);
     Py_XDECREF(((Loop *)self)->token_type);
     free_instance(self);
 }

@@ -19,9 +19,13 @@ INTERNAL PyObject *loop_matcher(PyObject *self, PyObject *block)
     return (PyObject *)m;
 }
 
-static PyObject *matcher_cursor(PyObject *self, PyObject *lexer)
+static PyObject *matcher_cursor(PyObject *self, PyObject *arguments)
 {
-    return new_cursor((Matcher *)self, lexer);
+    PyObject *lexer, *converter;
+    if (!PyArg_ParseTuple(arguments, "OO", &lexer, &converter)) {
+        return NULL;
+    }
+    return new_cursor((Matcher *)self, lexer, converter);
 }
 
 static int matcher_traverse(PyObject *self, visitproc visit, void *arg)

@@ -15,7 +15,9 @@
 #include "block.c"
 #include "token.c"
 #include "columns.c"
+#include "cursor_state.c"
 #include "cursor.c"
+#include "lookahead.c"
 #include "matcher.c"
 #include "whole.c"
 #include "capture_tables.c"
@@ -35,8 +37,8 @@ static int module_exec(PyObject *module)
         }
     }
     if (!(state->loop_type = new_loop_type(module)) || !(state->block_type = new_block_type())
-        || !(state->matcher_type = new_matcher_type())
-        || !(state->cursor_type = new_cursor_type())) {
+        || !(state->matcher_type = new_matcher_type()) || !(state->cursor_type = new_cursor_type())
+        || !(state->lookahead_type = new_lookahead_type())) {
         return -1;
     }
     return PyModule_AddType(module, (PyTypeObject *)state->loop_type);
@@ -55,6 +57,7 @@ static void module_free(void *module)
     Py_CLEAR(state->block_type);
     Py_CLEAR(state->matcher_type);
     Py_CLEAR(state->cursor_type);
+    Py_CLEAR(state->lookahead_type);
     for (int at = 0; at < LEXER_FIELD_COUNT; at++) {
         Py_CLEAR(state->lexer_fields[at]);
     }

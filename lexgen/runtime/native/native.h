@@ -22,6 +22,7 @@ static inline PyObject *new_reference(void *object)
 INTERNAL void free_instance(void *object);
 INTERNAL PyObject *refuse_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords);
 INTERNAL int view_text(PyObject *object, Text *text); /* The view borrows from the object. */
+INTERNAL PyObject *take_exception(void); /* It is then no longer set. None if none was. */
 INTERNAL void *allocate(size_t count, size_t size);
 INTERNAL int fits_loop(const Loop *loop, PyObject *source);
 INTERNAL PyObject *text_between(const Block *block, int binary, Py_ssize_t start, Py_ssize_t end);
@@ -48,13 +49,23 @@ INTERNAL PyObject *locate(Block *block, Py_ssize_t at, int wants_line);
 
 /* token.c */
 INTERNAL PyObject *new_token_type(PyObject *base);
+INTERNAL int is_token(PyObject *object);
+INTERNAL void note_assignment(Token *token);
 
 /* columns.c */
 INTERNAL PyObject *fill(Scan *s, PyObject *arguments);
 
+/* cursor_state.c */
+INTERNAL void copy_state(Scan *to, const Scan *from);
+INTERNAL PyObject *cursor_state(PyObject *self, PyObject *moment);
+INTERNAL PyObject *cursor_modes(PyObject *self, PyObject *moment);
+
+/* lookahead.c */
+INTERNAL PyObject *new_lookahead_type(void);
+
 /* cursor.c */
 INTERNAL PyObject *new_cursor_type(void);
-INTERNAL PyObject *new_cursor(Matcher *m, PyObject *lexer);
+INTERNAL PyObject *new_cursor(Matcher *m, PyObject *lexer, PyObject *converter);
 
 /* matcher.c */
 INTERNAL PyObject *new_matcher_type(void);
@@ -73,7 +84,7 @@ INTERNAL PyObject *loop_groupdict(PyObject *self, PyObject *const *arguments, Py
 INTERNAL PyObject *loop_spans(PyObject *self, PyObject *const *arguments, Py_ssize_t count);
 
 /* arrow.c */
-INTERNAL PyObject *loop_judge_column(PyObject *self, PyObject *arguments);
+INTERNAL PyObject *loop_recognize_column(PyObject *self, PyObject *arguments);
 
 /* loop.c */
 INTERNAL PyObject *new_loop_type(PyObject *module);

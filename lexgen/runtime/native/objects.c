@@ -26,6 +26,22 @@ INTERNAL int view_text(PyObject *object, Text *text)
     return 0;
 }
 
+INTERNAL PyObject *take_exception(void)
+{
+    PyObject *type, *error, *traceback;
+    PyErr_Fetch(&type, &error, &traceback);
+    if (!type) {
+        return new_reference(Py_None);
+    }
+    PyErr_NormalizeException(&type, &error, &traceback);
+    if (traceback) {
+        PyException_SetTraceback(error, traceback);
+    }
+    Py_DECREF(type);
+    Py_XDECREF(traceback);
+    return error;
+}
+
 INTERNAL void *allocate(size_t count, size_t size)
 {
     void *memory = PyMem_Calloc(count ? count : 1, size);

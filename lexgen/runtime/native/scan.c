@@ -161,7 +161,10 @@ SPECIALISED int step(Scan *s, Match match, Detail *detail)
     }
     change_modes(s, rule, s->start, match.end);
     s->start = s->position = match.end;
-    return failed ? m->loop->own_kinds[KIND_ERROR] : skip && !s->skipped ? DROPPED : rule->kind;
+    if (skip) {
+        return s->skipped ? rule->kind | IS_SKIPPED : DROPPED;
+    }
+    return failed ? m->loop->own_kinds[KIND_ERROR] : rule->kind;
 }
 
 static inline int situation_of(const Scan *s)
@@ -184,7 +187,7 @@ SPECIALISED int take_plain(Scan *s, int width, int is_direct, Columns out, int c
                                   : walk(loop, data, width, first, &t.at, stop))) {
         int yields = row->yields[situation];
         if (!LIKELY(yields < CHANGES_MODE)) {
-            if (yields == NOT_PLAIN
+            if (yields == NOT_PLAIN || s->steered
                 || !can_change_modes(s, &loop->rules[row->accept], t.at == t.start)) {
                 *other = (Match){t.at, t.at, row->accept < loop->rule_count ? row->accept : 0, 0};
                 break;
@@ -240,6 +243,12 @@ INTERNAL int find(Scan *s, Columns out, int capacity)
             && (count = take(s, out, count, capacity, &match)) == capacity) {
             break;
         }
+        if (s->steered) { /* A step may change the state, so its token is found alone. */
+            if (count) {
+                break;
+            }
+            capacity = 1;
+        }
         Py_ssize_t start = s->start;
         int kind = step(s, match, &detail);
         if (s->matcher->interrupted) {
@@ -251,7 +260,7 @@ INTERNAL int find(Scan *s, Columns out, int capacity)
         }
         if (detail.rule >= 0 && out.details) {
             out.details[count] = detail;
-            kind = ~kind;
+            kind |= HAS_DETAIL;
         }
         out.kinds[count] = kind;
         out.starts[count] = (uint32_t)start;

@@ -100,7 +100,7 @@ static int add_action(const Loop *loop, Rule *rule, PyObject *pair)
     case DO_pop:
     case DO_goto:
         return add_change(loop, rule, action, item(pair, 1));
-    default: /* Also one that border.h lists, for as long as it has no case here. */
+    default: /* Also one that interface.h lists, for as long as it has no case here. */
         rule->is_slow = 1;
         return 0;
     }
@@ -161,7 +161,7 @@ static int link_rules(Loop *loop, const Tables *t)
 /* Say in which situations a match that ends in a row needs nothing but its kind. */
 static void link_yields(Row *row, const Rule *rule)
 {
-    row->kind = rule->kind;
+    row->kind = rule->kind | (rule->skips ? IS_SKIPPED : 0);
     if (rule->joins || rule->fails || rule->ends_line || rule->captures || rule->is_slow) {
         return;
     }
@@ -292,13 +292,14 @@ INTERNAL int link_tables(Loop *loop, const Tables *t)
     loop->states = length_of(t->moves);
     loop->entries = length_of(t->starts);
     if (!PyTuple_Check(t->kinds) || loop->states <= SLOW_STATE
-        || (loop->binary = below(t->binary, 2)) < 0
-        || (loop->modes = below(t->modes, INT_MAX / 2)) < 0
+        || (loop->binary = below(t->binary, 2)) < 0 || !PyTuple_Check(t->modes)
         || (loop->end_code = below(t->end_code, UINT16_MAX)) < 0) {
         return damaged();
     }
     Py_ssize_t width = loop->end_code + 1;
     loop->kinds = new_reference(t->kinds);
+    loop->mode_names = new_reference(t->modes);
+    loop->modes = length_of(t->modes);
     loop->row_size = sizeof(Row) + width * sizeof(Row *);
     if (link_codes(loop, t) || link_rules(loop, t)
         || !(loop->rows = allocate(loop->states, loop->row_size))

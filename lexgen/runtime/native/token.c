@@ -40,15 +40,53 @@ static PyObject *token_place(PyObject *self, void *wanted)
     return place;
 }
 
+INTERNAL void note_assignment(Token *token)
+{
+    if (!PyObject_GC_IsTracked((PyObject *)token)) {
+        PyObject_GC_Track(token);
+    }
+    token->assigned = 1;
+}
+
 static int token_setattr(PyObject *self, PyObject *name, PyObject *value)
 {
     Py_BEGIN_CRITICAL_SECTION(self);
-    if (!PyObject_GC_IsTracked(self)) {
-        PyObject_GC_Track(self);
-    }
-    ((Token *)self)->assigned = 1;
+    note_assignment((Token *)self);
     Py_END_CRITICAL_SECTION();
     return PyObject_GenericSetAttr(self, name, value);
+}
+
+static PyObject *token_value(PyObject *self, void *Py_UNUSED(closure))
+{
+    PyObject *value;
+    Py_BEGIN_CRITICAL_SECTION(self);
+    value = ((Token *)self)->value ? ((Token *)self)->value : ((Token *)self)->text;
+    Py_XINCREF(value);
+    Py_END_CRITICAL_SECTION();
+    return value ? value : PyErr_Format(PyExc_AttributeError, "this token has no text");
+}
+
+static int token_set_value(PyObject *self, PyObject *value, void *Py_UNUSED(closure))
+{
+    Py_XINCREF(value);
+    Py_BEGIN_CRITICAL_SECTION(self);
+    Py_XSETREF(((Token *)self)->value, value);
+    Py_END_CRITICAL_SECTION();
+    return 0;
+}
+
+static PyObject *token_skipped(PyObject *self, void *Py_UNUSED(closure))
+{
+    return PyBool_FromLong(((Token *)self)->skipped);
+}
+
+static int token_set_skipped(PyObject *self, PyObject *value, void *Py_UNUSED(closure))
+{
+    int is_true = value ? PyObject_IsTrue(value) : 0;
+    if (is_true >= 0) {
+        ((Token *)self)->skipped = (char)is_true;
+    }
+    return is_true < 0 ? -1 : 0;
 }
 
 static PyObject *token_block(PyObject *self, void *Py_UNUSED(closure))
@@ -77,6 +115,7 @@ static int token_traverse(PyObject *self, visitproc visit, void *arg)
     Py_VISIT(((Token *)self)->kind);
     Py_VISIT(((Token *)self)->text);
     Py_VISIT(((Token *)self)->_detail);
+    Py_VISIT(((Token *)self)->value);
     return 0;
 }
 
@@ -85,6 +124,7 @@ static int token_clear(PyObject *self)
     Py_CLEAR(((Token *)self)->kind);
     Py_CLEAR(((Token *)self)->text);
     Py_CLEAR(((Token *)self)->_detail);
+    Py_CLEAR(((Token *)self)->value);
     return 0;
 }
 
@@ -107,6 +147,12 @@ static void token_dealloc(PyObject *self)
     Py_TRASHCAN_END
 }
 
+/* Whether it is exactly of a class that `new_token_type` has made. */
+INTERNAL int is_token(PyObject *object)
+{
+    return Py_TYPE(object)->tp_dealloc == token_dealloc;
+}
+
 #define AS_TOKEN_MEMBER(name, type) {#name, type, offsetof(Token, name), 0, NULL},
 static PyMemberDef token_members[] = {TOKEN_FIELDS(AS_TOKEN_MEMBER){0}};
 
@@ -117,6 +163,8 @@ static PyGetSetDef token_getters[] = {
     {"column", token_place, NULL, "The column of `start`.", (void *)COLUMN},
     {"end_line", token_place, NULL, "The line of `end`.", (void *)(LINE | OF_END)},
     {"end_column", token_place, NULL, "The column of `end`.", (void *)(COLUMN | OF_END)},
+    {"value", token_value, token_set_value, "The text, unless it was converted or assigned.", NULL},
+    {"skipped", token_skipped, token_set_skipped, "Whether only skipped=True brings it.", NULL},
     {"_block", token_block, token_set_block, NULL, NULL},
     {0},
 };

@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <structmember.h>
 
-#include "border.h"
+#include "interface.h"
 
 #define MODULE _native
 #define MODULE_NAME Py_STRINGIFY(MODULE)
@@ -27,7 +27,7 @@
 #define Py_END_CRITICAL_SECTION() }
 #endif
 
-/* What the lists of border.h become. */
+/* What the lists of interface.h become. */
 #define AS_NAME(name) #name,
 #define AS_NUMBER_FIELD(name) Py_ssize_t name;
 #define AS_OBJECT_FIELD(name) PyObject *name;
@@ -35,17 +35,23 @@
 #define AS_KIND(name) KIND_##name,
 #define AS_STATE(name) name##_STATE,
 #define AS_MOVE(name) MOVE_##name,
+#define AS_MOMENT(name) name,
+#define AS_CALL(name) CALL##name,
+#define AS_CONVERTER_FIELD(name) CONVERTER_##name,
 #define AS_ENTRY(name) ENTRY_##name,
 #define AS_RULE_FIELD(name) RULE_##name,
 #define AS_LEXER_FIELD(name) LEXER_##name,
 #define AS_METHOD(type, name, flags, parameters, doc)                                              \
     {#name, (PyCFunction)(void (*)(void))type##_##name, flags,                                     \
-     #name "($self, " parameters "/)\n--\n\n" doc},
+     #name "($self, " parameters ")\n--\n\n" doc},
 
 enum { ACTIONS(AS_ACTION) ACTION_COUNT };
 enum { KINDS(AS_KIND) KIND_COUNT };
 enum { STATES(AS_STATE) FIRST_STATE };
 enum { ENTRIES(AS_ENTRY) ENTRY_GROUPS };
+enum { MOMENTS(AS_MOMENT) MOMENT_COUNT };
+enum { LOOKAHEAD_CALLS(AS_CALL) };
+enum { CONVERTER_FIELDS(AS_CONVERTER_FIELD) };
 enum { RULE_FIELDS(AS_RULE_FIELD) RULE_FIELD_COUNT };
 enum { LEXER_FIELDS(AS_LEXER_FIELD) LEXER_FIELD_COUNT };
 
@@ -102,7 +108,7 @@ typedef struct Row {
 } Row;
 
 typedef struct {
-    PyObject *loop_type, *block_type, *matcher_type, *cursor_type;
+    PyObject *loop_type, *block_type, *matcher_type, *cursor_type, *lookahead_type;
     PyObject *lexer_fields[LEXER_FIELD_COUNT];
 } ModuleState;
 
@@ -140,7 +146,7 @@ typedef struct {
     Rule *rules;
     int is_direct; /* Whether these are the tables that `walk_directly` was written for. */
     Captures captures;
-    PyObject *kinds, *token_type;
+    PyObject *kinds, *mode_names, *token_type;
 } Loop;
 
 typedef struct {
@@ -195,17 +201,22 @@ typedef struct {
     DETAIL(AS_NUMBER_FIELD)
 } Detail;
 
-/* Offsets are kept modulo 2**32. Where there are `details`, a token with one has the kind ~kind. */
+/* Flags that are added to the number of a token's kind. */
+enum { IS_SKIPPED = 1 << 29, HAS_DETAIL = 1 << 30, KIND_BITS = IS_SKIPPED - 1 };
+
+/* Offsets are kept modulo 2**32. `details` may be NULL. */
 typedef struct {
     int32_t *kinds;
     uint32_t *starts, *ends;
     Detail *details;
 } Columns;
 
+/* Offsets count from the block's start. `start` lies before `position` after `more`. */
 typedef struct {
     Matcher *matcher;
-    CURSOR_FIELDS(AS_NUMBER_FIELD) /* Its offsets count from the block's start. */
+    Py_ssize_t start, position, mode, in_line, margin;
     int strict, skipped, stopped, depth, level;
+    int steered;     /* Whether all the tokens that `find` gives must leave the same state. */
     Py_ssize_t room; /* How many more modes may be pushed. */
     Pushed stack[DEPTH];
     Py_ssize_t levels[DEPTH]; /* The first is Python's top level. */
@@ -214,9 +225,26 @@ typedef struct {
 typedef struct {
     PyObject_HEAD
     PyObject *kind, *text, *_detail;
+    PyObject *value; /* NULL stands for the text. */
     Block *block;
     Py_ssize_t _at;
-    int assigned;
+    char skipped, assigned;
 } Token;
+
+enum { AHEAD = 128 }; /* How many tokens a cursor finds at a time, at most. */
+
+typedef struct {
+    PyObject_HEAD
+    Scan scan;
+    Scan before;       /* If the scan is steered, its state before the tokens below were found. */
+    Py_ssize_t origin; /* No token starts before this, or ends 2**31 after it. */
+    int ahead, found, given, running;
+    PyObject *functions, *recover; /* Those of the converter, or NULL. */
+    PyObject *spares[2];           /* The last two tokens. `turn` tells the latest. */
+    int turn;
+    int32_t kinds[AHEAD];
+    uint32_t starts[AHEAD], ends[AHEAD];
+    Detail details[AHEAD];
+} Cursor;
 
 #endif

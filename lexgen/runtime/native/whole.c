@@ -1,4 +1,4 @@
-/* Judging whole texts. */
+/* Recognizing whole texts. */
 #include "native.h"
 
 /* The row after a whole text: state 0's if it dies, and NULL after an error. */

@@ -1,0 +1,1 @@
+"""Internal: what can go wrong, and how it is put into words."""

@@ -1,0 +1,1 @@
+"""The importer for PLY and SLY, whose rules are Python."""

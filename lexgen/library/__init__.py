@@ -1,0 +1,1 @@
+"""Internal: what stands behind `import lexgen`, in front of the pipeline."""

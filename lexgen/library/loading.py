@@ -1,0 +1,73 @@
+"""Modules that are ready to use: from this process, else from the cache, else newly built."""
+
+import os
+import sys
+from collections.abc import Callable
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from lexgen.emit.modules import Program, program_of, run
+from lexgen.storage import cache
+
+if TYPE_CHECKING:
+    from lexgen.builds import Build
+
+_Included = tuple[tuple[str, str, str], ...]  # Each path, the real path behind it, and the text.
+_LOADED: dict[str, tuple[str, _Included]] = {}  # By key, with the module's name.
+
+
+def _are_unchanged(included: _Included) -> bool:
+    """The key cannot cover them, since only the parser can tell which files a spec includes."""
+    try:
+        return all(
+            os.path.realpath(path) == real_path and os.path.isfile(path) and _text_of(path) == text
+            for path, real_path, text in included
+        )
+    except (OSError, UnicodeError):
+        return False
+
+
+def _absolute(path: str) -> str:
+    """`os.path.abspath` would cancel a symbolic link against the `..` after it."""
+    return path if os.path.isabs(path) else os.path.join(os.getcwd(), path)
+
+
+def _text_of(path: str) -> str:
+    with open(path, encoding="utf-8") as file:  # With LF for every line end, as in a `Source`.
+        return file.read().removeprefix("\ufeff")
+
+
+def module_for(inputs: tuple[object, ...], build: Callable[[], "Build"]) -> ModuleType:
+    """`inputs` are all that the result of `build` depends on, beside the files that it includes."""
+    key = cache.key_of(*inputs)
+    name, included = _LOADED.get(key, ("", ()))
+    if name in sys.modules and _are_unchanged(included):
+        return sys.modules[name]
+    fields, included = cache.fetch(key) or (None, ())
+    if not (fields and _are_unchanged(included)):
+        built = build()
+        source = built.module_source(os.path.basename(built.source.name))
+        fields = tuple(program_of(built.identity, source))
+        included = tuple((_absolute(path), *found) for path, found in built.source.routes.items())
+        cache.store(key, (fields, included))
+    program = Program(*fields)
+    _LOADED[key] = program.name, included
+    return run(program)
+
+
+def module_of_file(name: str, data: bytes, max_states: int, reads_files: bool = True) -> ModuleType:
+    def build() -> "Build":
+        from lexgen.pipeline import build_file
+
+        return build_file(name, data, max_states, reads_files)
+
+    place = _absolute(name) if reads_files and b"include" in data else os.path.basename(name)
+    return module_for(("file", place, data, repr(max_states), reads_files), build)
+
+
+def takes_bytes(module: ModuleType) -> bool:
+    try:
+        module.accepts("")
+    except TypeError:
+        return True
+    return False

@@ -1,0 +1,1 @@
+"""Internal: finding, reading and writing files, and the cache on disk."""
