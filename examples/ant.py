@@ -8,6 +8,7 @@ import cmath
 import random
 import sys
 import time
+from typing import Any
 
 import lexgen
 
@@ -40,13 +41,13 @@ class World:
         )
         return abs(goal - self.position) < 0.5
 
-    def find_leaf(self, brain: ant.Machine) -> None:
+    def find_leaf(self, brain: Any) -> None:
         if abs(self.cursor - self.position) < TOO_NEAR:
             brain.tick("cursor_near")
         elif self.walk(self.leaf):
             brain.tick("leaf_reached")
 
-    def go_home(self, brain: ant.Machine) -> None:
+    def go_home(self, brain: Any) -> None:
         if abs(self.cursor - self.position) < TOO_NEAR:
             brain.tick("cursor_near")
         elif self.walk(HOME):
@@ -54,7 +55,7 @@ class World:
             self.leaf = self.new_leaf()
             brain.tick("home_reached")
 
-    def run_away(self, brain: ant.Machine) -> None:
+    def run_away(self, brain: Any) -> None:
         self.position += cmath.rect(1.5, cmath.phase(self.position - self.cursor))
         if abs(self.cursor - self.position) > FAR_ENOUGH:
             brain.tick("cursor_far")  # The stack remembers what the ant was doing.

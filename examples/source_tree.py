@@ -7,6 +7,7 @@ import sys
 import tokenize
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from typing import Any
 
 import lexgen
 
@@ -14,7 +15,7 @@ import lexgen
 python_tokens = lexgen.load("python_tokens")
 
 
-def long_strings(path: Path) -> list["python_tokens.Token"]:
+def long_strings(path: Path) -> list[Any]:
     with tokenize.open(path) as file:
         return [t for t in python_tokens.tokenize(file) if t.kind == "STRING" and len(t.text) > 60]
 

@@ -279,8 +279,10 @@ _MODES: tuple[str, ...] = (
     "t_triple_double_raw",
 )
 # The DFA's entries are the modes; the modes without their empty matches; their rules for the end of
-# the input; and then closers and lookarounds.
+# the input; and then single patterns, such as lookarounds.
 _NONEMPTY_ENTRY, _END_ENTRY = 24, 48
+# By the last token's kind, what is added to a mode's entry.
+_AFTER: dict[Kind, int] = {}
 _FORMAT = 4  # Of all that passes between this module and the compiled loop.
 _END = 41  # The code of the end of the input.
 _WHOLE_START = 309  # The first state for recognizing a whole text.
@@ -806,6 +808,7 @@ def _compile(extension: ModuleType) -> _Loop:
         modes=_MODES, range_starts=_RANGE_STARTS, range_codes=_RANGE_CODES, end_code=_END,
         moves=_MOVES, accepts=_ACCEPTS, accepts_by_next=_ACCEPTS_BY_NEXT,
         lookarounds=_LOOKAROUNDS, starts=_STARTS, whole_start=_WHOLE_START,
+        rule_sets=_NONEMPTY_ENTRY, after=[_AFTER.get(kind, 0) for kind in KINDS],
     )  # fmt: skip
     return loop
 
@@ -1540,10 +1543,16 @@ def _mode_number(name: str) -> int:
 
 # ---- Where a lexer stands, as the actions see it
 
+# A position, and by rule, mode and `after` the depth at which a match there has kept nothing.
+_Stalls = tuple[int, dict[tuple[int, int, int], int]]
+
+
 class _State:
     position = 0  # Of the next match. It is past the buffer's `start` after a `more`.
     mode = 0
     stack: _Frame | None = None
+    after = 0  # What the last token's kind adds to the mode, to give the DFA's entry.
+    stalls: _Stalls | None = None
     tried: tuple[_Block, _Tried] | None = None  # What `until` has found out about a block.
 
     def __init__(self, matcher: _Matcher) -> None:
@@ -1572,16 +1581,18 @@ class _Effect:
     detail: _Detail = None  # For the token.
 
     def __init__(self, lexer: _State, rule: int, at: int, end: int) -> None:
-        self.lexer, self.rule, self.at, self.end = lexer, rule, at, end
-        self.mode, self.stack = lexer.mode, lexer.stack
+        self.lexer, self.rule, self.at = lexer, rule, at
+        self.end = self.match_end = end  # An action may move the first.
+        self.mode, self.stack, self.stalls = lexer.mode, lexer.stack, lexer.stalls
         self.kind: Kind = _RULES[rule].kind
         if lexer.buffer.start < at:  # After `more`, the token starts before its last match.
             self.detail = (rule, at, end, 0)
 
     def cancel(self, message: str) -> None:
-        """Make the text an error, and change no mode."""
+        """Make the text an error, give none of it back, and change no mode."""
         self.detail = self.detail if self.kind == "ERROR" and self.rule else message
         self.cancelled, self.kind = True, "ERROR"
+        self.end = max(self.end, self.match_end)
 
 
 # An action takes the argument that its rule gives. One that needs more input is a generator.
@@ -1645,6 +1656,15 @@ def _do_pop(effect: _Effect, _: None) -> None:
         effect.lexer.join_chunks()
         buffer = effect.lexer.buffer
         effect.cancel(f"{_cite(buffer.block, buffer.start, effect.end)} closes nothing")
+
+
+def _carry_out(lexer: _State, action: str, mode: int | None) -> None:
+    """Change the mode between two tokens."""
+    if action == "pop" and not lexer.stack:
+        raise IndexError("there is no mode below the current one")
+    effect = _Effect(lexer, 0, lexer.buffer.start, lexer.position)
+    _ACTIONS[action](effect, mode)
+    lexer.mode, lexer.stack = effect.mode, effect.stack
 
 
 # ---- Indentation
@@ -1799,8 +1819,9 @@ class _Indenter:
 # ---- The slow path: one match at a time, whatever it does
 
 _Batch = Iterable[Token]
+_SomeLexer = TypeVar("_SomeLexer", bound="_Lexer")
 _HAS_EMPTY_MATCHES = _STARTS[:_NONEMPTY_ENTRY] != _STARTS[_NONEMPTY_ENTRY:_END_ENTRY]
-_HAS_END_RULES = any(map(any, _STARTS[_END_ENTRY : _END_ENTRY + len(_MODES)]))
+_HAS_END_RULES = any(map(any, _STARTS[_END_ENTRY : _END_ENTRY + _NONEMPTY_ENTRY]))
 
 
 class _Lexer(_State):
@@ -1808,6 +1829,7 @@ class _Lexer(_State):
 
     last_piece = (0, 0, False)  # The rule and the start of the last `more`, and whether it skips.
     partial = False
+    is_exact = False  # Whether `position` holds, though the last token does not end there.
     closed = False  # Whether what the end of the input leaves open has been dealt with.
     ended = False  # Whether a rule for the end of the input has had its one turn.
     # A Scanner empties this before it looks ahead. Whoever is then the first to change the state
@@ -1820,21 +1842,30 @@ class _Lexer(_State):
         super().__init__(matcher)
         self.strict, self.skipped, self.indenter = errors == "strict", bool(skipped), _Indenter()
 
-    def copy(self) -> _Lexer:
+    def copy(self: _SomeLexer) -> _SomeLexer:
         """One in the same state, with a buffer of its own. A whole input's memo is shared."""
-        twin, old = _Lexer.__new__(_Lexer), self.matcher
+        twin, old = object.__new__(type(self)), self.matcher
         matcher = _Matcher(old.buffer.copy(), old.memo if old.keeps_memo else None, old.keeps_memo)
         vars(twin).update(vars(self), matcher=matcher, buffer=matcher.buffer, undo=None)
         twin.indenter, twin.openers = self.indenter.copy(), dict(self.openers)
         return twin
 
-    def next_match(self, at: int) -> Generator[None, None, _Match]:
+    def follow(self, token: Token) -> None:
+        """Go on as after a token."""
+        self.after = _AFTER.get(token.kind, 0)
+
+    def move_to(self, offset: int) -> None:
+        if offset != self.buffer.start:
+            self.buffer.start = self.position = offset
+            self.closed = self.ended = False
+
+    def next_match(self, entry: int, at: int) -> Generator[None, None, _Match]:
         """A match may be empty only if it leaves its mode, and no `more` is pending."""
         if _HAS_EMPTY_MATCHES and self.buffer.start == self.position:
-            match = rule, end, _, _ = yield from self.matcher.match(self.mode, at)
+            match = rule, end, _, _ = yield from self.matcher.match(entry, at)
             if rule and (end > at or self.can_leave(rule) or (yield from self.can_goto(rule, at))):
                 return match
-        return (yield from self.matcher.match(_NONEMPTY_ENTRY + self.mode, at))
+        return (yield from self.matcher.match(_NONEMPTY_ENTRY + entry, at))
 
     def can_goto(self, rule: int, at: int) -> Generator[None, None, bool]:
         """At the end of the input, an empty `goto` gives way to the mode's own rule for that."""
@@ -1851,7 +1882,8 @@ class _Lexer(_State):
         """The mode's rule for the end of the input, if it may have its turn."""
         if self.partial or self.ended:
             return 0
-        rule, _, _, _ = yield from self.matcher.match(_END_ENTRY + self.mode, self.buffer.size)
+        entry = _END_ENTRY + self.after + self.mode
+        rule, _, _, _ = yield from self.matcher.match(entry, self.buffer.size)
         return rule if _RULES[rule].actions.count(("pop", None)) <= _depth(self.stack) else 0
 
     def close_mode(self) -> Generator[_Batch | None, None, bool]:
@@ -1865,17 +1897,17 @@ class _Lexer(_State):
     def step(self) -> Generator[_Batch | None, None, bool]:
         """Take one match, or one run of text where there is none. False at the end."""
         buffer, at = self.buffer, self.position
-        rule, end, stop, state = yield from self.next_match(at)
+        rule, end, stop, state = yield from self.next_match(self.after + self.mode, at)
         if rule:
             yield from self.commit(rule, end)
             return True
         yield from buffer.refill(stop)
         if at == buffer.size:
             return False
-        end = at + 1
+        end, after_error = at + 1, _AFTER.get("ERROR", 0) + self.mode
         while not self.strict:
             yield from buffer.refill(end)
-            if end == buffer.size or (yield from self.next_match(end))[0]:
+            if end == buffer.size or (yield from self.next_match(after_error, end))[0]:
                 break
             end += 1
         effect = _Effect(self, 0, at, end)
@@ -1897,7 +1929,7 @@ class _Lexer(_State):
             yield from buffer.refill(end)  # An LF would change the line in which the token ends.
         if effect.more and not failed:
             self.mode, self.stack, self.position = effect.mode, effect.stack, end
-            self.last_piece = effect.rule, effect.at, effect.skip
+            self.last_piece, self.stalls = (effect.rule, effect.at, effect.skip), effect.stalls
             return
         self.join_chunks()
         yield from map(self.batch_of, self.indenter.before(effect, buffer))
@@ -1908,7 +1940,9 @@ class _Lexer(_State):
             token.skipped = True
         batch = self.batch_of(token)
         if not effect.cancelled:
-            self.mode, self.stack = effect.mode, effect.stack
+            self.mode, self.stack, self.stalls = effect.mode, effect.stack, effect.stalls
+        if failed or not effect.skip:
+            self.after = _AFTER.get(effect.kind, 0)
         buffer.start = self.position = end
         if failed or self.skipped or not effect.skip:
             yield batch
@@ -1982,7 +2016,7 @@ def _shortcut(rule: int) -> _Shortcut | None:
 
 def _last_columns(shortcut: _Shortcut | None) -> _Row:
     kind, skip, *others = shortcut or ("ERROR", False)
-    if kind == "ERROR" or any(others):
+    if kind == "ERROR" or any(others) or (_AFTER and not skip):
         return [False, None, None, shortcut, None, None, False]
     return [False, "" if skip else kind, "" if skip else None, shortcut, None, None, False]
 
@@ -1995,7 +2029,7 @@ def _last_row(rule: int, is_empty: bool = False) -> _Row:
 
 @cache
 def _link_rows() -> tuple[list[_Row], list[list[list[_Row]]]]:
-    """The rows by state; and by mode and the code before, the rows after a token's first code."""
+    """The rows by state; and by entry and the code before, the rows after a token's first code."""
     rows: list[_Row] = [[] for _ in _MOVES]
     targets = [None, *rows[1:]]
     columns = {
@@ -2024,7 +2058,7 @@ def _link_rows() -> tuple[list[_Row], list[list[list[_Row]]]]:
             for target, rule in zip(_MOVES[start], [*empty, 0])
         ]
 
-    return rows, [list(map(first, starts)) for starts in _STARTS[: len(_MODES)]]
+    return rows, [list(map(first, starts)) for starts in _STARTS[:_NONEMPTY_ENTRY]]
 
 
 # ---- The codes that the fast path in Python reads, and what it does where no plain token ends
@@ -2088,7 +2122,8 @@ class _Reader:
     def __init__(self, window: _Window) -> None:
         self.window, self.origin, self.codes = window, window.origin, window.codes
         iterator: Any = iter(window.codes)
-        self.iterator, self.seek = iterator, iterator.__setstate__  # It takes an index into `codes`.
+        self.iterator = iterator
+        self.seek = iterator.__setstate__  # It takes an index into `codes`.
 
     def first_row(self, entry: int, start: int) -> _Row:
         """The row after the first code of a token."""
@@ -2147,7 +2182,7 @@ def _fast_path(lexer: _Lexer, window: _Window) -> Iterator[Token]:
     """
     reader, firsts, indenter, undo = _Reader(window), _link_rows()[1], lexer.indenter, lexer.undo
     block, text, base, origin = window.block, window.block.text, window.block.base, window.origin
-    recovers = not (lexer.strict or _HAS_EMPTY_MATCHES)
+    recovers = not (lexer.strict or _HAS_EMPTY_MATCHES or len(firsts) > len(_MODES))
     # The rest is for speed. A local is faster than a global, and indexing a str than slicing it.
     keeps_skipped, looks_behind, is_single = lexer.skipped, _LOOKS_BEHIND, _SINGLE
     characters, can_index = cast("Sequence[_Text]", text), isinstance(text, str) or None
@@ -2156,9 +2191,10 @@ def _fast_path(lexer: _Lexer, window: _Window) -> Iterator[Token]:
     codes, remaining = reader.iterator, reader.iterator.__length_hint__
     last = origin + len(window.codes) - 1
 
-    start, first = lexer.position - base, firsts[lexer.mode][_END]
+    start, entry = lexer.position - base, lexer.after + lexer.mode
+    first = firsts[entry][_END]
     kind_column = _KIND if indenter.in_line else _KIND_AT_LINE_START
-    next_row: _Row | None = reader.first_row(lexer.mode, start)
+    next_row: _Row | None = reader.first_row(entry, start)
     while row := next_row:
         for code in codes:
             ahead = row[code]
@@ -2179,7 +2215,7 @@ def _fast_path(lexer: _Lexer, window: _Window) -> Iterator[Token]:
                 break
             start = end
             if looks_behind:
-                first = firsts[lexer.mode][window.codes[end - origin - 1]]
+                first = firsts[entry][window.codes[end - origin - 1]]
             row = first[code]
         else:
             break
@@ -2190,7 +2226,7 @@ def _fast_path(lexer: _Lexer, window: _Window) -> Iterator[Token]:
             elif row[_LOOKAROUND]:
                 next_row = reader.look_around(row[_LOOKAROUND], end)
             else:
-                next_row = reader.back_up(lexer.mode, start, end, recovers and code != _END)
+                next_row = reader.back_up(entry, start, end, recovers and code != _END)
             continue
 
         kind, skip, ends_line, noted_rule, change = row[_SHORTCUT]
@@ -2198,7 +2234,7 @@ def _fast_path(lexer: _Lexer, window: _Window) -> Iterator[Token]:
             end = start
         if change and (lexer.stack.depth == _MAX_DEPTH if lexer.stack else change[0] == "pop"):
             break
-        if undo == []:
+        if undo is not None and not undo:
             undo.append(lexer.copy())
         if ends_line:
             if not indenter.end_line_fast(text, start, end, last):
@@ -2207,14 +2243,18 @@ def _fast_path(lexer: _Lexer, window: _Window) -> Iterator[Token]:
         elif kind_column != _KIND and not skip:
             while layout := indenter.begin_line_fast():
                 yield _token(layout, block, base + start, base + start)
-                if undo == []:
+                if undo is not None and not undo:
                     undo.append(lexer.copy())
             if not indenter.in_line:
                 break
             kind_column = _KIND
         if change:
             _change_mode(lexer, change, base + start, base + end)
-            first = firsts[lexer.mode][_END]
+        if _AFTER and not skip:
+            lexer.after = _AFTER.get(kind, 0)
+        if change or _AFTER:
+            entry = lexer.after + lexer.mode
+            first = firsts[entry][_END]
         if kind == "ERROR":
             failure = 0, base + start, base + reader.failure[0], reader.failure[1]
             yield _token(kind, block, base + start, base + end, failure)
@@ -2228,7 +2268,7 @@ def _fast_path(lexer: _Lexer, window: _Window) -> Iterator[Token]:
             yield token
         is_usual = end > start and not looks_behind
         start = end
-        next_row = first[code] if is_usual else reader.first_row(lexer.mode, start)
+        next_row = first[code] if is_usual else reader.first_row(entry, start)
     lexer.buffer.start = lexer.position = base + start
 
 
@@ -2256,6 +2296,7 @@ class _CursorStart(NamedTuple):
     skipped: bool
     steered: bool  # Whether someone may ask for the state between two tokens.
     mode: int
+    after: int
     room: int  # How many more modes may be pushed.
     in_line: bool
     margin: int
@@ -2263,9 +2304,10 @@ class _CursorStart(NamedTuple):
 
 
 if TYPE_CHECKING:
-    # The start of the unfinished token, the position, the mode, the modes pushed in this turn as
-    # (mode below, start, end), and what `_Indenter.resume` takes.
-    _CursorState = tuple[int, int, int, list[tuple[int, int, int]], tuple[bool, int, list[int]]]
+    # The start of the unfinished token, the position, the mode, `after`, the modes pushed in this
+    # turn as (mode below, start, end), and what `_Indenter.resume` takes.
+    _Pushed = list[tuple[int, int, int]]
+    _CursorState = tuple[int, int, int, int, _Pushed, tuple[bool, int, list[int]]]
 
     class _Cursor(Protocol):
         """It gives tokens up to a match that it leaves to the slow path."""
@@ -2287,7 +2329,7 @@ def _cursor_start(lexer: _Lexer, steered: bool) -> _CursorStart:
     buffer, indenter = lexer.buffer, lexer.indenter
     fields = (
         lexer.position, buffer.size, buffer.final, buffer.limit, lexer.strict, lexer.skipped,
-        steered, lexer.mode, _MAX_DEPTH - _depth(lexer.stack),
+        steered, lexer.mode, lexer.after, _MAX_DEPTH - _depth(lexer.stack),
         indenter.in_line, indenter.margin, indenter.level,
     )  # fmt: skip
     return tuple.__new__(_CursorStart, fields)  # Its constructor is slow.
@@ -2295,24 +2337,14 @@ def _cursor_start(lexer: _Lexer, steered: bool) -> _CursorStart:
 
 def _take_over(lexer: _Lexer, cursor: _Cursor, moment: int) -> None:
     """Bring a lexer from where a cursor started to where that was at some moment."""
-    lexer.buffer.start, lexer.position, lexer.mode, pushed, indentation = cursor.state(moment)
+    state = cursor.state(moment)
+    lexer.buffer.start, lexer.position, lexer.mode, lexer.after, pushed, indentation = state
     for mode, start, end in pushed:
         lexer.stack = _Frame(mode, start, end, lexer.stack)
     lexer.indenter.resume(*indentation)
 
 
 # ---- Takes turns between a fast path and the slow one
-
-_Errors = Literal["strict", "token"]
-_Path = Union[str, "os.PathLike[str]"]
-
-
-def _new_lexer(
-    text: _Text, errors: _Errors, skipped: bool, filename: _Path | None, limit: int | None = None
-) -> _Lexer:
-    buffer = _Buffer(text, None if filename is None else os.fsdecode(filename), limit)
-    return _Lexer(_Matcher(buffer), errors, skipped)
-
 
 class _Driver:
     """One run of a lexer, with what the fast paths keep from one turn to the next."""
@@ -2321,13 +2353,15 @@ class _Driver:
     compiled: _CompiledMatcher | None = None
     cursor: _Cursor | None = None  # During its turn, `lexer` stays as it was at the start.
 
-    def __init__(self, lexer: _Lexer, convert: _Conversions = None) -> None:
-        self.lexer = lexer
+    is_lazy = False  # Whether no token may be found before the one before has been handed over.
+
+    def __init__(self, lexer: _Lexer, convert: _Conversions, hooks: object) -> None:
+        self.lexer, self.hooks = lexer, hooks
         self.converter = _Converter(convert, lexer.strict) if convert else None
 
     def going_on_from(self, lexer: _Lexer) -> _Driver:
         """Another run over the same input. If that is whole, the two share their memos."""
-        twin = _Driver(lexer, self.converter.by_kind if self.converter else None)
+        twin = type(self)(lexer, self.converter.by_kind if self.converter else None, self.hooks)
         if lexer.matcher.keeps_memo:
             twin.window, twin.compiled = self.window, self.compiled
         return twin
@@ -2339,6 +2373,10 @@ class _Driver:
             _take_over(twin, self.cursor, moment)
         return twin
 
+    def modes(self, moment: int) -> tuple[str, ...]:
+        top = (_MODES[self.lexer.mode],) if self.cursor is None else self.cursor.modes(moment)
+        return _names_below(self.lexer.stack) + top if self.lexer.stack else top
+
     def batches(self) -> Iterator[_Batch | None]:
         """The tokens, in batches that must each be used up in turn. None asks for more input."""
         batches = self.turns() if self.lexer.undo is None else self.undoable(self.turns())
@@ -2347,7 +2385,7 @@ class _Driver:
     def undoable(self, batches: Iterator[_Batch | None]) -> Iterator[_Batch | None]:
         undo = self.lexer.undo
         while True:
-            if undo == []:  # The next batch may change anything.
+            if undo is not None and not undo:  # The next batch may change anything.
                 undo.append(self.state())
             if (batch := next(batches, None)) is None:  # A Scanner's input is whole.
                 return
@@ -2386,12 +2424,25 @@ class _Driver:
             return _fast_path(lexer, self.window)
         if (compiled := self.compiled) is None or compiled.block is not buffer.block:
             compiled = self.compiled = _LOOP.matcher(buffer.block)
-        self.cursor = compiled.cursor(_cursor_start(lexer, lexer.undo is not None), self.converter)
+        self.cursor = self.new_cursor(compiled)
         return self.cursor
+
+    def new_cursor(self, compiled: _CompiledMatcher) -> _Cursor:
+        start = _cursor_start(self.lexer, steered=self.lexer.undo is not None)
+        return compiled.cursor(start, self.converter)
+
+
+# ---- This spec has no hooks
+
+_GivenHooks = object
+_OwnLexer = _Lexer
+_OwnDriver = _Driver
 
 
 # ---- Ways to scan
 
+_Errors = Literal["strict", "token"]
+_Path = Union[str, "os.PathLike[str]"]
 _INT_MAX = 2**31 - 1  # Offsets up to this fit in 32 bits.
 
 
@@ -2413,10 +2464,16 @@ def _flatten(batches: Iterator[_Batch | None]) -> Iterator[Token]:
     return tokens
 
 
-def _stream(errors: _Errors, skipped: bool, max_pending: int, filename: _Path | None) -> _Lexer:
-    if max_pending < 1:
+def _new_driver(
+    text: _Text, errors: _Errors, skipped: bool, filename: _Path | None,
+    convert: _Conversions, hooks: _GivenHooks, max_pending: int | None = None,
+) -> _Driver:  # fmt: skip
+    """With `max_pending`, more input may come."""
+    if max_pending is not None and max_pending < 1:
         raise ValueError(f"max_pending must be at least 1, not {max_pending}")
-    return _new_lexer(_EMPTY, errors, skipped, filename, int(min(max_pending, sys.maxsize)))
+    limit = None if max_pending is None else int(min(max_pending, sys.maxsize))
+    buffer = _Buffer(text, None if filename is None else os.fsdecode(filename), limit)
+    return _OwnDriver(_OwnLexer(_Matcher(buffer), errors, skipped), convert, hooks)
 
 
 def _read_chunks(file: IO[_Text]) -> Iterator[_Text]:
@@ -2448,6 +2505,7 @@ def tokenize(
     max_pending: int = _MAX_PENDING,
     filename: _Path | None = None,
     convert: _Conversions = None,
+    hooks: _GivenHooks = None,
 ) -> Iterator[Token]:
     """Lazily yield the tokens of a text, an open file or an iterable of chunks.
 
@@ -2462,9 +2520,9 @@ def tokenize(
             if filename is None and isinstance(name, (str, bytes, os.PathLike)):
                 filename = os.fsdecode(name)
         if isinstance(source, Iterable):
-            driver = _Driver(_stream(errors, skipped, max_pending, filename), convert)
+            driver = _new_driver(_EMPTY, errors, skipped, filename, convert, hooks, max_pending)
             return _flatten(_pull(driver, iter(source)))
-    driver = _Driver(_new_lexer(_checked(source), errors, skipped, filename), convert)
+    driver = _new_driver(_checked(source), errors, skipped, filename, convert, hooks)
     return _flatten(driver.batches())
 
 
@@ -2477,21 +2535,28 @@ class Columns(NamedTuple):
 
 
 def scan(
-    text: _Text, *, errors: _Errors = "strict", skipped: bool = False, filename: _Path | None = None
+    text: _Text,
+    *,
+    errors: _Errors = "strict",
+    skipped: bool = False,
+    filename: _Path | None = None,
+    hooks: _GivenHooks = None,
 ) -> Columns:
     """All the tokens of a text in bulk, with no object kept for any of them."""
-    driver = _Driver(_new_lexer(_checked(text), errors, skipped, filename))
+    driver = _new_driver(_checked(text), errors, skipped, filename, None, hooks)
     offsets = "i" if driver.lexer.buffer.size <= _INT_MAX else "q"
     columns = kinds, starts, ends = Columns(array("i"), array(offsets), array(offsets))
     for batch in driver.batches():
-        if driver.cursor is not None and driver.cursor.fill(kinds, starts, ends):
+        if batch is (cursor := driver.cursor) and cursor and cursor.fill(kinds, starts, ends):
             continue
         for token in batch or ():
             kinds.append(_KIND_NUMBERS[token.kind])
-            starts.append(token._at)
-            ends.append(token._at + len(token.text))
+            starts.append(start := token._block.base + token._at)
+            ends.append(start + len(token.text))
     return columns
 
+
+# ---- Scanning that is handed its input
 
 class StreamScanner:
     """A scanner that is handed its input. However that is cut, the tokens are the same.
@@ -2508,13 +2573,17 @@ class StreamScanner:
         max_pending: int = _MAX_PENDING,
         filename: _Path | None = None,
         convert: _Conversions = None,
+        hooks: _GivenHooks = None,
     ) -> None:
-        self._driver = _Driver(_stream(errors, skipped, max_pending, filename), convert)
+        self._driver = _new_driver(_EMPTY, errors, skipped, filename, convert, hooks, max_pending)
+        self._batch: Iterator[Token] | None = None  # The one under way, if the driver is lazy.
         self._batches = self._driver.batches()
         self._error: Exception | None = None
 
     def __copy__(self) -> StreamScanner:
         """A scanner that is fed on its own from here. It reads the unfinished token again."""
+        if self._batch:
+            raise ValueError("take all the tokens that have become certain before you copy")
         twin, driver = object.__new__(type(self)), self._driver.going_on_from(self._driver.state())
         batches = iter(()) if self._error or driver.lexer.buffer.final else driver.batches()
         vars(twin).update(vars(self), _driver=driver, _batches=batches)
@@ -2537,6 +2606,8 @@ class StreamScanner:
         return self._advance()
 
     def _advance(self) -> Iterator[Token]:
+        if self._driver.is_lazy:
+            return self._one_by_one()
         tokens: list[Token] = []
         try:
             while not self._error and (batch := next(self._batches, None)) is not None:
@@ -2544,6 +2615,21 @@ class StreamScanner:
         except Exception as error:
             self._error = error.with_traceback(None) if isinstance(error, LexError) else error
         return self._then_raise(tokens, self._error) if self._error else iter(tokens)
+
+    def _one_by_one(self) -> Iterator[Token]:
+        try:
+            while not self._error:
+                if not self._batch:
+                    if (batch := next(self._batches, None)) is None:
+                        return
+                    self._batch = iter(batch)
+                if token := next(self._batch, None):
+                    yield token
+                else:
+                    self._batch = None
+        except Exception as error:
+            self._batch, self._error = None, error
+        yield from self._then_raise([], self._error)
 
     @staticmethod
     def _then_raise(tokens: list[Token], error: Exception) -> Iterator[Token]:
@@ -2632,13 +2718,14 @@ else:
 # ---- Scanning that can be steered
 
 _KIND_SET = frozenset(KINDS)
+_CHANGES_MODES = any(name in ("push", "pop", "goto") for r in _RULES for name, _ in r.actions)
 
 
 class Scanner(_Lookahead):
     """An iterator of tokens that a parser or an editor can look into and steer between tokens.
 
     With partial=True a mode that is open at the end is no error, so that a text can be scanned
-    in parts, each starting with the `modes` of the one before.
+    in parts, each starting with the `modes` of the one before, and its last token as `previous`.
     """
 
     # Once `peek` has met the end or an error: the state before that, and the error.
@@ -2650,22 +2737,27 @@ class Scanner(_Lookahead):
         *,
         start: int = 0,
         modes: Iterable[str] = ("main",),
+        previous: Token | None = None,
         partial: bool = False,
         errors: _Errors = "strict",
         skipped: bool = False,
         filename: _Path | None = None,
         convert: _Conversions = None,
+        hooks: _GivenHooks = None,
     ) -> None:
-        lexer = _new_lexer(_checked(text), errors, skipped, filename)
+        driver = _new_driver(_checked(text), errors, skipped, filename, convert, hooks)
+        lexer = driver.lexer
         lexer.partial, lexer.matcher.keeps_memo = partial, True
-        _move(lexer, start)
+        lexer.move_to(_checked_offset(start, lexer))
+        if previous is not None:
+            lexer.follow(previous)
         names = [modes] if isinstance(modes, str) else list(modes)
         if not names:
             raise ValueError("modes must name at least one mode")
         lexer.mode = _mode_number(names[0])
         for name in names[1:]:
             _carry_out(lexer, "push", _mode_number(name))
-        self._run(_Driver(lexer, convert))
+        self._run(driver)
 
     def _run(self, driver: _Driver) -> None:
         self._driver, self._position = driver, driver.lexer.buffer.start
@@ -2673,15 +2765,26 @@ class Scanner(_Lookahead):
         self._tokens, self._kinds = _flatten(driver.batches()), _KIND_SET
         self._ahead = self._ending = None
         self._is_running = self._is_stopped = False
+        may_change = _CHANGES_MODES or driver.is_lazy
+        self._fixed_modes = () if may_change else driver.modes(_AFTER_LAST_TOKEN)
 
     def __iter__(self) -> Scanner:
         return self
 
     def __copy__(self) -> Scanner:
         """A scanner that goes on from here on its own. The two share their memos."""
-        twin = type(self).__new__(type(self))
+        twin, before = type(self).__new__(type(self)), self._state()
         vars(twin).update(vars(self))
-        twin._run(self._driver.going_on_from(self._state()))
+        if not (self._driver.is_lazy and (self._ahead or self._ending)):
+            twin._run(self._driver.going_on_from(before))
+            return twin
+        after = self._driver.state()  # What `peek` has found must not be found again.
+        after = _resuming(after, self._ahead.end) if self._ahead else after
+        twin._run(self._driver.going_on_from(after))
+        twin._ahead, twin._position = self._ahead, before.position
+        twin._undo.append(before)
+        if self._ending:
+            twin._ending, twin._tokens = self._ending, iter(())
         return twin
 
     def __deepcopy__(self, memo: object) -> Scanner:
@@ -2690,27 +2793,23 @@ class Scanner(_Lookahead):
     @property
     def position(self) -> int:
         """The offset at which scanning goes on."""
-        return self._position
+        lexer = self._before_lookahead() or self._driver.lexer
+        return lexer.position if lexer.is_exact else self._position
 
     @property
     def modes(self) -> tuple[str, ...]:
         """The stack of modes, the current one last."""
-        lexer, cursor = self._driver.lexer, self._driver.cursor
-        top: tuple[str, ...] = ()  # The modes above the lexer's stack.
-        if self._ending:
-            lexer = self._ending[0]
-        elif self._ahead is not None and self._undo:
-            lexer = self._undo[0]
-        elif cursor is not None:
-            top = cursor.modes(_AFTER_LAST_TOKEN if self._ahead is None else _BEFORE_LAST_TOKEN)
-        top = top or (_MODES[lexer.mode],)
-        return _names_below(lexer.stack) + top if lexer.stack else top
+        if self._fixed_modes:
+            return self._fixed_modes
+        if lexer := self._before_lookahead():
+            return (*_names_below(lexer.stack), _MODES[lexer.mode])
+        return self._driver.modes(_AFTER_LAST_TOKEN if self._ahead is None else _BEFORE_LAST_TOKEN)
 
     def seek(self, offset: int) -> None:
         """Go on from an offset, in the current mode. This also works after a LexError."""
         lexer = self._state()
-        _move(lexer, offset)
-        self._run(self._driver.going_on_from(lexer))
+        lexer.move_to(_checked_offset(offset, lexer))
+        self._steer(lexer)
 
     def push_mode(self, mode: str) -> None:
         """Enter a mode above the current one."""
@@ -2727,23 +2826,26 @@ class Scanner(_Lookahead):
     def _change_mode(self, action: str, mode: int | None) -> None:
         lexer = self._state()
         _carry_out(lexer, action, mode)
+        self._steer(lexer)
+
+    def _steer(self, lexer: _Lexer) -> None:
+        lexer.stalls = None
         self._run(self._driver.going_on_from(lexer))
+
+    def _before_lookahead(self) -> _Lexer | None:
+        """The state before `peek`, if that had to be saved."""
+        if self._ending:
+            return self._ending[0]
+        return self._undo[0] if self._ahead is not None and self._undo else None
 
     def _state(self) -> _Lexer:
         """A lexer as it was after the last token that has been taken."""
         if self._is_running:
             raise ValueError("the scanner is already executing")
-        if self._ending:
-            lexer = self._ending[0].copy()
-        elif self._ahead is None:
-            lexer = self._driver.state()
-        else:
-            lexer = self._undo[0].copy() if self._undo else self._driver.state(_BEFORE_LAST_TOKEN)
-        if lexer.position == lexer.buffer.start:  # The fast paths leave these two behind.
-            lexer.position = lexer.buffer.start = self._position
-        else:  # Text is pending after `more`.
-            _move(lexer, self._position)
-        return lexer
+        if saved := self._before_lookahead():
+            return _resuming(saved.copy(), self._position)
+        moment = _AFTER_LAST_TOKEN if self._ahead is None else _BEFORE_LAST_TOKEN
+        return _resuming(self._driver.state(moment), self._position)
 
     def _stop(self, error: BaseException | None, is_taken: bool) -> BaseException | None:
         """The tokens have ended, or failed with an error. Gives an earlier error that is due."""
@@ -2773,19 +2875,19 @@ class Scanner(_Lookahead):
         return token.error(f"{expected}, found {_show(token.text) if token.text else token.kind}")
 
 
-def _move(lexer: _Lexer, offset: int) -> None:
+def _resuming(lexer: _Lexer, end: int) -> _Lexer:
+    """The fast paths do not keep the position up to date. It is the `end` of the last token."""
+    if lexer.is_exact:
+        return lexer
+    if lexer.position == lexer.buffer.start:
+        lexer.position = lexer.buffer.start = end
+    else:  # Text is pending after `more`.
+        lexer.move_to(end)
+    return lexer
+
+
+def _checked_offset(offset: int, lexer: _Lexer) -> int:
     offset, size = operator.index(offset), lexer.buffer.size
     if not 0 <= offset <= size:
         raise ValueError(f"offset {offset} is outside the text, whose length is {size}")
-    if offset != lexer.buffer.start:
-        lexer.buffer.start = lexer.position = offset
-        lexer.closed = lexer.ended = False
-
-
-def _carry_out(lexer: _Lexer, action: str, mode: int | None) -> None:
-    """Change the mode between two tokens."""
-    if action == "pop" and not lexer.stack:
-        raise IndexError("there is no mode below the current one")
-    effect = _Effect(lexer, 0, lexer.buffer.start, lexer.buffer.start)
-    _ACTIONS[action](effect, mode)
-    lexer.mode, lexer.stack = effect.mode, effect.stack
+    return offset

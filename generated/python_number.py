@@ -73,8 +73,10 @@ _RULES: tuple[_Rule, ...] = (
 )
 _MODES: tuple[str, ...] = ("main",)
 # The DFA's entries are the modes; the modes without their empty matches; their rules for the end of
-# the input; and then closers and lookarounds.
+# the input; and then single patterns, such as lookarounds.
 _NONEMPTY_ENTRY, _END_ENTRY = 1, 2
+# By the last token's kind, what is added to a mode's entry.
+_AFTER: dict[Kind, int] = {}
 _FORMAT = 4  # Of all that passes between this module and the compiled loop.
 _END = 14  # The code of the end of the input.
 _WHOLE_START = 2  # The first state for recognizing a whole text.
@@ -288,6 +290,7 @@ def _compile(extension: ModuleType) -> _Loop:
         modes=_MODES, range_starts=_RANGE_STARTS, range_codes=_RANGE_CODES, end_code=_END,
         moves=_MOVES, accepts=_ACCEPTS, accepts_by_next=_ACCEPTS_BY_NEXT,
         lookarounds=_LOOKAROUNDS, starts=_STARTS, whole_start=_WHOLE_START,
+        rule_sets=_NONEMPTY_ENTRY, after=[_AFTER.get(kind, 0) for kind in KINDS],
     )  # fmt: skip
     return loop
 

@@ -15,6 +15,11 @@ NAME = /[a-z]+(?!::)/
 OPEN = "(" -> push main
 CLOSE = ")" -> pop
 LONG = "[" level:/=*/ "[" -> until "]" level "]"
+unless after NAME {
+    when is_allowed {
+        SIGN = "==" -> keep 1, call on_sign
+    }
+}
 """
 NOTE = "  # A sample, written by scripts/regenerate.\n"
 
@@ -23,6 +28,7 @@ def sources() -> dict[Path, str]:
     built = build_file("sample", SPEC.encode())
     found = {
         "tables.py": lexer.tables_source(built.automaton.spec, built.tables),
+        "protocol.py": lexer.protocol_source(built.automaton.spec),
         "machine_tables.py": machine.tables_source(generation.tables(read("ant"))),
     }
     return {RUNTIME / name: source.replace("\n", NOTE, 1) for name, source in found.items()}

@@ -8,6 +8,10 @@ LINE_START = r"(?:\A|(?<=\n)|(?<=\r)(?!\n))"
 LINE_END = r"(?:\Z|(?=\r)|(?<!\r)(?=\n))"
 END_REGEXES = [r"\Z", r"c|\Z", r"(?<!a)\Z"]
 
+# What the tests' hooks do. A guard is given a match's text and the last token's kind.
+GUARDS = {"is_odd": lambda text, _: len(text) % 2 == 1, "follows_a": lambda _, kind: kind == "A"}
+CALLS = ["watch", "rename", "enter", "shorten", "flip", "double", "fail"]
+
 
 @dataclass(frozen=True)
 class Rule:
@@ -18,6 +22,16 @@ class Rule:
     more: bool = False
     error: bool = False
     until: tuple = ()  # A regex, a text or None for the capture x, and a regex.
+    keep: int | str | None = None  # A count or a label.
+    after: tuple = ()  # Each is "when" or "unless", and some kinds.
+    asks: tuple = ()  # Each is "when" or "unless", and a name in GUARDS.
+    call: str | None = None  # One of CALLS.
+
+    def may_follow(self, kind):
+        return all((kind in kinds) == (word == "when") for word, *kinds in self.after)
+
+    def passes(self, text, previous):
+        return all(GUARDS[name](text, previous) == (word == "when") for word, name in self.asks)
 
     @property
     def leaves(self):
@@ -44,8 +58,13 @@ class Rule:
                 suffix and f"/{suffix}/",
             ]
             actions.append("until " + " ".join(parts))
+        actions += [] if self.keep is None else [f"keep {self.keep}"]
+        actions += [f"call {self.call}"] if self.call else []
         arrow = " -> " + ", ".join(actions) if actions else ""
-        return f"{'skip ' if self.skip else ''}{self.kind} = /{self.regex}/{arrow}"
+        guards = [f"{word} after {' '.join(kinds)} {{ " for word, *kinds in self.after]
+        guards += [f"{word} {name} {{ " for word, name in self.asks]
+        rule = f"{'skip ' if self.skip else ''}{self.kind} = /{self.regex}/{arrow}"
+        return "".join(guards) + rule + " }" * len(guards)
 
 
 @dataclass(frozen=True)
@@ -93,10 +112,14 @@ def match_end(regex, text, at, ordered=False):
     )
 
 
-def next_match(rules, text, at, depth=None, first=False):
+def next_match(rules, text, at, depth=None, first=False, previous=None):
     """`depth` is how many modes an empty match may leave, or None if there may be none."""
     found = [(match_end(rule.regex, text, at, first), rule) for rule in rules]
-    found = [(end, rule) for end, rule in found if end is not None]
+    found = [
+        (end, rule)
+        for end, rule in found
+        if end is not None and rule.passes(text[at:end], previous)
+    ]
     for empty in (depth is not None, False):
         allowed = [
             (end, rule) for end, rule in found if end > at or (empty and (rule.leaves or rule.goes))
@@ -151,6 +174,24 @@ class Token(NamedTuple):
     is_last: bool = False
 
 
+def called(name, token, stack, previous):
+    """The tokens and the stack after a hook."""
+    match name:
+        case "rename" if previous == "A":
+            return [token._replace(kind="B")], stack
+        case "enter":
+            return [token], changed(stack, ["push main"], token.start)
+        case "shorten":
+            return [token._replace(end=token.start + 1)], stack
+        case "flip":
+            return [token._replace(skipped=not token.skipped)], stack
+        case "double":
+            return [token, Token("C", token.end, token.end)], stack
+        case "fail":
+            return [Token("ERROR", token.start, token.end, blame=token.start)], stack
+    return [token], stack
+
+
 def tokenize(spec, text):
     tokens = list(_matches(spec, text))
     last = [tokens.pop()] if tokens and tokens[-1].is_last else []
@@ -159,9 +200,11 @@ def tokenize(spec, text):
 
 def _matches(spec, text):
     stack, start, at, ended = [("main", None)], 0, 0, False
+    previous, in_line = None, False
     while not ended:
-        rules, depth = spec.modes[stack[-1][0]], len(stack) - 1
-        options = depth if start == at else None, spec.first
+        listed, depth = spec.modes[stack[-1][0]], len(stack) - 1
+        rules = [rule for rule in listed if rule.may_follow(previous)]
+        options = depth if start == at else None, spec.first, previous
         end, rule = next_match(rules, text, at, *options)
         if rule is None and at == len(text):
             end, rule = at, end_rule(rules, text, depth)
@@ -170,6 +213,7 @@ def _matches(spec, text):
             ended = not rule.leaves
         blame, match = None, rule and exactly(rule.regex, text, at, end)
         if rule is None:
+            rules = [rule for rule in listed if rule.may_follow("ERROR")]
             later = (n for n in range(at + 1, len(text)) if next_match(rules, text, n, *options)[1])
             end, blame = next(later, len(text)), at
         elif rule.until and (end := closer_end(rule.until, match, text, end)) is None:
@@ -177,18 +221,26 @@ def _matches(spec, text):
         else:
             after = changed(stack, rule.changes, start)
             stack, blame = after or stack, start if rule.error or not after else None
+            if after and rule.keep is not None:
+                end = match.end("k") if rule.keep == "k" else min(end, at + rule.keep)
         at = end
         if blame is not None:
-            yield Token("ERROR", start, end, blame=blame)
+            tokens = [Token("ERROR", start, end, blame=blame)]
         elif rule.more:
             continue
         else:
-            yield Token(rule.kind, start, end, rule.skip, match=match)
-        start = end
+            token = Token(rule.kind, start, end, rule.skip, match=match)
+            tokens, stack = called(rule.call, token, stack, previous)
+        for token in tokens:
+            yield token
+            if not (token.skipped or (token.kind == "NL" and not in_line)):
+                previous, in_line = token.kind, token.kind != "NL"
+        start = at = tokens[0].end
     if ended:
         return
     if start < at:
         yield Token("ERROR", start, at, blame=start)
+        rule = end_rule([rule for rule in listed if rule.may_follow("ERROR")], text, depth)
     elif len(stack) > 1:
         yield Token("ERROR", at, at, blame=stack[-1][1])
     if rule:

@@ -1,10 +1,11 @@
 """Random patterns, specs and texts over an alphabet small enough for things to match."""
 
 import itertools
+from dataclasses import replace
 
 from hypothesis import strategies as st
 
-from tests.reference import END_REGEXES, Rule, Spec
+from tests.reference import CALLS, END_REGEXES, GUARDS, Rule, Spec
 
 ATOMS = [
     "a",
@@ -80,6 +81,17 @@ def plain_specs(draw, patterns=None):
     )
 
 
+WORDS = st.sampled_from(["when", "unless"])
+KEEPS = st.one_of(
+    st.tuples(st.sampled_from(["[ab]{2,}", "a.+?"]), st.just("c?"), st.integers(1, 2)),
+    st.tuples(
+        st.sampled_from(["a", "a+", "[ab]+", "a|ab", r"\w+?"]),
+        st.sampled_from(["b", "a?", "b{0,2}(?!ca)", r"\s+", " *\\n", r"(?: a)*\b"]),
+        st.just("k"),
+    ),
+)
+
+
 @st.composite
 def rich_specs(draw):
     names = ["main", "m1", "m2"][: draw(st.integers(1, 3))]
@@ -107,6 +119,10 @@ def rich_specs(draw):
                 draw(changes),
                 error=draw(one_in[4]),
             )
+        if draw(one_in[8]):
+            head, tail, keep = draw(KEEPS)
+            options = {"more": draw(one_in[8]), "keep": keep}
+            return Rule(kind, f"(?P<k>{head}){tail}", draw(one_in[4]), draw(changes), **options)
         sides = st.sampled_from(["", "", "^ *", "$", "a+", r"\b", "(?<!ab)", "(?!b*c)b?"])
         fixed = st.sampled_from(["b", "aa", "\r", "", *([None] * 4 if "<x>" in regex else [])])
         until = draw(st.tuples(sides, fixed, sides)) if draw(one_in[8]) else ()
@@ -118,12 +134,38 @@ def rich_specs(draw):
             regex = draw(st.sampled_from(["$", "a*", "(?!b)", "(?=ab)", " ?"]))
             empty = Rule("G", regex, draw(st.booleans()), (f"goto {earlier}",))
             modes[name].insert(draw(st.integers(0, 1)), empty)
+        if draw(one_in[4]):
+            idle = Rule(
+                "G", draw(st.sampled_from(ATOMS)), draw(st.booleans()), (f"goto {earlier}",)
+            )
+            modes[name].insert(draw(st.integers(0, 1)), replace(idle, keep=0))
+    if draw(one_in[4]):
+        kinds = sorted({"ERROR", *(rule.kind for rules in modes.values() for rule in rules)})
+        guard = st.tuples(WORDS, st.sampled_from(kinds), st.sampled_from(kinds))
+        for rules in modes.values():
+            rules[:] = (replace(r, after=tuple(draw(st.lists(guard, max_size=2)))) for r in rules)
     if indent:
         modes["main"][:0] = [
             Rule("NL", draw(st.sampled_from([r"\r?\n", r"(\n[ \t]*)+"]))),
             Rule("S", r"[ \t\f]+", skip=True),
         ]
     return Spec(modes, indent, draw(one_in[4]))
+
+
+@st.composite
+def specs_with_hooks(draw):
+    spec = draw(rich_specs())
+    asks = st.lists(st.tuples(WORDS, st.sampled_from(sorted(GUARDS))), max_size=2).map(tuple)
+    calls = st.none() | st.sampled_from(CALLS[:4] if spec.indent else CALLS)
+
+    def with_hooks(rule):
+        if rule.kind in ("G", "NL") or rule.leaves or rule.regex in END_REGEXES or rule.error:
+            return rule
+        return replace(rule, asks=draw(asks), call=None if rule.more else draw(calls))
+
+    modes = {name: list(map(with_hooks, rules)) for name, rules in spec.modes.items()}
+    modes["main"] += [Rule("B", "b", call="watch"), Rule("C", "c")]
+    return replace(spec, modes=modes)
 
 
 PIECES = [*"aaabbc \n\ré?A", "\r\n", "ab", "\n  ", "\n\t", "\n ", "\f", "😀"]

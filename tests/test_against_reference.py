@@ -33,24 +33,24 @@ def groups(match):
     )
 
 
-def check(spec, module, text, data):
+def check(spec, module, text, data, **hooks):
     wanted = reference.tokenize(spec, text)
     for skipped in (True, False):
         kept = [token for token in wanted if skipped or not token[3]]
-        found = list(module.tokenize(text, errors="token", skipped=skipped))
+        found = list(module.tokenize(text, errors="token", skipped=skipped, **hooks))
         assert [token[:8] for token in details(found)] == [
             (kind, text[s:e], s, e, *reference.place(text, s), *reference.place(text, e))
             for kind, s, e, *_ in kept
         ]
         assert list(map(groups, found)) == [groups(token.match) for token in kept]
-        columns = module.scan(text, errors="token", skipped=skipped)
+        columns = module.scan(text, errors="token", skipped=skipped, **hooks)
         assert list(zip(*columns, strict=True)) == [
             (module.KINDS.index(kind), start, end) for kind, start, end, *_ in kept
         ]
         assert not skipped or "".join(token.text for token in found) == text
 
     first = next((index for index, token in enumerate(kept) if token[0] == "ERROR"), None)
-    tokens, error = outcome(module, text)
+    tokens, error = outcome(module, text, **hooks)
     assert tokens == details(found[:first])
     if first is None:
         assert error is None
@@ -58,13 +58,13 @@ def check(spec, module, text, data):
         offset = kept[first][4]
         assert error == (offset, *reference.place(text, offset), found[first].message)
 
-    options = [{}, {"errors": "token", "skipped": True}]
+    options = [hooks, {"errors": "token", "skipped": True, **hooks}]
     whole = [outcome(module, text, **chosen) for chosen in options]
     # With these sizes a short text meets every window's edge, and the memo.
     with mock.patch.multiple(module, _STRIDE=2, _WINDOW=5, _CONTEXT=21):
         for source in (text, list(text), data.draw(strategies.chunkings(text))):
             assert [outcome(module, source, **chosen) for chosen in options] == whole
-            again = module.tokenize(source, errors="token")
+            again = module.tokenize(source, errors="token", **hooks)
             assert list(map(groups, again)) == list(map(groups, found))
 
 
@@ -166,9 +166,9 @@ def test_a_new_scanner_goes_on_from_position_and_modes(spec, texts):
         scanner, tokens, states = module.Scanner(text, errors="token", partial=True), [], []
         for token in scanner:
             tokens.append(token)
-            states.append((scanner.position, scanner.modes))
-        for count, (position, modes) in enumerate(states, 1):
+            states.append((scanner.position, scanner.modes, token))
+        for count, (position, modes, token) in enumerate(states, 1):
             resumed = module.Scanner(
-                text, start=position, modes=modes, errors="token", partial=True
+                text, start=position, modes=modes, previous=token, errors="token", partial=True
             )
             assert list(resumed) == tokens[count:]

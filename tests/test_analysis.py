@@ -75,7 +75,7 @@ def test_every_example_shows_what_its_diagnostic_claims(spec):
 def test_a_rule_with_no_warning_can_win(spec):
     build, module = built(spec.spelling()), lexgen.compile(spec.spelling())
     shown = build._subject.outcomes("main").values()
-    winners = {first_token(module, text, before).kind for text, before in shown}
+    winners = {first_token(module, text, before).kind for text, before, _ in shown}
     warned = {f"K{found.line - 1}" for found in build.warnings()}
     assert winners - {"ERROR"} == {rule.kind for rule in spec.modes["main"]} - warned
 
@@ -127,7 +127,7 @@ def test_diff_agrees_with_brute_force(old, data):
     ]
     new = reference.Spec({"main": data.draw(st.sampled_from(choices))})
 
-    def differ(text, before=""):
+    def differ(text, before="", _=""):
         one, other = (
             reference.next_match(s.modes["main"], before + text, len(before)) for s in (old, new)
         )
@@ -174,7 +174,10 @@ def check_samples(spec):
                 assert module.recognize(text) == kind
                 continue
             modes = ["main"] if texts.mode == "main" else ["main", texts.mode]
-            tokens = module.Scanner(text, modes=modes, partial=not texts.alone, skipped=True)
+            options = {"previous": module.Token(texts.after, "")} if texts.after else {}
+            tokens = module.Scanner(
+                text, modes=modes, partial=not texts.alone, skipped=True, **options
+            )
             assert [pair for pair in pairs(tokens) if pair[1]] == [(kind, text)]
     return sampled
 

@@ -160,3 +160,54 @@ def test_diff_sees_a_token_at_the_end_of_a_pushed_mode(cli, tmp_path):
         (tmp_path / f"{name}.lexgen").write_text(spec)
     result = cli("diff", "a.lexgen", "b.lexgen")
     assert result.returncode == 1 and "no match" not in result.stdout
+
+
+HOOKED = 'kinds BIG\nskip S = " "\nwhen is_on { N = /[0-9]+/ -> call number }\nD = /[0-9]/'
+HOOKS = """from sizes import Token
+class Sizes:
+    def is_on(self, token: Token, lexer):
+        return True
+    def number(self, token, lexer):
+        token.kind = "BIG" if 99 // int(token.text) == 0 else "N"
+"""
+
+
+def test_tokenize_with_hooks(cli, tmp_path):
+    (tmp_path / "sizes.lexgen").write_text(HOOKED)
+    (tmp_path / "hooks.py").write_text(HOOKS)
+    result = cli("tokenize", "sizes.lexgen", "--hooks", "hooks.py:Sizes", stdin="1 100 0", env={})
+    assert result.stdout.split() == ["1:1", "N", "'1'", "1:3", "BIG", "'100'"]
+    assert (result.returncode, "hooks.py:6: ZeroDivisionError" in result.stderr) == (2, True)
+    for command in (["tokenize"], ["validate"], ["tokenize", "--hooks", "hooks.py"]):
+        result = cli(*command, "sizes.lexgen", stdin="1")
+        assert (result.returncode, "hooks" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "shown"),
+    [
+        ('when after A { B = "b" }', 'B = "b"', "different on 'b'\n"),
+        ('unless after A { B = "b" }', 'B = "b"', "different on 'b' when the last token is A\n"),
+        ('B = x:"b" "c" -> keep x', 'B = "bc" -> keep 1', "equivalent"),
+        ('B = "bc"', 'B = "bc" -> keep 1', "different on 'bc'"),
+        ('when h { B = "b" }', 'unless h { B = "b" }', "different on 'b'"),
+        ('when h { B = /b+/ }\nC = "b"', "when h { B = /b+/ }", "different on 'b'"),
+        ('when h { B = "b" }\nwhen i { C = "b" }', 'when h { B = "b" }', "different on 'b'"),
+        ('when h { B = "b"+ -> call c }', "when h { B = /bb*/ -> call c }", "equivalent"),
+    ],
+)
+def test_diff_knows_guards_and_keep(cli, tmp_path, old, new, shown):
+    for name, rules in (("old", old), ("new", new)):
+        (tmp_path / f"{name}.lexgen").write_text(f'A = "a"\n{rules}')
+    assert cli("diff", "old.lexgen", "new.lexgen").stdout.startswith(shown)
+
+
+def test_the_other_commands_know_guards_and_keep(cli):
+    spec = 'A = "a"\nwhen after A { B = x:/b+/ /c+/ -> keep x }\nwhen h { C = "d" }\nD = "d"'
+    checked = cli("check", "-", "--strict", stdin=spec)
+    assert (checked.returncode, "note[hooks]" in checked.stderr) == (0, True)
+    drawn = cli("draw", "-", stdin=spec).stdout
+    assert all(label in drawn for label in ("last token A", "B (keep x)", "C (when h)"))
+    sampled = cli("sample", "-", "--kind", "B", stdin=spec)
+    assert set(sampled.stdout) == set("B 'b\n") and "after A" in sampled.stderr
+    assert cli("sample", "-", "--kind", "D", stdin=spec).stdout == "D  'd'\n"

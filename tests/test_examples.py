@@ -14,9 +14,9 @@ from tests.support import ROOT
 EXAMPLES = ROOT / "examples"
 
 
-def python(*arguments, folder=EXAMPLES):
+def python(*arguments, folder=EXAMPLES, stdin=None):
     command = [sys.executable, *map(str, arguments)]
-    return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
+    return subprocess.run(command, cwd=folder, input=stdin, capture_output=True, encoding="utf-8")
 
 
 @pytest.mark.parametrize("name", ["by_hand", "with_lark", "with_ply"])
@@ -26,6 +26,27 @@ def test_the_calculators(name):
         result = python(f"calculator/{name}.py", text)
         assert (result.returncode, "line 1, column 5" in result.stderr) == (1, True)
         assert "Traceback" not in result.stderr
+
+
+def test_heredocs():
+    script = "cat <<A <<-'B' | wc\nB\nA\n\tB\nls"
+    kinds = [
+        line.split()[0] for line in python("hooks/heredocs.py", stdin=script).stdout.splitlines()
+    ]
+    assert " ".join(kinds) == "WORD OPENER OPENER SIGN WORD NEWLINE LINE CLOSER CLOSER WORD"
+    assert "never closed" in python("hooks/heredocs.py", stdin="cat <<A\nB").stderr
+
+
+def test_typedef_names():
+    program = "a * b; typedef int a; a * b; { int a; a * b; } a * c;"
+    assert python("hooks/typedefs.py", program).stdout.splitlines() == [
+        "multiplies a by b",
+        "declares the type a",
+        "declares the variable b",
+        "declares the variable a",
+        "multiplies a by b",
+        "declares the variable c",
+    ]
 
 
 def test_the_highlighter():

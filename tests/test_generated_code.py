@@ -1,9 +1,11 @@
 """The generated source: current, repeatable, standalone, clean, and safe from a user's text."""
 
 import ast
+import re
 import shutil
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -28,6 +30,9 @@ VARIETY = {
     "looking": "A = /(?<!b)a+(?=b+c)/\nB = /b$/ -> push m\nmode m {\nE = /x*/ -> pop\n}",
     "labels": "A = a:/\\b\\w+/ /(?=(?P<b>..))/ -> until /^ */ a /$/\nEOF = /\\Z/",
     "scanned": "recognizer\nA = /" + "".join(f"(?=.*{c})" for c in "abcdefghijklmnop") + ".+/",
+    "after": 'A = "a"\nwhen after A { B = k:/b+/ /c+/ -> keep k }',
+    "called": 'kinds K\nA = "a" -> call on_a',
+    "guarded": 'bytes\nindent after N\nN = "\\n"\nunless is_off { A = "aa" -> keep 1 }',
     "wide": "\n".join(f'K{n} = "{chr(0x100 + n)}"' for n in range(300)),
     "wide_bytes": "bytes\n" + "\n".join(f'K{n} = "\\x{n:02x}"' for n in range(256)),
     "long": f'A = "{"字" * 120}" -> error "{"many words " * 30}"',
@@ -51,6 +56,19 @@ def folder(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="module")
+def programs(folder):
+    """The examples, and the manual's typed code with the modules that it imports."""
+    typed = shutil.copytree(ROOT / "examples", folder / "typed", ignore=lambda *_: ["shipping"])
+    manual = "".join((ROOT / f"docs/{p}.md").read_text("utf-8") for p in ("tutorial", "context"))
+    blocks = dict(re.findall(r"^```\w+ (.+)\n((?:.*\n)*?)```", manual, re.M))
+    for name in ("settings", "script"):
+        (typed / f"{name}.py").write_text(lexgen.generate(blocks[f"{name}.lexgen"]), "utf-8")
+    (typed / "parse.py").write_text(blocks["parse.py"])
+    fits = "from script import Hooks\nhooks: Hooks = State()"
+    (typed / "script_hooks.py").write_text(blocks["script_hooks.py"] + fits)
+
+
 def test_the_committed_modules_are_current(cli):
     result = cli("generate", *bundled(), "-o", ROOT / "generated", "--check")
     assert (result.returncode, result.stderr) == (0, ""), "run scripts/regenerate"
@@ -72,10 +90,11 @@ def test_output_does_not_depend_on_the_hash_seed(cli):
 @pytest.mark.parametrize(
     "tool", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy", "--strict"], ["pyright"]]
 )
-def test_any_mix_of_features_passes_the_linters(folder, tool):
+def test_any_mix_of_features_passes_the_linters(folder, programs, tool, monkeypatch):
     pytest.importorskip(tool[0], reason=f"{tool[0]} is not installed")
     shutil.copy(ROOT / "pyproject.toml", folder)
-    options = ["--target-version=py39"] if tool[0] == "ruff" else []
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))  # Where the examples find lexgen.
+    options = ["--target-version=py39", "--exclude=typed"] if tool[0] == "ruff" else []
     result = subprocess.run(
         [sys.executable, "-m", *tool, *options, "."], cwd=folder, capture_output=True, text=True
     )
@@ -131,7 +150,8 @@ def test_the_runtime_is_copied_whole_and_only_where_it_is_needed():
 def test_the_runtime_runs_in_place():
     from lexgen.runtime import machine, scanning
 
-    kinds = [token.kind for token in scanning.tokenize("a\n (b)")]
+    hooks = SimpleNamespace(is_allowed=print, on_sign=print)
+    kinds = [token.kind for token in scanning.tokenize("a\n (b)", hooks=hooks)]
     assert kinds == ["NAME", "NEWLINE", "INDENT", "OPEN", "NAME", "CLOSE", "NEWLINE", "DEDENT"]
     assert machine.Machine().stack == ("find_leaf",)
     for path, source in sample_tables.sources().items():

@@ -11,7 +11,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from generated import c_tokens, json_tokens, python_tokens, sql_tokens, template_tokens
+from generated import (
+    c_tokens,
+    javascript_tokens,
+    json_tokens,
+    python_tokens,
+    sql_tokens,
+    template_tokens,
+)
 from scripts import compare_python
 from tests.support import ROOT, pairs
 
@@ -127,3 +134,18 @@ def test_c_covers_pythons_headers():
 )
 def test_corners(module, text, wanted):
     assert " ".join(f"{t.kind}:{t.text}" for t in module.tokenize(text, errors="token")) == wanted
+
+
+@pytest.mark.parametrize(
+    ("text", "regexes"),
+    [
+        ("a / b / c; x = /[/]\\//g; this / 2 / 3", ["/[/]\\//g"]),
+        ("if (f(a) / 2 / 3) /b/.test(c); g(a) /b/ c", ["/b/"]),
+        ("a.return /b/ c; a?.if(b) /c/ d; return /* x */ /e/", ["/e/"]),
+        ("for await (x of /a/) /b/; of /c/ d; await (a) /e/ f", ["/a/", "/b/"]),
+        ("`${/a/}${{}} /b/ ${`${c /d/ e}`}` /f/ g", ["/a/"]),
+        ("#!/bin/sh\n{} /a/; i++ /b/ c; x[0] /= 2 /1; y = /=/", ["/a/", "/=/"]),
+    ],
+)
+def test_a_regex_or_a_division(text, regexes):
+    assert [t.text for t in javascript_tokens.tokenize(text) if t.kind == "REGEX"] == regexes

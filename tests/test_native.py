@@ -33,7 +33,7 @@ from tests.support import ROOT, details, outcome
 
 PROBE = "import json_tokens as m; print(m.NATIVE, *(t.text for t in m.tokenize('[1]')))"
 C_FOLDER = ROOT / "lexgen/runtime/native"
-LAYOUTS = {3: "e06e7d74420b"}
+LAYOUTS = {3: "e06e7d74420b", 4: "e0b27348ef75"}
 
 
 def probe(folder, program=PROBE, options=("-S",), **env):
@@ -101,10 +101,10 @@ def tables_of(module):
 
 
 def test_the_format_number_changes_with_the_layout():
-    border = (ROOT / "lexgen/runtime/native/interface.h").read_text()
-    names = re.findall(r"#define (\w+)\(X\)|X\((\w+(?:, \w+)?)", border)
+    interface = (ROOT / "lexgen/runtime/native/interface.h").read_text()
+    names = re.findall(r"#define (\w+)\(X\)|X\((\w+(?:, \w+)?)", interface)
     layout = repr([names, list(tables_of(json_tokens)), json_tokens._CursorStart._fields])
-    assert f"#define FORMAT {json_tokens._FORMAT}\n" in border
+    assert f"#define FORMAT {json_tokens._FORMAT}\n" in interface
     digest = hashlib.sha256(layout.encode()).hexdigest()[:12]
     assert LAYOUTS[json_tokens._FORMAT] == digest, "raise the format, and add a line to LAYOUTS"
 
@@ -133,7 +133,7 @@ def test_native_tables_are_checked(extension, name, damage):
     with pytest.raises((ValueError, AttributeError), match=r"damaged|no attribute|cannot start"):
         loop = extension.Loop(**tables)  # Only a cursor needs the starts.
         loop.token_type(python_tokens._BaseToken)
-        lexer = python_tokens._new_lexer("a", "strict", False, None)
+        lexer = python_tokens._new_driver("a", "strict", False, None, None, None).lexer
         start = python_tokens._cursor_start(lexer, False)
         loop.matcher(loop.Block("a", 0, 1, 1)).cursor(start, None)
 
@@ -254,6 +254,8 @@ def test_native_agrees_with_python_on_long_random_input(with_loop):
         ("A = /a(?=a*$)/", "a"),
         ("W = /[a-z ]/\nS = /<[^>]*>/", "< a"),
         ("S = /<[^>]*>/", "<"),
+        ('A = k:"a" /a*$/ -> keep k', "a"),
+        ("A = k:/a+/ /b[ab]*/ -> keep k\nB = /b/", "ab"),
         ('N = /[0-9]+(\\.[0-9]+)?/\nD = "."\nW = /[a-z]/', "1.x"),
     ],
 )

@@ -6,49 +6,41 @@ from pathlib import Path
 import lexgen
 
 # A program of your own would run `lexgen generate` once, and import the module.
-calc = lexgen.load(Path(__file__).with_name("by_hand.lexgen"))
+calc = lexgen.load(Path(__file__).with_name("calc.lexgen"))
 
 
 class Parser:
     def __init__(self, text: str) -> None:
-        self.scanner = calc.Scanner(text)
-
-    def take(self, *kinds: str) -> "calc.Token | None":
-        return next(self.scanner) if self.scanner.peek().kind in kinds else None
-
-    def expect(self, kind: str, what: str = "") -> None:
-        if not self.take(kind):
-            raise self.scanner.peek().error(f"expected {what or repr(calc.SPELLINGS[kind])}")
+        self.scanner = calc.Scanner(text, convert={"NUMBER": float})
 
     def sum(self) -> float:
         value = self.product()
-        while sign := self.take("PLUS", "MINUS"):
+        while sign := self.scanner.accept("PLUS", "MINUS"):
             value += self.product() if sign.kind == "PLUS" else -self.product()
         return value
 
     def product(self) -> float:
         value = self.factor()
-        while sign := self.take("TIMES", "DIVIDE"):
+        while sign := self.scanner.accept("TIMES", "DIVIDE"):
             value = value * self.factor() if sign.kind == "TIMES" else value / self.factor()
         return value
 
     def factor(self) -> float:
-        match self.take("NUMBER", "MINUS", "LPAREN"):
-            case calc.Token("NUMBER", text):
-                return float(text)
-            case calc.Token("MINUS"):
-                return -self.factor()
-            case calc.Token("LPAREN"):
-                value = self.sum()
-                self.expect("RPAREN")
-                return value
-        raise self.scanner.peek().error("expected a number or '('")
+        token = self.scanner.expect("NUMBER", "MINUS", "LPAREN")
+        if token.kind == "MINUS":
+            return -self.factor()
+        value: float = token.value
+        if token.kind == "LPAREN":
+            value = self.sum()
+            self.scanner.expect("RPAREN")
+        return value
 
 
 def evaluate(text: str) -> float:
     parser = Parser(text)
     value = parser.sum()
-    parser.expect("END", "an operator")
+    if extra := parser.scanner.peek():
+        raise extra.error("expected an operator")
     return value
 
 

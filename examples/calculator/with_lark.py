@@ -4,7 +4,7 @@ import operator
 import sys
 from pathlib import Path
 
-from lark import Lark, Transformer, UnexpectedInput, v_args
+from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
 import lexgen
 from lexgen.adapters.lark import lexer_class
@@ -19,7 +19,7 @@ GRAMMAR = """
 
 
 @v_args(inline=True)
-class Evaluate(Transformer):
+class Evaluate(Transformer[Token, float]):
     add, sub, mul, div, neg = (
         operator.add,
         operator.sub,

@@ -3,8 +3,9 @@
 import operator
 import sys
 from pathlib import Path
+from typing import Any
 
-from ply import yacc
+from ply import yacc  # type: ignore[import-untyped, unused-ignore]
 
 import lexgen
 from lexgen.adapters.ply import Lexer
@@ -15,7 +16,7 @@ precedence = [("left", "PLUS", "MINUS"), ("left", "TIMES", "DIVIDE"), ("right", 
 OPERATORS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 
 
-def p_binary(p: yacc.YaccProduction) -> None:
+def p_binary(p: Any) -> None:
     """value : value PLUS value
     | value MINUS value
     | value TIMES value
@@ -23,18 +24,18 @@ def p_binary(p: yacc.YaccProduction) -> None:
     p[0] = OPERATORS[p[2]](p[1], p[3])
 
 
-def p_negative(p: yacc.YaccProduction) -> None:
+def p_negative(p: Any) -> None:
     """value : MINUS value %prec NEGATIVE"""
     p[0] = -p[2]
 
 
-def p_simple(p: yacc.YaccProduction) -> None:
+def p_simple(p: Any) -> None:
     """value : NUMBER
     | LPAREN value RPAREN"""
     p[0] = p[1] if len(p) == 2 else p[2]
 
 
-def p_error(token: object) -> None:
+def p_error(token: Any) -> None:
     place = f"line {token.lineno}, column {token.column}" if token else "at the end"
     raise ValueError(f"{place}: syntax error")
 

@@ -40,3 +40,11 @@ def converted(token: Any, function: Callable[[Any], object], errors: str) -> tup
         if errors == "strict":
             raise token.error(str(error)) from error
         return "ERROR", token.text
+
+
+def hook_options(module: ModuleType, hooks: object) -> dict[str, object]:
+    """The option for a module that has hooks. Those that are missing raise TypeError now."""
+    if not hasattr(module, "Hooks"):
+        return {}
+    module.StreamScanner(hooks=hooks)
+    return {"hooks": hooks}

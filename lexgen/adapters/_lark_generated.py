@@ -12,7 +12,7 @@ from lark.lexer import Lexer, LexerState, LineCounter
 from lark.parser_frontends import ParsingFrontend
 
 from lexgen.adapters import _pickling
-from lexgen.adapters._checks import check_lexer
+from lexgen.adapters._checks import check_lexer, hook_options
 
 
 class _Generated(ABCMeta):
@@ -32,23 +32,26 @@ class _BadInput(UnexpectedCharacters):
 class _Counter(LineCounter):
     """lark resumes from its line counter, so the scanner with its modes travels in that."""
 
-    __slots__ = ("scanner",)
+    __slots__ = ("last_end", "scanner")
 
-    def __init__(self, like: LineCounter, scanner: Any) -> None:
+    def __init__(self, like: LineCounter, scanner: Any, last_end: int | None) -> None:
         self.newline_char = like.newline_char
         self.move_to(like.char_pos, like.line, like.column)
-        self.scanner = scanner
+        self.scanner, self.last_end = scanner, last_end
 
     def __copy__(self) -> "_Counter":
-        return _Counter(self, copy.copy(self.scanner))
+        return _Counter(self, copy.copy(self.scanner), self.last_end)
 
     def move_to(self, offset: int, line: int, column: int) -> None:
         self.char_pos, self.line, self.column = offset, line, column
         self.line_start_pos = offset - column + 1
 
 
-def generated_lexer(module: ModuleType, renamed: Mapping[str, str]) -> type[Lexer]:
+def generated_lexer(
+    module: ModuleType, renamed: Mapping[str, str], hooks: object = None
+) -> type[Lexer]:
     check_lexer(module, renamed)
+    options = hook_options(module, hooks)
 
     class GeneratedLexer(Lexer, metaclass=_Generated):
         __future_interface__ = 2
@@ -58,9 +61,9 @@ def generated_lexer(module: ModuleType, renamed: Mapping[str, str]) -> type[Lexe
             _connect_transformer({renamed.get(kind, kind) for kind in module.KINDS})
 
         def lex(self, lexer_state: LexerState, parser_state: Any) -> Iterator[Token]:
-            return _lex(module, renamed, self._callbacks, lexer_state, parser_state)
+            return _lex(module, options, renamed, self._callbacks, lexer_state, parser_state)
 
-    _pickling.made_by(GeneratedLexer, generated_lexer, module, renamed)
+    _pickling.made_by(GeneratedLexer, generated_lexer, module, renamed, hooks)
     return GeneratedLexer
 
 
@@ -82,6 +85,7 @@ def _connect_transformer(terminals: set[str]) -> None:
 
 def _lex(
     module: ModuleType,
+    options: Mapping[str, object],
     names: Mapping[str, str],
     callbacks: Mapping[str, Any],
     state: LexerState,
@@ -89,20 +93,26 @@ def _lex(
 ) -> Iterator[Token]:
     text, counter = state.text.text[: state.text.end], state.line_ctr
     if not isinstance(counter, _Counter):
-        counter = state.line_ctr = _Counter(counter, module.Scanner(text, start=counter.char_pos))
+        scanner = module.Scanner(text, start=counter.char_pos, **options)
+        counter = state.line_ctr = _Counter(counter, scanner, counter.char_pos)
     scanner = counter.scanner
-    scanner.seek(min(counter.char_pos, len(text)))  # An error handler may have moved it.
+    if counter.char_pos != counter.last_end:  # After an error, whose handler may have moved it.
+        scanner.seek(min(counter.char_pos, len(text)))
     try:
         for found in scanner:
             kind, end = names.get(found.kind, found.kind), found.end
             token = Token(kind, found.text, found.start, found.line, found.column)
             token.end_line, token.end_column, token.end_pos = found.end_line, found.end_column, end
+            if options:
+                token.value = found.value
             counter.move_to(end, found.end_line, found.end_column)
+            counter.last_end = end
             state.last_token = token = callbacks[kind](token) if kind in callbacks else token
             yield token
             if counter.char_pos != end:
                 scanner.seek(min(counter.char_pos, len(text)))
     except module.LexError as error:
+        counter.last_end = None
         if scanner.position == len(text):  # A mode is open. Going on must not say so for ever.
             counter.feed(text[counter.char_pos :])
             for _ in scanner.modes[1:]:

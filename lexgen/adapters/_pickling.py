@@ -6,11 +6,11 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import Any
 
-_Factory = Callable[[ModuleType, Any], type]
+_Factory = Callable[..., type]
 
 
-def _make_again(factory: _Factory, module_name: str, argument: object) -> type:
-    return factory(importlib.import_module(module_name), argument)
+def _make_again(factory: _Factory, module_name: str, *arguments: object) -> type:
+    return factory(importlib.import_module(module_name), *arguments)
 
 
 def _reduce(cls: Any) -> Any:
@@ -22,6 +22,8 @@ def register(metaclass: type) -> None:
     copyreg.pickle(metaclass, _reduce)
 
 
-def made_by(cls: Any, factory: _Factory, module: ModuleType, argument: object) -> None:
-    cls._call = factory, module.__name__, argument
+def made_by(
+    cls: Any, factory: _Factory, module: ModuleType, argument: object, hooks: object
+) -> None:
+    cls._call = factory, module.__name__, argument, hooks
     cls.__qualname__ = f"lexer_class({module.__name__}, {argument})"  # lark's cache goes by this.

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from ply.lex import LexToken
 
-from lexgen.adapters._checks import StrPath, check_lexer, converted
+from lexgen.adapters._checks import StrPath, check_lexer, converted, hook_options
 
 
 class _Token(LexToken):  # type: ignore[misc]
@@ -35,13 +35,15 @@ class Lexer:
         names: Mapping[str, str] | None = None,
         literals: Iterable[str] = (),
         filename: StrPath | None = None,
+        hooks: object = None,
     ) -> None:
-        self._module, self._options = module, {"errors": errors, "filename": filename}
+        self._module = module
         self._errors = errors
         self._convert, self._names = dict(convert or {}), dict(names or {})
         check_lexer(module, [*self._convert, *self._names])
-        self._literals = frozenset(literals)
-        self._adjusts = bool(self._convert or self._names or self._literals)
+        self._options = {"errors": errors, "filename": filename, **hook_options(module, hooks)}
+        self._literals, self._has_hooks = frozenset(literals), "hooks" in self._options
+        self._adjusts = bool(self._convert or self._names or self._literals or self._has_hooks)
         types = (self._names.get(kind, kind) for kind in module.KINDS)
         self.tokens: tuple[str, ...] = tuple(dict.fromkeys(types))
         self.lexdata: str | bytes | None = None
@@ -60,6 +62,8 @@ class Lexer:
         self._source = enumerate(self._module.tokenize(text, **self._options), 1)
         self.lexdata, self._scanner, self._last = text, None, None
         self._count = self._line_shift = 0
+        if self._has_hooks:  # To catch up later would call them twice.
+            self._steered()
         if line is not None:
             self.lineno = line
         if state not in (None, "INITIAL"):
@@ -89,6 +93,8 @@ class Lexer:
 
     def _adjusted(self, token: Any) -> Any:
         kind, text = token.type, token.value
+        if self._has_hooks:
+            token.value = self._last.value
         if kind in self._convert:
             kind, token.value = converted(self._last, self._convert[kind], self._errors)
         is_literal = text in self._literals and kind != "ERROR"

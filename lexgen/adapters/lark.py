@@ -28,7 +28,9 @@ def install() -> AbstractContextManager[object]:
     return patch(REPLACEMENTS)
 
 
-def lexer_class(module: ModuleType, names: Mapping[str, str] | None = None) -> type[lexer.Lexer]:
+def lexer_class(
+    module: ModuleType, names: Mapping[str, str] | None = None, *, hooks: object = None
+) -> type[lexer.Lexer]:
     """A lexer class whose terminals are the module's kinds. The grammar `%declare`s them.
 
     `names` gives some kinds another terminal name, such as one with a leading `_` for lark to drop.
@@ -37,7 +39,7 @@ def lexer_class(module: ModuleType, names: Mapping[str, str] | None = None) -> t
         from lark.lexer import TextSlice  # type: ignore[attr-defined]  # noqa: F401
     from lexgen.adapters._lark_generated import generated_lexer
 
-    return generated_lexer(module, dict(names or {}))
+    return generated_lexer(module, dict(names or {}), hooks)
 
 
 def __getattr__(name: str) -> dict[str, type]:

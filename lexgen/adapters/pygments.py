@@ -7,7 +7,7 @@ from types import ModuleType
 from typing import Any
 
 from lexgen.adapters import _pickling
-from lexgen.adapters._checks import check_lexer
+from lexgen.adapters._checks import check_lexer, hook_options
 from lexgen.adapters._known_loops import has_known_loop
 from lexgen.adapters._patching import patch
 from lexgen.errors.extras import needing
@@ -36,16 +36,19 @@ class _Generated(LexerMeta):
 _pickling.register(_Generated)
 
 
-def _from_names(module: ModuleType, names: Mapping[str, str]) -> type[Lexer]:
+def _from_names(module: ModuleType, names: Mapping[str, str], hooks: object = None) -> type[Lexer]:
     """Token types are singletons, which a pickle would copy."""
-    return lexer_class(module, {kind: string_to_tokentype(name) for kind, name in names.items()})
+    types = {kind: string_to_tokentype(name) for kind, name in names.items()}
+    return lexer_class(module, types, hooks=hooks)
 
 
-def lexer_class(module: ModuleType, token_types: Mapping[str, Any]) -> type[Lexer]:
+def lexer_class(
+    module: ModuleType, token_types: Mapping[str, Any], *, hooks: object = None
+) -> type[Lexer]:
     """A lexer class that loses no text: other kinds are `Text`, and bad input is `Error`."""
     check_lexer(module, token_types)
     module.accepts("")  # Pygments has only text, so a bytes lexer raises its TypeError now.
-    types = {"ERROR": Error, **token_types}
+    types, given = {"ERROR": Error, **token_types}, hook_options(module, hooks)
 
     class GeneratedLexer(Lexer, metaclass=_Generated):
         name = module.__name__
@@ -54,7 +57,7 @@ def lexer_class(module: ModuleType, token_types: Mapping[str, Any]) -> type[Lexe
             super().__init__(**{"stripnl": False, "ensurenl": False, **options})
 
         def get_tokens_unprocessed(self, text: str) -> Iterator[tuple[int, Any, str]]:
-            scanner = module.Scanner(text, partial=True, errors="token", skipped=True)
+            scanner = module.Scanner(text, partial=True, errors="token", skipped=True, **given)
             try:
                 for token in scanner:
                     if token.text:
@@ -63,5 +66,5 @@ def lexer_class(module: ModuleType, token_types: Mapping[str, Any]) -> type[Lexe
                 yield scanner.position, types["ERROR"], text[scanner.position :]
 
     names = {kind: ".".join(token_type) for kind, token_type in token_types.items()}
-    _pickling.made_by(GeneratedLexer, _from_names, module, names)
+    _pickling.made_by(GeneratedLexer, _from_names, module, names, hooks)
     return GeneratedLexer

@@ -6,7 +6,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any, Literal
 
-from lexgen.adapters._checks import StrPath, check_lexer, converted
+from lexgen.adapters._checks import StrPath, check_lexer, converted, hook_options
 from lexgen.adapters._known_loops import has_known_loop
 from lexgen.adapters._patching import patch
 from lexgen.errors.extras import needing
@@ -33,6 +33,7 @@ def tokens(
     convert: Mapping[str, Callable[[Any], object]] | None = None,
     errors: Literal["strict", "token"] = "strict",
     filename: StrPath | None = None,
+    hooks: object = None,
 ) -> Iterator[Any]:
     """The iterator that `parser.parse` takes. The options are as for `ply.Lexer`."""
     with needing("sly", version="0.5"):
@@ -40,13 +41,14 @@ def tokens(
             raise ImportError
     functions = dict(convert or {})
     check_lexer(module, functions)
+    options = hook_options(module, hooks)
 
     def adapt(found: Any) -> Any:
         token, function = Token(), functions.get(found.kind)
-        token.type, token.value = (
-            converted(found, function, errors) if function else (found.kind, found.text)
-        )
+        token.type, token.value = found.kind, found.value if options else found.text
+        if function:
+            token.type, token.value = converted(found, function, errors)
         token.lineno, token.index, token.end = found.line, found.start, found.end
         return token
 
-    return map(adapt, module.tokenize(text, errors=errors, filename=filename))
+    return map(adapt, module.tokenize(text, errors=errors, filename=filename, **options))

@@ -1,6 +1,7 @@
 """Proves that two specs scan alike, or finds a shortest text on which they do not."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 from lexgen.analysis.examples import Speller, Witness
@@ -9,7 +10,9 @@ from lexgen.automata.guessing import Guesser, Run
 from lexgen.automata.labels import Accepts
 from lexgen.automata.lexer import Automaton
 from lexgen.automata.subset import Budget
-from lexgen.patterns.rules import Action, Spec
+from lexgen.errors.failures import Failure
+from lexgen.patterns.rules import START, Action, Spec
+from lexgen.patterns.tree import digest
 from lexgen.text.quoting import quote
 
 _NOWHERE = Run(DEAD, (0,))
@@ -45,11 +48,14 @@ def first_difference(old: Automaton, new: Automaton, budget: Budget) -> Differen
     found = []
     for name in {**old.spec.mode_numbers, **new.spec.mode_numbers}:
         if all(name in spec.mode_numbers for spec in specs) or name not in helpers:
-            for at_end in (False, True):
-                sides = _Side(old, name, at_end, budget), _Side(new, name, at_end, budget)
-                if witness := _search(*sides, speller):
-                    found.append((witness, name, sides))
+            for (entries, after), at_end in product(_counterparts(specs, name).items(), (0, 1)):
+                sides = [
+                    _Side(a, e, at_end, budget) for a, e in zip((old, new), entries, strict=True)
+                ]
+                if witness := _search(sides[0], sides[1], speller):
+                    found.append((witness._replace(after=after), name, sides))
     if not found:
+        _check_hidden_guards(*specs)
         return None
     witness, name, sides = min(found, key=lambda item: (len(item[0].before), len(item[0].text)))
     # At the end of the input, a mode's empty matches and its end rules both have a turn.
@@ -61,31 +67,77 @@ def first_difference(old: Automaton, new: Automaton, budget: Budget) -> Differen
     return Difference(one, other, name, witness)
 
 
+def _counterparts(specs: tuple[Spec, Spec], mode: str) -> dict[tuple[int | None, ...], str]:
+    """The rule sets that stand against each other, and a kind of token after which they do."""
+
+    def by_context(spec: Spec) -> dict[tuple[str, bool], int]:
+        entries = spec.entries_of(mode) if mode in spec.mode_numbers else ()
+        sets = ((entry, spec.rule_sets[entry]) for entry in entries)
+        return {(kind, s.asks): entry for entry, s in sets for kind in s.after}
+
+    def entry(table: dict[tuple[str, bool], int], kind: str, asks: bool) -> int | None:
+        return table.get((kind, asks), table.get((kind, True)))
+
+    tables = list(map(by_context, specs))
+    pairs: dict[tuple[int | None, ...], str] = {}
+    # A kind that only one spec gives, or that none keeps, shows up as another difference.
+    shared = set.intersection(*map(_kept_kinds, specs))
+    for asks, kind in product((True, False), (START, *filter(shared.__contains__, specs[0].kinds))):
+        pairs.setdefault(tuple(entry(table, kind, asks) for table in tables), kind)
+    return pairs
+
+
+def _kept_kinds(spec: Spec) -> set[str]:
+    kept = (rule.kind for rule in spec.rules if not (rule.action.skip or rule.action.more))
+    return set(spec.kinds) if spec.called_hooks else {*kept, "ERROR"}
+
+
+def _check_hidden_guards(old: Spec, new: Spec) -> None:
+    """Under `order first`, the DFA knows nothing of a guarded rule that another one hides."""
+
+    def guarded(spec: Spec) -> list[object]:
+        rules = ((mode.name, spec.rules[index]) for mode in spec.modes for index in mode.rules)
+        return [(name, r.action, r.after, digest(r.pattern)) for name, r in rules if r.action.asks]
+
+    one, other = guarded(old), guarded(new)
+    if (old.first or new.first) and len(one + other) > 2 and one != other:
+        raise Failure("under order first, rules that hooks guard must be written alike")
+
+
 class _Side:
     """One spec's part in the comparison of one mode, or of its rules for the end of the input."""
 
-    def __init__(self, automaton: Automaton, mode: str, at_end: bool, budget: Budget) -> None:
+    def __init__(
+        self, automaton: Automaton, entry: int | None, at_end: int, budget: Budget
+    ) -> None:
         self.spec, self._alphabet = automaton.spec, automaton.alphabet
-        self.guesser = Guesser(automaton, automaton.minimal, budget)
+        dfa = automaton.dfa if self.spec.guard_hooks else automaton.minimal
+        self.guesser = Guesser(automaton, dfa, budget)
         self._entries: list[int] = []  # The one that is compared, and then the mode's other one.
-        if (number := self.spec.mode_numbers.get(mode)) is not None:
-            self._entries = [number, self.spec.end_entry(number)][:: -1 if at_end else 1]
+        if entry is not None:
+            self._entries = [entry, self.spec.end_entry(entry)][:: -1 if at_end else 1]
 
     def start(self, before: tuple[int, ...]) -> Run:
         if not self._entries:
             return _NOWHERE
         return self.guesser.start(self._entries[0], () if self.spec.recognizer else before)
 
-    def action(self, found: Accepts) -> Action | None:
-        return self.spec.rules[found[0]].action if found else None
+    def actions(self, found: Accepts) -> list[Action]:
+        """Those that may be taken for a text: up to the first that no hook guards."""
+        actions = []
+        for index in found:
+            actions.append(self.spec.rules[index].action)
+            if not actions[-1].asks:
+                break
+        return actions
 
     def describe(self, witness: Witness, entries: int) -> str:
         """The next match on a text, from the first of so many entries that has one."""
         before, symbols = map(self._alphabet.encode, (witness.before, witness.text))
         for entry in self._entries[:entries]:
             length, found = self.guesser.match(self.guesser.start(entry, before), symbols)
-            if action := self.action(found):
-                return action.spelling(quote(witness.text[:length]))
+            if actions := self.actions(found):
+                return ", else ".join(a.spelling(quote(witness.text[:length])) for a in actions)
         return "no match" if self._entries else "has no such mode"
 
 
@@ -97,7 +149,10 @@ class _Pair(NamedTuple):
 
 def _search(old: _Side, new: _Side, speller: Speller) -> Witness | None:
     def differ(one: Accepts, other: Accepts, so_far: bool) -> bool:
-        return old.action(one) != new.action(other) if one or other else so_far
+        if not (one or other):
+            return so_far
+        actions = old.actions(one)
+        return actions != new.actions(other) or (so_far and bool(actions[-1].asks))
 
     def edges(pair: _Pair) -> Iterator[tuple[int, _Pair]]:
         for symbol in speller.symbols:

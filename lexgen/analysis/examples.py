@@ -18,10 +18,11 @@ SURROGATES = CharSet.between(0xD800, 0xDFFF)
 
 
 class Witness(NamedTuple):
-    """A text, and the text that must come before it if it cannot be the input's start."""
+    """A text. If it cannot be the input's start: the text, and the last token's kind, before it."""
 
     text: str
     before: str = ""
+    after: str = ""
 
 
 def _favourite(chars: CharSet) -> str:

@@ -33,15 +33,18 @@ class Subject:
         return [change.mode for change in changes if change.mode and word in (None, change.word)]
 
     def outcomes(self, mode: str) -> Outcomes:
+        """Under all that its guards may say."""
         if mode not in self._outcomes:
-            number = self.spec.mode_numbers[mode]
-            self._outcomes[mode] = outcomes(self.automaton, self.speller, number, self.budget)
+            entries = self.spec.entries_of(mode)
+            self._outcomes[mode] = outcomes(self.automaton, self.speller, entries, self.budget)
         return self._outcomes[mode]
 
     @cached_property
     def entered(self) -> list[Mode]:
-        """The modes that scanning can be in."""
-        names = reachable_from([MAIN], self.targets)
+        """The modes that scanning can be in. A hook may enter any."""
+        included = {name for mode in self.spec.modes for name in mode.includes}
+        others = self.spec.mode_numbers.keys() - included if self.spec.called_hooks else ()
+        names = reachable_from([MAIN, *others], self.targets)
         return [mode for mode in self.spec.modes if mode.name in names]
 
     def cite(self, index: int) -> str:
@@ -62,5 +65,7 @@ class Subject:
         message = f"in mode {mode}, {message}" if mode != MAIN else message
         if witness and witness.before:
             message += f" (the example must follow {quote(witness.before)})"
+        if witness and witness.after:
+            message += f" (the token before the example must be {witness.after})"
         example = self.spec.as_input(witness.text) if witness else None
         return self.source.diagnostic(severity, code, message, offset, hint, example)

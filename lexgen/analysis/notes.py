@@ -7,17 +7,19 @@ from itertools import combinations
 
 from lexgen.analysis.examples import Witness
 from lexgen.analysis.findings import Subject
+from lexgen.automata import keeping
 from lexgen.automata.backing_up import longest_backup
 from lexgen.automata.dfa import TooLarge
 from lexgen.automata.labels import accepts_before
 from lexgen.errors.diagnostics import Diagnostic
-from lexgen.text.quoting import counted, quote
+from lexgen.text.quoting import clip, counted, quote
 
 _MOST_CHANGES = 4  # As CHANGES in the compiled loop.
 _MOST_COMPARED = 20  # Of the rules that match one text.
 
 
 def notes(subject: Subject) -> Iterator[Diagnostic]:
+    yield from _hooks(subject)
     yield from _slow_rules(subject)
     with suppress(TooLarge):  # A warning has said so.
         yield from _overlaps(subject)
@@ -26,11 +28,24 @@ def notes(subject: Subject) -> Iterator[Diagnostic]:
             yield from _backing_up(subject)
 
 
+def _hooks(subject: Subject) -> Iterator[Diagnostic]:
+    spec = subject.spec
+    if rule := next((rule for rule in spec.rules if rule.action.call or rule.action.asks), None):
+        message = f"what these hooks do is not checked: {clip(', '.join(spec.hooks), 200)}"
+        hint = (
+            "a guard is taken to give either answer, and a called hook to enter or leave any mode"
+        )
+        yield subject.diagnostic("note", "hooks", message, rule.offset, hint)
+
+
 def _slow_rules(subject: Subject) -> Iterator[Diagnostic]:
-    for rule in subject.spec.rules:
+    keeps = keeping.methods(subject.automaton)
+    for index, rule in enumerate(subject.spec.rules):
         leaves = f"{rule.kind} leaves the compiled loop for Python, because of"
         if rule.action.until:
             message, hint = f"{leaves} until", "a lazy repeat can find a closer that is fixed"
+        elif (method := keeps.get(index)) and method[0] == "keep_capture":
+            message, hint = f"{leaves} keep", "the loop finds a cut that the next character tells"
         elif len(rule.action.changes) > _MOST_CHANGES:
             message, hint = f"{leaves} its changes of mode", f"the loop makes up to {_MOST_CHANGES}"
         elif {"capture", "lookaround"} <= rule.pattern.facts.features.keys():

@@ -1,6 +1,6 @@
 """Every way in which the next match of a mode can turn out, each with a shortest input."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from lexgen.analysis.examples import Speller, Witness
@@ -19,11 +19,20 @@ class _Reading(NamedTuple):
     noticed: bool = False
 
 
-def outcomes(automaton: Automaton, speller: Speller, mode: int, budget: Budget) -> Outcomes:
+def outcomes(
+    automaton: Automaton, speller: Speller, entries: Iterable[int], budget: Budget
+) -> Outcomes:
     """By the rules that make the longest match, winner first. `()` is an input with no match."""
-    if automaton.nfa.conditions or automaton.nfa.lookarounds:
-        return with_assertions(automaton, speller, mode, budget)
-    return _without_assertions(automaton, speller, mode)
+    merged: Outcomes = {}
+    explored: set[_Reading] = set()  # The entries of one mode soon lead to the same states.
+    for entry in entries:
+        if automaton.nfa.conditions or automaton.nfa.lookarounds:
+            found = with_assertions(automaton, speller, entry, budget, explored=explored)
+        else:
+            found = _without_assertions(automaton, speller, entry)
+        after = automaton.spec.rule_sets[entry % len(automaton.spec.rule_sets)].after[0]
+        merged |= {key: w._replace(after=after) for key, w in found.items() if key not in merged}
+    return merged
 
 
 def _without_assertions(automaton: Automaton, speller: Speller, mode: int) -> Outcomes:
@@ -47,7 +56,12 @@ def _without_assertions(automaton: Automaton, speller: Speller, mode: int) -> Ou
 
 
 def with_assertions(
-    automaton: Automaton, speller: Speller, mode: int, budget: Budget, watched: int | None = None
+    automaton: Automaton,
+    speller: Speller,
+    mode: int,
+    budget: Budget,
+    watched: int | None = None,
+    explored: set[_Reading] | None = None,
 ) -> Outcomes:
     """With `watched`, only of the inputs on which that rule matches, however short."""
     guesser, whole = Guesser(automaton, automaton.dfa, budget), automaton.spec.recognizer
@@ -58,6 +72,10 @@ def with_assertions(
     def edges(reading: _Reading) -> Iterator[tuple[int, _Reading]]:
         if reading.run.state == DEAD and not reading.run.obligations and reading.latest is not None:
             return
+        if explored is not None:
+            if reading in explored:
+                return
+            explored.add(reading)
         for symbol in speller.symbols:
             for found, run in guesser.advance(reading.run, symbol):
                 latest = () if whole else found or reading.latest or ()

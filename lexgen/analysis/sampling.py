@@ -4,6 +4,7 @@ import random
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property, lru_cache, partial
+from types import SimpleNamespace
 from typing import Any
 
 from lexgen.analysis.examples import FAVOURITES, SURROGATES, Speller
@@ -14,7 +15,7 @@ from lexgen.automata.lexer import Automaton
 from lexgen.automata.search import Search
 from lexgen.automata.subset import Budget
 from lexgen.automata.whole import whole_text_dfa
-from lexgen.patterns.rules import MAIN
+from lexgen.patterns.rules import MAIN, START, RuleSet
 from lexgen.text import unicode
 from lexgen.text.charset import ASCII, CharSet
 
@@ -48,9 +49,14 @@ class Texts:
     """The texts of one kind. `alone` tells whether each is a complete input by itself."""
 
     def __init__(
-        self, whole: _WholeTexts, goals: dict[int, int], mode: str, alone: bool, sampler: "Sampler"
+        self,
+        whole: _WholeTexts,
+        goals: dict[int, int],
+        rule_set: RuleSet,
+        alone: bool,
+        sampler: "Sampler",
     ) -> None:
-        self.mode, self.alone = mode, alone
+        self.mode, self.after, self.alone = rule_set.mode, rule_set.after[0], alone
         self._sampler, self._may_be_empty = sampler, whole.may_be_empty
         self._rules = [whole.automaton.spec.rules[index] for index in set(goals.values())]
         self._automaton, self._dfa, self._goals = whole.automaton, whole.dfa, goals
@@ -77,7 +83,12 @@ class Texts:
             return True
         modes = [self.mode] * (1 + max(len(rule.action.changes) for rule in self._rules))
         options = {"modes": modes, "partial": True, "errors": "token", "skipped": True}
-        tokens = self._sampler.module().Scanner(text, **options)
+        module, spec = self._sampler.module(), self._automaton.spec
+        wanted = {ask.hook: ask.wanted for rule in self._rules for ask in rule.action.asks}
+        answers = {name: wanted.get(name, False) for name in spec.guard_hooks}
+        hooks = SimpleNamespace(**{h: lambda *_, h=h: answers.get(h) for h in spec.hooks})
+        previous = module.Token(self.after, text[:0]) if self.after else None
+        tokens = module.Scanner(text, previous=previous, hooks=hooks, **options)
         return (self._rules[0].kind, text) in ((token.kind, token.text) for token in tokens)
 
     def _find_ways(self, state: int) -> list[tuple[int, CharSet]]:
@@ -103,7 +114,8 @@ class Texts:
             state, chars = ways[turn[0]]
             nearby = (_character(chars, turn[1] + step) for step in range(EXOTIC))
             text += next(filter(is_preferred, nearby), _character(chars, turn[1]))
-        return spec.as_input(text + self._sampler.closer(self._goals[state], text))
+        index = self._goals[state]
+        return spec.as_input(self._sampler.kept(index, text) + self._sampler.closer(index, text))
 
     def random(self, chance: random.Random, count: int) -> list[str | bytes]:
         """Different texts: `count` of them, unless the kind has too few."""
@@ -152,19 +164,28 @@ class Sampler:
         return next((texts for texts in self._candidates(kind) if texts.exist), None)
 
     def _candidates(self, kind: str) -> Iterator[Texts]:
-        for number, mode in enumerate(self._spec.modes):
+        for number, rule_set in enumerate(self._spec.rule_sets):
             for whole in map(self._whole_texts, (number, self._spec.end_entry(number))):
                 goals, alone = {}, {}
                 for state, index in whole.ends[kind].items():
                     action = self._spec.rules[index].action
-                    can_pop = number or action.depth_change >= 0
+                    can_pop = rule_set.mode != MAIN or action.depth_change >= 0
                     if action.error is None and not action.more and can_pop:
                         goals[state] = index
-                        if all(word == "goto" for word, _ in action.changes):
+                        if not action.keep and all(word == "goto" for word, _ in action.changes):
                             alone[state] = index
-                if mode.name == MAIN:
-                    yield Texts(whole, alone, MAIN, True, self)
-                yield Texts(whole, goals, mode.name, False, self)
+                if rule_set.mode == MAIN and START in rule_set.after:
+                    yield Texts(whole, alone, rule_set, True, self)
+                yield Texts(whole, goals, rule_set, False, self)
+
+    def kept(self, index: int, text: str) -> str:
+        """From a rule and its match, what `keep` leaves of that."""
+        if (keep := self._spec.rules[index].action.keep) is None:
+            return text
+        if keep.count is not None:
+            return text[: keep.count]
+        spans = self.module()._spans(index + 1, self._spec.as_input(text), 0, len(text))
+        return text[: spans[keep.spelling][1]]
 
     def closer(self, index: int, text: str) -> str:
         """From a rule and its match, the text that `until` needs."""
@@ -175,8 +196,9 @@ class Sampler:
         fixed = until.texts[0] + "".join(
             text[slice(*spans[label])] + after for label, after in pairs
         )
-        prefix = self._shortest(self._spec.closer_entry(index, "prefix"), text, fixed)
-        suffix = self._shortest(self._spec.closer_entry(index, "suffix"), text + prefix + fixed, "")
+        entries = self._spec.auxiliary_entries
+        prefix = self._shortest(entries.get((index, "prefix")), text, fixed)
+        suffix = self._shortest(entries.get((index, "suffix")), text + prefix + fixed, "")
         return prefix + fixed + suffix
 
     def _shortest(self, entry: int | None, before: str, after: str) -> str:

@@ -9,6 +9,7 @@ from lexgen.analysis.outcomes import Outcomes, outcomes, with_assertions
 from lexgen.automata.combinations import side_by_side, wanted_labels
 from lexgen.automata.dfa import TooLarge, reachable_from
 from lexgen.automata.guessing import Guesser
+from lexgen.automata.labels import Accepts
 from lexgen.automata.lexer import Automaton, build_nfa
 from lexgen.automata.subset import determinize
 from lexgen.errors.diagnostics import Diagnostic
@@ -26,11 +27,12 @@ def warnings(subject: Subject) -> Iterator[Diagnostic]:
     yield from (subject.diagnostic("warning", *pitfall) for pitfall in subject.spec.pitfalls)
     yield from _complemented_characters(subject)
     yield from _unused_modes(subject)
-    yield from _useless_pops(subject)
+    knows_modes = not subject.spec.called_hooks  # A hook may push and pop.
+    yield from _useless_pops(subject) if knows_modes else ()
     try:
         yield from _useless_subtractions(subject)
         yield from _rules_that_never_win(subject)
-        yield from _endless_modes(subject)
+        yield from _endless_modes(subject) if knows_modes else ()
     except TooLarge as error:
         message = f"the rules were not all checked, as that needs more than {error.limit}"
         hint = "many lookaheads or a long lookbehind are the usual cause; the module is unaffected"
@@ -127,11 +129,11 @@ def _useless_subtractions(subject: Subject) -> Iterator[Diagnostic]:
 def _rules_that_never_win(subject: Subject) -> Iterator[Diagnostic]:
     """A rule is checked in its own mode: a mode that includes it may hide it on purpose."""
     automaton, spec = subject.automaton, subject.spec
-    for number, mode in enumerate(spec.modes):
-        found = subject.outcomes(mode.name)
+    for mode in spec.modes:
+        found, entries = subject.outcomes(mode.name), spec.entries_of(mode.name)
         if not spec.recognizer and any(rule.is_end_rule for rule in subject.rules_of(mode.name)):
-            entry = spec.end_entry(number)
-            found = found | with_assertions(automaton, subject.speller, entry, subject.budget)
+            for entry in map(spec.end_entry, entries):
+                found = found | with_assertions(automaton, subject.speller, entry, subject.budget)
         winners = {final[0] for final in found if final}
         lost: dict[int, Outcomes] = defaultdict(dict)
         for final, witness in found.items():
@@ -142,18 +144,33 @@ def _rules_that_never_win(subject: Subject) -> Iterator[Diagnostic]:
             if index in winners or rule.home != mode.name:
                 continue
             hint, taken = None, lost[index]
+            number = next((at for at in entries if index in spec.rule_sets[at].rules), None)
+            if number is None:
+                message = f"{rule.kind} can never win: its guards rule each other out"
+                hint = "nested blocks must all hold; list several kinds in one `after`"
+                yield subject.diagnostic("warning", "unreachable-rule", message, rule.offset, hint)
+                continue
             if spec.first:
                 hint = f"the earliest rule that matches wins; move {rule.kind} up, or remove it"
             elif not (taken or spec.recognizer) and "assertion" in rule.pattern.facts.features:
                 taken = with_assertions(automaton, subject.speller, number, subject.budget, index)
                 hint = "a longer match wins; check its lookahead" if taken else None
-            yield _never_wins(subject, index, taken or _hidden(subject, number, index), hint)
+            taken = taken or _hidden(subject, number, index)
+            if not (rule.action.asks and any(_may_yield(subject, f, index) for f in taken)):
+                yield _never_wins(subject, index, taken, hint)
+
+
+def _may_yield(subject: Subject, final: Accepts, index: int) -> bool:
+    """Whether hooks guard all the rules that take a text before a given one."""
+    earlier = final[: final.index(index)] if index in final else final
+    return all(subject.spec.rules[other].action.asks for other in earlier)
 
 
 def _hidden(subject: Subject, mode: int, index: int) -> Outcomes:
     """Who takes a shortest text of a rule. The spec's DFA drops some losers early."""
     automaton, budget, alphabet = subject.automaton, subject.budget, subject.automaton.alphabet
-    spec = replace(subject.spec, rules=(subject.spec.rules[index],), modes=(Mode(MAIN, (0,)),))
+    rule = replace(subject.spec.rules[index], after=())
+    spec = replace(subject.spec, rules=(rule,), modes=(Mode(MAIN, (0,)),))
     nfa = build_nfa(spec, alphabet, automaton.solved)
     dfa = determinize(nfa, budget)
     alone = Automaton(spec, alphabet, automaton.solved, nfa, dfa, dfa)
@@ -161,7 +178,7 @@ def _hidden(subject: Subject, mode: int, index: int) -> Outcomes:
         spec.recognizer or spec.rules[0].pattern.facts.longest
     )
     entry, mode = (spec.end_entry(0), subject.spec.end_entry(mode)) if at_end else (0, mode)
-    if (witness := outcomes(alone, subject.speller, entry, budget).get((0,))) is None:
+    if (witness := outcomes(alone, subject.speller, [entry], budget).get((0,))) is None:
         return {}
     guesser = Guesser(automaton, automaton.minimal, budget)
     start = guesser.start(mode, alphabet.encode(witness.before))

@@ -36,7 +36,7 @@ def build_captures(automaton: Automaton) -> Captures | None:
     names = {
         index: capture_names(r.pattern)
         for index, r in rules
-        if r.action.error is None or r.action.until
+        if r.action.error is None or r.action.until or r.action.keep
     }
     every = list(dict.fromkeys(name for own in names.values() for name in own))
     if not every:

@@ -25,8 +25,8 @@ class Automaton:
     """Accepts are rule indexes, and higher numbers in the automata of lookarounds.
 
     In `dfa` a state accepts every rule that matches, in `minimal` only the winner. The entries are
-    the modes; the modes without their empty matches; the modes' rules for the end of the input; the
-    patterns in `until`; and the groups of lookarounds.
+    the spec's rule sets; those without their empty matches; their rules for the end of the input;
+    the spec's auxiliary patterns; and the groups of lookarounds.
     """
 
     spec: Spec
@@ -40,9 +40,9 @@ class Automaton:
     def contexts(self) -> list[int]:
         return contexts(self.nfa)
 
-    def start(self, mode: int, before: int) -> int:
-        """The minimal DFA's start for a mode, after the symbol `before`."""
-        return self.minimal.starts[mode * self.alphabet.size + before]
+    def start(self, entry: int, before: int) -> int:
+        """The minimal DFA's start for an entry, after the symbol `before`."""
+        return self.minimal.starts[entry * self.alphabet.size + before]
 
 
 @contextmanager
@@ -75,29 +75,36 @@ def build_nfa(spec: Spec, alphabet: Alphabet, solved: Solved) -> Nfa:
         nonempty = builder.without_empty(entry)
         return entry if rule.may_take_nothing else nonempty, nonempty
 
-    def add_ends(mode: Mode) -> list[int]:
+    def add_ends(mode: Mode) -> dict[int, int]:
         rules = ((index, spec.rules[index]) for index in mode.rules)
         ends = ((index, rule) for index, rule in rules if rule.is_end_rule and not spec.recognizer)
-        return [builder.add(tree.sequence([_AT_END, rule.pattern]), index) for index, rule in ends]
+        return {at: builder.add(tree.sequence([_AT_END, rule.pattern]), at) for at, rule in ends}
 
-    def add_closer(index: int, side: str, pattern: tree.Pattern) -> int:
-        if side == "suffix":
-            return builder.add(pattern, index, "preferred")
+    def add_auxiliary(index: int, role: str, pattern: tree.Pattern) -> int:
+        if role == "alone":
+            return added[index][0] if index in added else add(index)[0]
+        if role != "prefix":
+            return builder.add(pattern, index, "preferred" if role == "suffix" else "longest")
         anything = tree.Repeat(tree.Chars(spec.universe), 0, None, 0)
         return builder.add(tree.sequence([anything, pattern]), index)
 
-    modes: list[list[tuple[int, int]]] = [[] for _ in spec.modes]
+    def add_mode(mode: Mode) -> dict[int, tuple[int, int]]:
+        pairs, last = {}, (-1, -1)
+        for index in mode.rules:
+            if index not in added or added[index] < last:
+                added[index] = add(index)
+            pairs[index] = last = added[index]
+        return pairs
+
     with _blaming(largest_rule(spec)):
         if all(list(mode.rules) == sorted(mode.rules) for mode in spec.modes):
             added = {i: add(i) for i in sorted({i for mode in spec.modes for i in mode.rules})}
-        for pairs, mode in zip(modes, spec.modes, strict=True):
-            for index in mode.rules:
-                if index not in added or (pairs and added[index] < pairs[-1]):
-                    added[index] = add(index)
-                pairs.append(added[index])
-        entries = [[pair[which] for pair in pairs] for which in (0, 1) for pairs in modes]
-        entries += map(add_ends, spec.modes)
-        entries += ([add_closer(*key, pattern)] for key, pattern in spec.closers.items())
+        pairs = {mode.name: add_mode(mode) for mode in spec.modes}
+        ends = {mode.name: add_ends(mode) for mode in spec.modes}
+        sets = spec.rule_sets
+        entries = [[pairs[s.mode][at][which] for at in s.rules] for which in (0, 1) for s in sets]
+        entries += ([ends[s.mode][at] for at in s.rules if at in ends[s.mode]] for s in sets)
+        entries += ([add_auxiliary(*key, pattern)] for key, pattern in spec.auxiliaries.items())
         return builder.finish(entries, len(spec.rules))
 
 

@@ -14,4 +14,4 @@ def list_bundled() -> None:
     """
     for name, path in sources.bundled().items():
         heading = sources.read_bytes(path).decode().replace("\r", "").partition("\n")[0]
-        print(f"{name:17}{heading.removeprefix('<!--').removesuffix('-->').strip('# ')}")
+        print(f"{name:19}{heading.removeprefix('<!--').removesuffix('-->').strip('# ')}")

@@ -24,6 +24,7 @@ class _Result(NamedTuple):
     mode: str | None = None
     example: Example | None = None
     before: str = ""  # The text that the example must follow, if any.
+    after: str = ""  # The kind that the last token must have, if any.
 
 
 @options.command()
@@ -44,6 +45,8 @@ def diff(old: str, new: str, json: bool, max_states: int) -> None:
     with progress("comparing"):
         if isinstance(one, SpecBuild) and isinstance(other, SpecBuild):
             result = _compare_specs(one, other, max_states)
+            if result is None and one.automaton.spec.hooks:
+                terminal.say("note", "hooks are compared by their names; what they do is not known")
         elif isinstance(one, MachineBuild) and isinstance(other, MachineBuild):
             result = _compare_machines(one, other)
             arguments.warn_if_without_effect(old, one.machine)
@@ -61,7 +64,8 @@ def diff(old: str, new: str, json: bool, max_states: int) -> None:
             f" in mode {result.mode}" if result.mode not in (None, "main") else ""
         )
         heading += "" if result.example is None else f" on {show_example(result.example)}"
-        print(heading + (f" after {quote(result.before)}" if result.before else ""))
+        heading += f" after {quote(result.before)}" if result.before else ""
+        print(heading + (f" when the last token is {result.after}" if result.after else ""))
         terminal.print_table([[f"  {old}:", result.old or ""], [f"  {new}:", result.new or ""]])
     sys.exit(NEGATIVE if result else 0)
 
@@ -78,8 +82,8 @@ def _compare_specs(one: SpecBuild, other: SpecBuild, max_states: int) -> _Result
         found = first_difference(old, new, Budget(max_states, limits.WORK_PER_PROOF))
     if found is None or found.witness is None:
         return found and _Result(found.old, found.new)
-    text, before = found.witness
-    return _Result(found.old, found.new, found.mode, specs[0].as_input(text), before)
+    text, before, after = found.witness
+    return _Result(found.old, found.new, found.mode, specs[0].as_input(text), before, after)
 
 
 def _compare_mixed(one: Build, other: Build) -> _Result | None:

@@ -53,12 +53,15 @@ def sample(spec: str, kind: str | None, count: int, seed: int, json: bool, max_s
             left_out.append(name)
             continue
         if not texts.alone:
-            terminal.say("note", f"these are tokens of mode {texts.mode}, and no complete inputs")
+            where = f"of mode {texts.mode}" + (f" after {texts.after}" if texts.after else "")
+            terminal.say("note", f"these are tokens {where}, and no complete inputs")
         for text in texts.random(random.Random(f"{seed} {name}"), count):
             if json:
                 terminal.print_json(kind=name, text=text)
             else:
                 terminal.print_row([name, show_example(text)], [width])
+    if built.automaton.spec.hooks:
+        terminal.say("note", "hooks were not run, and may refuse or change these tokens")
     if left_out:
         names = clip(", ".join(left_out), 200)
         terminal.say(

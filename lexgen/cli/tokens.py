@@ -1,11 +1,13 @@
 """`lexgen tokenize`."""
 
 import sys
+from contextlib import nullcontext
 from typing import Any
 
 import click
 
 from lexgen.cli import options, reading, terminal
+from lexgen.cli.hooks import blaming, hooks_object
 from lexgen.cli.terminal import NEGATIVE
 from lexgen.errors.diagnostics import show_example
 from lexgen.errors.failures import Failure
@@ -26,10 +28,18 @@ from lexgen.text.quoting import visible
     default="strict",
     help="Stop at bad input, or show it as an ERROR token and go on.",
 )
+@click.option("--hooks", metavar="FILE.py:Class", help="The class that has the spec's hooks.")
 @options.encoding
 @options.max_states
 def tokenize(
-    spec: str, file: str, json: bool, skipped: bool, errors: str, encoding: str, max_states: int
+    spec: str,
+    file: str,
+    json: bool,
+    skipped: bool,
+    errors: str,
+    hooks: str | None,
+    encoding: str,
+    max_states: int,
 ) -> None:
     """Show the tokens of a file or of standard input, as they arrive.
 
@@ -43,21 +53,32 @@ def tokenize(
     module = reading.module(*reading.source(spec), max_states)
     if not hasattr(module, "tokenize"):
         raise Failure(f"{spec} has no tokenizer; `lexgen validate` checks whole texts with it")
+    if hasattr(module, "Hooks") and not hooks:
+        needed = ", ".join(module._HOOK_NAMES)
+        raise Failure(
+            f"{spec} needs the hooks {needed}; name their class with --hooks FILE.py:Class"
+        )
+    given = hooks_object(hooks, spec, module) if hooks else None
     name = reading.shown_name(file)
     source = (
         reading.byte_chunks(file) if takes_bytes(module) else reading.text_chunks(file, encoding)
     )
     width, clean = min(max(map(len, module.KINDS)), 24), True
-    try:
-        for token in module.tokenize(source, errors=errors, skipped=skipped):
-            clean &= token.message is None
-            _print_token(token, json, width)
-    except module.LexError as error:
-        sys.stdout.flush()
-        heading = visible(f"{name}:{error.line}:{error.column}: error[bad-input]: {error.message}")
-        terminal.show_rendered("\n".join([heading, *str(error).split("\n")[-2:]]))
-        clean = False
+    with blaming(hooks) if hooks else nullcontext():
+        try:
+            for token in module.tokenize(source, errors=errors, skipped=skipped, hooks=given):
+                clean &= token.kind != "ERROR"
+                _print_token(token, json, width)
+        except module.LexError as error:
+            _print_error(error, name)
+            clean = False
     sys.exit(0 if clean else NEGATIVE)
+
+
+def _print_error(error: Any, name: str) -> None:
+    sys.stdout.flush()
+    heading = visible(f"{name}:{error.line}:{error.column}: error[bad-input]: {error.message}")
+    terminal.show_rendered("\n".join([heading, *str(error).split("\n")[-2:]]))
 
 
 def _print_token(token: Any, as_json: bool, width: int) -> None:

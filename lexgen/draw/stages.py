@@ -7,7 +7,9 @@ from lexgen.automata.labels import Accepts, AcceptsByNext, Lookaround, StateLabe
 from lexgen.automata.lexer import Automaton
 from lexgen.automata.nfa import UNOFFERED, Accept, Guard, Node, Probe, Step, successors
 from lexgen.draw.diagrams import Diagram, Edge, Shape
+from lexgen.patterns.rules import START, Action, RuleSet
 from lexgen.patterns.spelling import spell_boundary, spell_set
+from lexgen.text.quoting import clip
 
 _AT_END = "at the end of the input"
 
@@ -17,7 +19,16 @@ class Stages:
 
     def __init__(self, automaton: Automaton, mode: int) -> None:
         self._automaton, self._mode, self._spec = automaton, mode, automaton.spec
-        self._end = automaton.spec.end_entry(mode)
+        self._entries: dict[int, list[str]] = {}  # Each with the lines of its arrow.
+        for entry in self._spec.entries_of(self._spec.modes[mode].name):
+            self._entries[entry] = lines = self._context(self._spec.rule_sets[entry])
+            self._entries[self._spec.end_entry(entry)] = [*lines, _AT_END]
+
+    def _context(self, rule_set: RuleSet) -> list[str]:
+        lines = [] if rule_set.asks else ["if the hooks refuse"]
+        if START not in rule_set.after:
+            return [f"last token {clip(', '.join(rule_set.after), 60)}", *lines]
+        return ["first, or any other last token", *lines] if self._spec.after_classes[1:] else lines
 
     def _set(self, symbols: list[int] | tuple[int, ...]) -> str:
         return spell_set(self._automaton.alphabet.chars(symbols), self._spec.universe)
@@ -25,7 +36,9 @@ class Stages:
     def _kinds(self, found: Accepts) -> str:
         rules = self._spec.rules
         return ", ".join(
-            rules[label].kind if label < len(rules) else f"outcome {label - len(rules) + 1}"
+            _name(rules[label].action)
+            if label < len(rules)
+            else f"outcome {label - len(rules) + 1}"
             for label in found
         )
 
@@ -40,7 +53,8 @@ class Stages:
             asked = [nfa.lookarounds[node.lookaround].entry] if isinstance(node, Probe) else []
             return [*asked, *successors(node)]
 
-        return sorted(reachable_from(nfa.entries[self._mode] + nfa.entries[self._end], neighbours))
+        starts = (state for entry in self._entries for state in nfa.entries[entry])
+        return sorted(reachable_from(starts, neighbours))
 
     def nfa(self) -> Diagram:
         nfa, diagram = self._automaton.nfa, Diagram()
@@ -57,10 +71,14 @@ class Stages:
                 Edge(number, numbers[target], [self._nfa_label(node)], not isinstance(node, Step))
                 for target in dict.fromkeys(successors(node))
             )
-        for state in nfa.entries[self._mode]:
-            diagram.enter(numbers[state])
-        for state in nfa.entries[self._end]:
-            diagram.enter(numbers[state], _AT_END)
+        entered: dict[int, list[list[str]]] = defaultdict(list)
+        for entry, lines in self._entries.items():
+            for state in nfa.entries[entry]:
+                entered[state].append(lines)
+        for state, arrows in entered.items():
+            is_unguarded = 2 * len(arrows) == len(self._entries) and _AT_END not in arrows[0]
+            for lines in [[]] if is_unguarded else arrows:
+                diagram.enter(numbers[state], *lines)
         for number, body in enumerate(nfa.lookarounds, 1):
             if body.entry in numbers:
                 diagram.enter(numbers[body.entry], f"lookaround {number}", *_back(body.behind))
@@ -86,12 +104,12 @@ class Stages:
             asked = self._starts(dfa, label.entry) if isinstance(label, Lookaround) else ()
             return [*asked, *(dfa.moves[state] if state != DEAD else ())]
 
-        starts = self._starts(dfa, self._mode) + self._starts(dfa, self._end)
+        starts = (state for entry in self._entries for state in self._starts(dfa, entry))
         return sorted(reachable_from(starts, neighbours) - {DEAD})
 
     def dfa(self, dfa: Dfa[StateLabel]) -> Diagram:
         diagram = Diagram()
-        entries: dict[int, list[str]] = {self._mode: [], self._end: [_AT_END]}
+        entries = dict(self._entries)
         numbers = {state: number for number, state in enumerate(self.dfa_states(dfa))}
         for state, number in numbers.items():
             label, row = dfa.labels[state], dfa.moves[state]
@@ -124,6 +142,14 @@ class Stages:
         return "accepting", [
             f"{self._kinds(f)} before {self._set(s)}" for f, s in followers.items()
         ]
+
+
+def _name(action: Action) -> str:
+    """A kind, with what makes the match other than the token."""
+    remarks = [ask.spelling() for ask in action.asks]
+    remarks += [f"keep {action.keep.spelling}"] if action.keep else []
+    remarks += [f"call {action.call}"] if action.call else []
+    return f"{action.kind} ({', '.join(remarks)})" if remarks else action.kind
 
 
 def _back(behind: int) -> list[str]:

@@ -2,7 +2,7 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -59,8 +59,7 @@ def _in_order(names: Iterable[str]) -> list[str]:
     return sorted(filter(None, names), key=lambda name: (not name.isupper(), name))
 
 
-def assemble(header: str, public: Iterable[str], tables: str, runtime: Iterable[str]) -> str:
-    parts = [split(tables), *map(runtime_file, runtime)]
+def assemble(header: str, public: Iterable[str], parts: Sequence[Part]) -> str:
     names = defaultdict(list)
     for module, name in frozenset().union(*(part.imports for part in parts)):
         names[module].append(name)

@@ -129,6 +129,8 @@ class _Writer:
             yield f"if ({self._test(codes, tested)}) GO({target});"
             tested += codes
         kind = self._kinds[state]
+        if kind >= 0 and len(self._spec.after_classes) > 1:  # The common code notes the last kind.
+            kind = _OTHER
         yield {_OTHER: f"END({state});", _SKIP: "SKIP;"}.get(kind, f"TOKEN({kind});")
 
     def remark(self, state: int) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from lexgen import limits
-from lexgen.emit.assemble import assemble
+from lexgen.emit.assemble import assemble, runtime_file, split
 from lexgen.emit.captures import CaptureTables
 from lexgen.emit.native import interface_format
 from lexgen.emit.packing import pack_numbers, pack_rows
@@ -41,21 +41,32 @@ def _runtime_files(spec: Spec, tables: Tables) -> list[str]:
     if spec.recognizer:
         return names
     names += ["tokens", "conversion", "modes", "state", "actions"]
-    names += ["until"] if any(rule.action.until for rule in spec.rules) else []
+    has_until = any(rule.action.until for rule in spec.rules)
+    names += ["capturing"] if has_until or tables.keeps else []
+    names += ["until"] if has_until else []
+    names += ["progress"] if tables.keeps or spec.hooks else []
+    names += ["keep"] if tables.keeps else []
     names += ["indentation" if spec.newline else "no_indentation", "slow_path"]
     names += ["rows", "window", "fast_path", "compiled_path", "driver"]
-    return [*names, "scanning", "lookahead", "scanner"]
+    guards = "guards" if spec.guard_hooks else "no_guards"
+    names += ["hook_lexer", guards, "hooks", "protocol"] if spec.hooks else ["no_hooks"]
+    return [*names, "scanning", "streaming", "lookahead", "scanner"]
 
 
-def _actions(index: int, spec: Spec) -> Iterator[tuple[str, object]]:
+def _actions(index: int, spec: Spec, tables: Tables) -> Iterator[tuple[str, object]]:
     """The names that `runtime/actions.py` knows, with their arguments, in the order of effect."""
     rule = spec.rules[index]
     action, features = rule.action, rule.pattern.facts.features
-    if "capture" in features and not spec.recognizer and action.error is None:
-        yield "capture", "assertion" in features
+    if action.asks:
+        yield "ask", None
+    has_captures = "capture" in features and not spec.recognizer
+    if action.call or (has_captures and (action.error is None or action.keep)):
+        yield "capture", has_captures and "assertion" in features  # It notes a token's rule.
     if until := action.until:
-        entries = (spec.closer_entry(index, side) for side in ("prefix", "suffix"))
+        entries = (spec.auxiliary_entries.get((index, side)) for side in ("prefix", "suffix"))
         yield "until", (tuple(map(spec.as_input, until.texts)), until.labels, *entries)
+    if method := tables.keeps.get(index):
+        yield method
     flags = {"skip": action.skip, "more": action.more, "newline": action.kind == spec.newline}
     yield from ((name, None) for name, is_set in flags.items() if is_set)
     if action.error is not None:
@@ -63,8 +74,29 @@ def _actions(index: int, spec: Spec) -> Iterator[tuple[str, object]]:
     yield from ((word, spec.mode_numbers.get(mode)) for word, mode in action.changes)
 
 
-def _rules(spec: Spec) -> list[str]:
-    return [_rule(r.action, tuple(_actions(at, spec))) for at, r in enumerate(spec.rules)]
+def _rules(spec: Spec, tables: Tables) -> list[str]:
+    return [_rule(r.action, tuple(_actions(at, spec, tables))) for at, r in enumerate(spec.rules)]
+
+
+def _context(spec: Spec) -> dict[str, list[str]]:
+    """The tables for guards and hooks."""
+    classes = enumerate(spec.after_classes[1:], 1)
+    actions = {index: rule.action for index, rule in enumerate(spec.rules)}
+    asks = {
+        index + 1: (spec.auxiliary_entries[index, "alone"], tuple(map(tuple, action.asks)))
+        for index, action in actions.items()
+        if action.asks
+    }
+    return {
+        "after": [f"{literal(k)}: {at * len(spec.modes)}" for at, kinds in classes for k in kinds],
+        "calls": [f"{at + 1}: {literal(a.call)}" for at, a in actions.items() if a.call],
+        "asks": [f"{rule}: {_argument(needs)}" for rule, needs in asks.items()],
+        "rule_sets": [
+            _nested((str(index + 1) for index in rule_set.rules), "()")
+            for rule_set in spec.rule_sets
+            if asks and rule_set.asks
+        ],
+    }
 
 
 def _argument(value: object) -> str:
@@ -104,7 +136,7 @@ def _lookaround(state: int, entry: int, behind: int, targets: dict[int, int]) ->
 
 
 def _nested(items: Iterable[str], marks: str) -> str:
-    return bracket(items, marks, 80).replace("\n", "\n    ")
+    return bracket(items, marks, 80, margin=4)
 
 
 def _captures(captures: CaptureTables | None) -> dict[str, list[str]]:
@@ -128,7 +160,8 @@ def tables_source(spec: Spec, tables: Tables) -> str:
         format=interface_format(),
         tables=tables,
         scans=_scans(spec, tables),
-        rules=_rules(spec),
+        rules=_rules(spec, tables),
+        **_context(spec),
         spellings=[
             f"{literal(k)}: {literal(spec.as_input(t))}" for k, t in spellings(spec).items()
         ],
@@ -140,6 +173,10 @@ def tables_source(spec: Spec, tables: Tables) -> str:
     )
 
 
+def protocol_source(spec: Spec) -> str:
+    return render("protocol.py.jinja", spec=spec)
+
+
 def emit_lexer(spec: Spec, tables: Tables, file_name: str) -> str:
     header = render(
         "header.py.jinja",
@@ -149,4 +186,9 @@ def emit_lexer(spec: Spec, tables: Tables, file_name: str) -> str:
         product="recognizer" if spec.recognizer else "lexer",
     )
     public = _RECOGNIZER_NAMES + ([] if spec.recognizer else _LEXER_NAMES)
-    return assemble(header, public, tables_source(spec, tables), _runtime_files(spec, tables))
+    public += ["Hooks", "Lexer"] if spec.hooks else []
+    parts = [
+        split(protocol_source(spec)) if name == "protocol" else runtime_file(name)
+        for name in _runtime_files(spec, tables)
+    ]
+    return assemble(header, public, [split(tables_source(spec, tables)), *parts])

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from lexgen.emit.assemble import assemble
+from lexgen.emit.assemble import assemble, runtime_file, split
 from lexgen.emit.packing import pack_numbers, pack_rows
 from lexgen.emit.rendering import literal, long_literal, render
 
@@ -73,4 +73,5 @@ def emit_machine(tables: MachineTables, file_name: str) -> str:
         listing=tables.listing,
         product="machine",
     )
-    return assemble(header, _NAMES, tables_source(tables), ["unpacking", "machine"])
+    parts = [split(tables_source(tables)), runtime_file("unpacking"), runtime_file("machine")]
+    return assemble(header, _NAMES, parts)

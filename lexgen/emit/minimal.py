@@ -25,6 +25,9 @@ def _unsupported_feature(rule: Rule, spec: Spec) -> str | None:
         "indent": rule.kind == spec.newline,
         "more": rule.action.more,
         "until": rule.action.until,
+        "keep": rule.action.keep,
+        "a hook": rule.action.call or rule.action.asks,
+        "after": rule.after,
         "lookaround or an anchor": "assertion" in rule.pattern.facts.features,
         "an empty match": not (rule.pattern.facts.shortest or spec.recognizer),
     }
@@ -36,7 +39,7 @@ def _renumbered(state: int) -> int:
 
 
 def _row(numbers: list[int]) -> str:
-    return bracket(map(str, numbers), "()", 90).replace("\n", "\n    ")
+    return bracket(map(str, numbers), "()", 90, margin=4)
 
 
 def _rule(rule: Rule, spec: Spec) -> str:

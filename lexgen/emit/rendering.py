@@ -67,24 +67,28 @@ def table(text: str) -> str:
     return '"""' + "".join(f"\n        {line}" for line in lines) + '\n    """'
 
 
-def _items(expressions: Iterable[str]) -> str:
+def _items(expressions: Iterable[str], margin: int = 0) -> str:
     """The lines inside a bracket, with as many items on each as fit."""
     lines: list[str] = []
     for item in expressions:
-        if lines and "\n" not in lines[-1] + item and cells(lines[-1] + item) + 2 <= _WIDTH:
+        if (
+            lines
+            and "\n" not in lines[-1] + item
+            and margin + cells(lines[-1] + item) + 2 <= _WIDTH
+        ):
             lines[-1] += f" {item},"
         else:
             lines.append(f"    {item},")
     return "\n".join(lines)
 
 
-def bracket(expressions: Iterable[str], marks: str, room: int = 36) -> str:
+def bracket(expressions: Iterable[str], marks: str, room: int = 36, margin: int = 0) -> str:
     """A tuple, list or dictionary: on one line if it needs no more than `room`."""
     items = list(expressions)
     inside = ", ".join(items) + ("," if marks == "()" and len(items) == 1 else "")
     if len(inside) > room or "\n" in inside:
-        inside = f"\n{_items(items)}\n"
-    return marks[0] + inside + marks[1]
+        inside = f"\n{_items(items, margin)}\n"
+    return (marks[0] + inside + marks[1]).replace("\n", "\n" + " " * margin)
 
 
 @cache

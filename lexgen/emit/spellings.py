@@ -61,6 +61,6 @@ def spellings(spec: Spec) -> dict[str, str]:
     texts: dict[str, set[str | None]] = defaultdict(set)
     for index, rule in enumerate(spec.rules):
         if rule.action.error is None and not rule.action.more:
-            is_longer = rule.action.until or index in joined
-            texts[rule.kind].add(None if is_longer else _only_text(rule.pattern))
+            differs = rule.action.until or rule.action.keep or index in joined
+            texts[rule.kind].add(None if differs else _only_text(rule.pattern))
     return {kind: text for kind, (text, *others) in texts.items() if text and not others}

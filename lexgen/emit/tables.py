@@ -10,6 +10,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
+from lexgen.automata import keeping
 from lexgen.automata.captures import Captures
 from lexgen.automata.dfa import DEAD, Dfa
 from lexgen.automata.labels import Accepts, AcceptsByNext, Lookaround, StateLabel, accepts_before
@@ -34,6 +35,7 @@ class Tables:
     starts: list[list[int]]  # By entry, then by the previous code.
     whole_start: int | None  # None if a whole text has to be scanned, for its lookarounds.
     captures: CaptureTables | None
+    keeps: dict[int, keeping.Method | None]  # By the index of a rule.
     lookbehind: int
     runs: dict[int, int]  # States worth leaving with one `find`, and after how many steps.
     phrases: list[str]
@@ -93,6 +95,7 @@ def build_tables(
         starts=[[_state(row[symbol]) for symbol in symbols] for row in starts],
         whole_start=None if automaton.nfa.lookarounds and whole is None else _state(whole_start),
         captures=captures and capture_tables(captures, symbols),
+        keeps=keeping.methods(automaton),
         lookbehind=spec.lookbehind,
         runs=_runs(automaton, dfa) if len(symbols) <= 256 else {},
         phrases=phrases,

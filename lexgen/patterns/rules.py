@@ -1,15 +1,18 @@
 """A spec as the later passes see it: every name resolved and every rule checked."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from lexgen.patterns.keep import Keep
 from lexgen.patterns.tree import Lookaround, Pattern, is_empty_only_at_end, walk
 from lexgen.text.charset import BYTES, UNICODE, CharSet
 from lexgen.text.quoting import quote
 
 MAIN = "main"
+START = ""  # In place of the last token's kind, before there is one.
 
 
 class Change(NamedTuple):
@@ -44,6 +47,23 @@ class Until:
     names: tuple[str, ...] = field(compare=False)  # Of the fragments in it.
 
 
+class After(NamedTuple):
+    """A guard: whether the last token has one of these kinds must be as `wanted`."""
+
+    kinds: frozenset[str]
+    wanted: bool
+
+
+class Ask(NamedTuple):
+    """A guard: a hook's answer must be as `wanted`."""
+
+    hook: str
+    wanted: bool
+
+    def spelling(self) -> str:
+        return f"{'when' if self.wanted else 'unless'} {self.hook}"
+
+
 @dataclass(frozen=True)
 class Action:
     """All that a match of a rule does. Two rules with equal actions look alike to a user."""
@@ -54,6 +74,9 @@ class Action:
     more: bool = False
     error: str | None = None
     until: Until | None = None
+    keep: Keep | None = None
+    call: str | None = None
+    asks: tuple[Ask, ...] = ()
 
     @property
     def depth_change(self) -> int:
@@ -67,11 +90,14 @@ class Action:
     def spelling(self, pattern: str) -> str:
         """A rule with this action."""
         clauses = [f"until {self.until.spelling}"] if self.until else []
+        clauses += [f"keep {self.keep.spelling}"] if self.keep else []
         clauses += [f"error {quote(self.error)}"] if self.error is not None else []
         clauses += [" ".join(change).strip() for change in self.changes]
         clauses += ["more"] if self.more else []
+        clauses += [f"call {self.call}"] if self.call else []
         arrow = " -> " + ", ".join(clauses) if clauses else ""
-        return f"{'skip ' if self.skip else ''}{self.kind} = {pattern}{arrow}"
+        rule = f"{'skip ' if self.skip else ''}{self.kind} = {pattern}{arrow}"
+        return "".join(f"{ask.spelling()} {{ " for ask in self.asks) + rule + " }" * len(self.asks)
 
 
 @dataclass(frozen=True)
@@ -83,10 +109,14 @@ class Rule:
     offset: int
     home: str = MAIN
     ordered: bool = False
+    after: tuple[After, ...] = ()
 
     @property
     def kind(self) -> str:
         return self.action.kind
+
+    def may_follow(self, kind: str) -> bool:
+        return all((kind in guard.kinds) == guard.wanted for guard in self.after)
 
     @cached_property
     def is_end_rule(self) -> bool:
@@ -120,6 +150,15 @@ class Mode:
     includes: tuple[str, ...] = ()
 
 
+class RuleSet(NamedTuple):
+    """The rules of a mode that compete after a token of one of some kinds."""
+
+    mode: str
+    after: tuple[str, ...]
+    rules: tuple[int, ...]
+    asks: bool  # If not, the rules that hooks guard are left out.
+
+
 @dataclass(frozen=True)
 class Spec:
     """`modes` starts with `main`. `listing` is the statements as written, without comments."""
@@ -133,6 +172,7 @@ class Spec:
     newline: str | None = None
     first: bool = False  # Whether the earliest rule that matches wins, however short its match.
     pitfalls: tuple[Pitfall, ...] = ()
+    declared: tuple[str, ...] = ()  # The kinds that only hooks give.
 
     @property
     def universe(self) -> CharSet:
@@ -141,39 +181,92 @@ class Spec:
     @cached_property
     def kinds(self) -> tuple[str, ...]:
         layout = ["INDENT", "DEDENT"] if self.newline else []
-        return (*dict.fromkeys([*(rule.kind for rule in self.rules), *layout]), "ERROR")
+        kinds = [*(rule.kind for rule in self.rules), *self.declared, *layout]
+        return (*dict.fromkeys(kinds), "ERROR")
+
+    @cached_property
+    def guard_hooks(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(ask.hook for rule in self.rules for ask in rule.action.asks))
+
+    @cached_property
+    def called_hooks(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(rule.action.call for rule in self.rules if rule.action.call))
+
+    @property
+    def hooks(self) -> tuple[str, ...]:
+        return self.guard_hooks + self.called_hooks
+
+    @cached_property
+    def after_classes(self) -> list[tuple[str, ...]]:
+        """The kinds, in groups that no `after` tells apart. The first group begins with START."""
+        tests = dict.fromkeys(guard.kinds for rule in self.rules for guard in rule.after)
+        passed: dict[str, list[int]] = defaultdict(list)
+        for number, kinds in enumerate(tests):
+            for kind in kinds:
+                passed[kind].append(number)
+        classes: dict[tuple[int, ...], list[str]] = defaultdict(list)
+        for kind in (START, *self.kinds):
+            classes[tuple(passed[kind])].append(kind)
+        return list(map(tuple, classes.values()))
+
+    @cached_property
+    def rule_sets(self) -> list[RuleSet]:
+        """Each is an entry of the DFA. The first ones are the modes at the start of the input."""
+
+        def competes(rule: Rule, after: str, asks: bool) -> bool:
+            return rule.may_follow(after) and (asks or not rule.action.asks)
+
+        return [
+            RuleSet(
+                mode.name,
+                after,
+                tuple(at for at in mode.rules if competes(self.rules[at], after[0], asks)),
+                asks,
+            )
+            for asks in ([True, False] if self.guard_hooks else [True])
+            for after in self.after_classes
+            for mode in self.modes
+        ]
+
+    def entries_of(self, mode: str) -> range:
+        """The numbers of a mode's rule sets."""
+        return range(self.mode_numbers[mode], len(self.rule_sets), len(self.modes))
 
     @cached_property
     def mode_numbers(self) -> Mapping[str, int]:
         return {mode.name: number for number, mode in enumerate(self.modes)}
 
     @cached_property
-    def closers(self) -> dict[tuple[int, str], Pattern]:
-        """The patterns in `until`, by the rule's index and "prefix" or "suffix"."""
-        untils = ((index, rule.action.until) for index, rule in enumerate(self.rules))
-        return {
-            (index, side): pattern
-            for index, until in untils
-            if until
-            for side, pattern in (("prefix", until.prefix), ("suffix", until.suffix))
-            if pattern
-        }
+    def auxiliaries(self) -> dict[tuple[int, str], Pattern]:
+        """The patterns that have an entry to themselves, by their rule's index and their role.
+
+        They are the two sides of `until`, what `keep` keeps, and a rule that a hook guards.
+        """
+        found: dict[tuple[int, str], Pattern] = {}
+        for index, rule in enumerate(self.rules):
+            until, keep = rule.action.until, rule.action.keep
+            roles = {
+                "prefix": until and until.prefix,
+                "suffix": until and until.suffix,
+                "head": keep and keep.head,
+                "alone": rule.pattern if rule.action.asks else None,
+            }
+            found |= {(index, role): p for role, p in roles.items() if isinstance(p, Pattern)}
+        return found
+
+    @cached_property
+    def auxiliary_entries(self) -> dict[tuple[int, str], int]:
+        return {key: at for at, key in enumerate(self.auxiliaries, 3 * len(self.rule_sets))}
 
     @cached_property
     def patterns(self) -> list[Pattern]:
-        return [*(rule.pattern for rule in self.rules), *self.closers.values()]
+        return [*(rule.pattern for rule in self.rules), *self.auxiliaries.values()]
 
-    def nonempty_entry(self, mode: int) -> int:
-        return len(self.modes) + mode
+    def nonempty_entry(self, rule_set: int) -> int:
+        return len(self.rule_sets) + rule_set
 
-    def end_entry(self, mode: int) -> int:
-        return 2 * len(self.modes) + mode
-
-    def closer_entry(self, rule: int, side: str) -> int | None:
-        closers = list(self.closers)
-        return (
-            3 * len(self.modes) + closers.index((rule, side)) if (rule, side) in closers else None
-        )
+    def end_entry(self, rule_set: int) -> int:
+        return 2 * len(self.rule_sets) + rule_set
 
     @cached_property
     def lookbehind(self) -> int:

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from lexgen import limits
 from lexgen.patterns.boundary import Boundary
-from lexgen.text.charset import ONLY_EDGE, CharSet
+from lexgen.text.charset import ONLY_EDGE, UNICODE, CharSet
 
 Feature = Literal["lazy", "assertion", "lookaround", "capture"]
 _HUGE = limits.NFA_STATES + 1  # Counts stop here, or nested repeats would make them astronomical.
@@ -198,6 +198,34 @@ def walk(roots: Iterable[Pattern]) -> Iterator[Pattern]:
             stack.extend((child, False) for child in reversed(node.children()))
 
 
+def flattened(pattern: Pattern) -> list[Pattern]:
+    """The parts of a sequence, and of the sequences in it."""
+    parts, stack = [], [pattern]
+    while stack:
+        if isinstance(node := stack.pop(), Sequence) and pattern.facts.size < _HUGE:
+            stack += reversed(node.parts)
+        else:
+            parts.append(node)
+    return parts
+
+
+def first_characters(pattern: Pattern) -> CharSet:
+    """At least those with which a match can begin."""
+    firsts: dict[Pattern, CharSet] = {}
+    for node in walk([pattern]):
+        parts = node.children()
+        if isinstance(node, Sequence):
+            needed = (at for at, part in enumerate(parts, 1) if part.facts.shortest)
+            parts = parts[: next(needed, None)]
+        if isinstance(node, Chars):
+            firsts[node] = node.chars
+        elif isinstance(node, Combination):
+            firsts[node] = firsts[node.wanted[0]] if node.wanted else UNICODE
+        else:
+            firsts[node] = CharSet.union(firsts[part] for part in parts if node.facts.longest)
+    return firsts[pattern]
+
+
 def capture_names(pattern: Pattern) -> list[str]:
     """In the order in which they are written."""
     if "capture" not in pattern.facts.features:
@@ -214,15 +242,9 @@ def capture_names(pattern: Pattern) -> list[str]:
 
 def only_text(pattern: Pattern) -> str | None:
     """The text of a pattern that is a plain sequence of single characters."""
-    chars, stack = [], [pattern]
-    while stack and pattern.facts.size < _HUGE:
-        if isinstance(node := stack.pop(), Sequence):
-            stack += reversed(node.parts)
-        elif isinstance(node, Chars) and len(node.chars) == 1:
-            chars.append(chr(node.chars.ranges[0][0]))
-        else:
-            return None
-    return None if stack else "".join(chars)
+    parts = flattened(pattern)
+    sets = [part.chars for part in parts if isinstance(part, Chars) and len(part.chars) == 1]
+    return "".join(chr(chars.ranges[0][0]) for chars in sets) if len(sets) == len(parts) else None
 
 
 def is_empty_only_at_end(pattern: Pattern) -> bool:

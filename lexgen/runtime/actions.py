@@ -19,16 +19,18 @@ class _Effect:
     detail: _Detail = None  # For the token.
 
     def __init__(self, lexer: _State, rule: int, at: int, end: int) -> None:
-        self.lexer, self.rule, self.at, self.end = lexer, rule, at, end
-        self.mode, self.stack = lexer.mode, lexer.stack
+        self.lexer, self.rule, self.at = lexer, rule, at
+        self.end = self.match_end = end  # An action may move the first.
+        self.mode, self.stack, self.stalls = lexer.mode, lexer.stack, lexer.stalls
         self.kind: Kind = _RULES[rule].kind
         if lexer.buffer.start < at:  # After `more`, the token starts before its last match.
             self.detail = (rule, at, end, 0)
 
     def cancel(self, message: str) -> None:
-        """Make the text an error, and change no mode."""
+        """Make the text an error, give none of it back, and change no mode."""
         self.detail = self.detail if self.kind == "ERROR" and self.rule else message
         self.cancelled, self.kind = True, "ERROR"
+        self.end = max(self.end, self.match_end)
 
 
 # An action takes the argument that its rule gives. One that needs more input is a generator.
@@ -92,3 +94,12 @@ def _do_pop(effect: _Effect, _: None) -> None:
         effect.lexer.join_chunks()
         buffer = effect.lexer.buffer
         effect.cancel(f"{_cite(buffer.block, buffer.start, effect.end)} closes nothing")
+
+
+def _carry_out(lexer: _State, action: str, mode: int | None) -> None:
+    """Change the mode between two tokens."""
+    if action == "pop" and not lexer.stack:
+        raise IndexError("there is no mode below the current one")
+    effect = _Effect(lexer, 0, lexer.buffer.start, lexer.position)
+    _ACTIONS[action](effect, mode)
+    lexer.mode, lexer.stack = effect.mode, effect.stack

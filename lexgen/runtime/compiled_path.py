@@ -26,6 +26,7 @@ class _CursorStart(NamedTuple):
     skipped: bool
     steered: bool  # Whether someone may ask for the state between two tokens.
     mode: int
+    after: int
     room: int  # How many more modes may be pushed.
     in_line: bool
     margin: int
@@ -33,9 +34,10 @@ class _CursorStart(NamedTuple):
 
 
 if TYPE_CHECKING:
-    # The start of the unfinished token, the position, the mode, the modes pushed in this turn as
-    # (mode below, start, end), and what `_Indenter.resume` takes.
-    _CursorState = tuple[int, int, int, list[tuple[int, int, int]], tuple[bool, int, list[int]]]
+    # The start of the unfinished token, the position, the mode, `after`, the modes pushed in this
+    # turn as (mode below, start, end), and what `_Indenter.resume` takes.
+    _Pushed = list[tuple[int, int, int]]
+    _CursorState = tuple[int, int, int, int, _Pushed, tuple[bool, int, list[int]]]
 
     class _Cursor(Protocol):
         """It gives tokens up to a match that it leaves to the slow path."""
@@ -57,7 +59,7 @@ def _cursor_start(lexer: _Lexer, steered: bool) -> _CursorStart:
     buffer, indenter = lexer.buffer, lexer.indenter
     fields = (
         lexer.position, buffer.size, buffer.final, buffer.limit, lexer.strict, lexer.skipped,
-        steered, lexer.mode, _MAX_DEPTH - _depth(lexer.stack),
+        steered, lexer.mode, lexer.after, _MAX_DEPTH - _depth(lexer.stack),
         indenter.in_line, indenter.margin, indenter.level,
     )  # fmt: skip
     return tuple.__new__(_CursorStart, fields)  # Its constructor is slow.
@@ -65,7 +67,8 @@ def _cursor_start(lexer: _Lexer, steered: bool) -> _CursorStart:
 
 def _take_over(lexer: _Lexer, cursor: _Cursor, moment: int) -> None:
     """Bring a lexer from where a cursor started to where that was at some moment."""
-    lexer.buffer.start, lexer.position, lexer.mode, pushed, indentation = cursor.state(moment)
+    state = cursor.state(moment)
+    lexer.buffer.start, lexer.position, lexer.mode, lexer.after, pushed, indentation = state
     for mode, start, end in pushed:
         lexer.stack = _Frame(mode, start, end, lexer.stack)
     lexer.indenter.resume(*indentation)

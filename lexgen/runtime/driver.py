@@ -2,32 +2,20 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Literal, Union
+from typing import TYPE_CHECKING
 
-from lexgen.runtime.buffer import _Buffer
 from lexgen.runtime.compiled_path import _AFTER_LAST_TOKEN, _END_OF_TURN, _cursor_start, _take_over
 from lexgen.runtime.conversion import _Conversions, _Converter
 from lexgen.runtime.extension import _LOOP
 from lexgen.runtime.fast_path import _fast_path
-from lexgen.runtime.matcher import _Matcher
+from lexgen.runtime.modes import _names_below
 from lexgen.runtime.slow_path import _HAS_EMPTY_MATCHES, _HAS_END_RULES, _Batch, _Lexer
-from lexgen.runtime.text_str import _Text
+from lexgen.runtime.tables import _MODES
 from lexgen.runtime.window import _Window
 
 if TYPE_CHECKING:
     from lexgen.runtime.compiled_path import _CompiledMatcher, _Cursor
-
-_Errors = Literal["strict", "token"]
-_Path = Union[str, "os.PathLike[str]"]
-
-
-def _new_lexer(
-    text: _Text, errors: _Errors, skipped: bool, filename: _Path | None, limit: int | None = None
-) -> _Lexer:
-    buffer = _Buffer(text, None if filename is None else os.fsdecode(filename), limit)
-    return _Lexer(_Matcher(buffer), errors, skipped)
 
 
 class _Driver:
@@ -37,13 +25,15 @@ class _Driver:
     compiled: _CompiledMatcher | None = None
     cursor: _Cursor | None = None  # During its turn, `lexer` stays as it was at the start.
 
-    def __init__(self, lexer: _Lexer, convert: _Conversions = None) -> None:
-        self.lexer = lexer
+    is_lazy = False  # Whether no token may be found before the one before has been handed over.
+
+    def __init__(self, lexer: _Lexer, convert: _Conversions, hooks: object) -> None:
+        self.lexer, self.hooks = lexer, hooks
         self.converter = _Converter(convert, lexer.strict) if convert else None
 
     def going_on_from(self, lexer: _Lexer) -> _Driver:
         """Another run over the same input. If that is whole, the two share their memos."""
-        twin = _Driver(lexer, self.converter.by_kind if self.converter else None)
+        twin = type(self)(lexer, self.converter.by_kind if self.converter else None, self.hooks)
         if lexer.matcher.keeps_memo:
             twin.window, twin.compiled = self.window, self.compiled
         return twin
@@ -55,6 +45,10 @@ class _Driver:
             _take_over(twin, self.cursor, moment)
         return twin
 
+    def modes(self, moment: int) -> tuple[str, ...]:
+        top = (_MODES[self.lexer.mode],) if self.cursor is None else self.cursor.modes(moment)
+        return _names_below(self.lexer.stack) + top if self.lexer.stack else top
+
     def batches(self) -> Iterator[_Batch | None]:
         """The tokens, in batches that must each be used up in turn. None asks for more input."""
         batches = self.turns() if self.lexer.undo is None else self.undoable(self.turns())
@@ -63,7 +57,7 @@ class _Driver:
     def undoable(self, batches: Iterator[_Batch | None]) -> Iterator[_Batch | None]:
         undo = self.lexer.undo
         while True:
-            if undo == []:  # The next batch may change anything.
+            if undo is not None and not undo:  # The next batch may change anything.
                 undo.append(self.state())
             if (batch := next(batches, None)) is None:  # A Scanner's input is whole.
                 return
@@ -102,5 +96,9 @@ class _Driver:
             return _fast_path(lexer, self.window)
         if (compiled := self.compiled) is None or compiled.block is not buffer.block:
             compiled = self.compiled = _LOOP.matcher(buffer.block)
-        self.cursor = compiled.cursor(_cursor_start(lexer, lexer.undo is not None), self.converter)
+        self.cursor = self.new_cursor(compiled)
         return self.cursor
+
+    def new_cursor(self, compiled: _CompiledMatcher) -> _Cursor:
+        start = _cursor_start(self.lexer, steered=self.lexer.undo is not None)
+        return compiled.cursor(start, self.converter)

@@ -19,7 +19,17 @@ from lexgen.runtime.dfa import (
     _RANGE_STARTS,
     _STARTS,
 )
-from lexgen.runtime.tables import _END, _FORMAT, _LOOKAROUNDS, _MODES, _RULES, _WHOLE_START, KINDS
+from lexgen.runtime.tables import (
+    _AFTER,
+    _END,
+    _FORMAT,
+    _LOOKAROUNDS,
+    _MODES,
+    _NONEMPTY_ENTRY,
+    _RULES,
+    _WHOLE_START,
+    KINDS,
+)
 from lexgen.runtime.text_str import _Text
 
 _T = TypeVar("_T")
@@ -54,6 +64,7 @@ def _compile(extension: ModuleType) -> _Loop:
         modes=_MODES, range_starts=_RANGE_STARTS, range_codes=_RANGE_CODES, end_code=_END,
         moves=_MOVES, accepts=_ACCEPTS, accepts_by_next=_ACCEPTS_BY_NEXT,
         lookarounds=_LOOKAROUNDS, starts=_STARTS, whole_start=_WHOLE_START,
+        rule_sets=_NONEMPTY_ENTRY, after=[_AFTER.get(kind, 0) for kind in KINDS],
     )  # fmt: skip
     return loop
 

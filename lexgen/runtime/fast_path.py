@@ -20,7 +20,7 @@ from lexgen.runtime.rows import (
     _Row,
 )
 from lexgen.runtime.slow_path import _HAS_EMPTY_MATCHES, _Lexer
-from lexgen.runtime.tables import _END, _MAX_DEPTH
+from lexgen.runtime.tables import _AFTER, _END, _MAX_DEPTH, _MODES
 from lexgen.runtime.text_str import _Text
 from lexgen.runtime.tokens import Token, _DetailedToken, _token
 from lexgen.runtime.window import _Reader, _Window
@@ -34,7 +34,7 @@ def _fast_path(lexer: _Lexer, window: _Window) -> Iterator[Token]:
     """
     reader, firsts, indenter, undo = _Reader(window), _link_rows()[1], lexer.indenter, lexer.undo
     block, text, base, origin = window.block, window.block.text, window.block.base, window.origin
-    recovers = not (lexer.strict or _HAS_EMPTY_MATCHES)
+    recovers = not (lexer.strict or _HAS_EMPTY_MATCHES or len(firsts) > len(_MODES))
     # The rest is for speed. A local is faster than a global, and indexing a str than slicing it.
     keeps_skipped, looks_behind, is_single = lexer.skipped, _LOOKS_BEHIND, _SINGLE
     characters, can_index = cast("Sequence[_Text]", text), isinstance(text, str) or None
@@ -43,9 +43,10 @@ def _fast_path(lexer: _Lexer, window: _Window) -> Iterator[Token]:
     codes, remaining = reader.iterator, reader.iterator.__length_hint__
     last = origin + len(window.codes) - 1
 
-    start, first = lexer.position - base, firsts[lexer.mode][_END]
+    start, entry = lexer.position - base, lexer.after + lexer.mode
+    first = firsts[entry][_END]
     kind_column = _KIND if indenter.in_line else _KIND_AT_LINE_START
-    next_row: _Row | None = reader.first_row(lexer.mode, start)
+    next_row: _Row | None = reader.first_row(entry, start)
     while row := next_row:
         for code in codes:
             ahead = row[code]
@@ -66,7 +67,7 @@ def _fast_path(lexer: _Lexer, window: _Window) -> Iterator[Token]:
                 break
             start = end
             if looks_behind:
-                first = firsts[lexer.mode][window.codes[end - origin - 1]]
+                first = firsts[entry][window.codes[end - origin - 1]]
             row = first[code]
         else:
             break
@@ -77,7 +78,7 @@ def _fast_path(lexer: _Lexer, window: _Window) -> Iterator[Token]:
             elif row[_LOOKAROUND]:
                 next_row = reader.look_around(row[_LOOKAROUND], end)
             else:
-                next_row = reader.back_up(lexer.mode, start, end, recovers and code != _END)
+                next_row = reader.back_up(entry, start, end, recovers and code != _END)
             continue
 
         kind, skip, ends_line, noted_rule, change = row[_SHORTCUT]
@@ -85,7 +86,7 @@ def _fast_path(lexer: _Lexer, window: _Window) -> Iterator[Token]:
             end = start
         if change and (lexer.stack.depth == _MAX_DEPTH if lexer.stack else change[0] == "pop"):
             break
-        if undo == []:
+        if undo is not None and not undo:
             undo.append(lexer.copy())
         if ends_line:
             if not indenter.end_line_fast(text, start, end, last):
@@ -94,14 +95,18 @@ def _fast_path(lexer: _Lexer, window: _Window) -> Iterator[Token]:
         elif kind_column != _KIND and not skip:
             while layout := indenter.begin_line_fast():
                 yield _token(layout, block, base + start, base + start)
-                if undo == []:
+                if undo is not None and not undo:
                     undo.append(lexer.copy())
             if not indenter.in_line:
                 break
             kind_column = _KIND
         if change:
             _change_mode(lexer, change, base + start, base + end)
-            first = firsts[lexer.mode][_END]
+        if _AFTER and not skip:
+            lexer.after = _AFTER.get(kind, 0)
+        if change or _AFTER:
+            entry = lexer.after + lexer.mode
+            first = firsts[entry][_END]
         if kind == "ERROR":
             failure = 0, base + start, base + reader.failure[0], reader.failure[1]
             yield _token(kind, block, base + start, base + end, failure)
@@ -115,7 +120,7 @@ def _fast_path(lexer: _Lexer, window: _Window) -> Iterator[Token]:
             yield token
         is_usual = end > start and not looks_behind
         start = end
-        next_row = first[code] if is_usual else reader.first_row(lexer.mode, start)
+        next_row = first[code] if is_usual else reader.first_row(entry, start)
     lexer.buffer.start = lexer.position = base + start
 
 

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any, Optional
 
 from lexgen.runtime.dfa import _ACCEPTS, _ACCEPTS_BY_NEXT, _MOVES, _STARTS
-from lexgen.runtime.tables import _END, _LOOKAROUNDS, _MODES, _RULES, _RUNS
+from lexgen.runtime.tables import _AFTER, _END, _LOOKAROUNDS, _NONEMPTY_ENTRY, _RULES, _RUNS
 
 # A row is a state as a list. By code it holds the next row itself, or None where the token ends.
 # The columns after those say what to do then.
@@ -41,7 +41,7 @@ def _shortcut(rule: int) -> _Shortcut | None:
 
 def _last_columns(shortcut: _Shortcut | None) -> _Row:
     kind, skip, *others = shortcut or ("ERROR", False)
-    if kind == "ERROR" or any(others):
+    if kind == "ERROR" or any(others) or (_AFTER and not skip):
         return [False, None, None, shortcut, None, None, False]
     return [False, "" if skip else kind, "" if skip else None, shortcut, None, None, False]
 
@@ -54,7 +54,7 @@ def _last_row(rule: int, is_empty: bool = False) -> _Row:
 
 @cache
 def _link_rows() -> tuple[list[_Row], list[list[list[_Row]]]]:
-    """The rows by state; and by mode and the code before, the rows after a token's first code."""
+    """The rows by state; and by entry and the code before, the rows after a token's first code."""
     rows: list[_Row] = [[] for _ in _MOVES]
     targets = [None, *rows[1:]]
     columns = {
@@ -83,4 +83,4 @@ def _link_rows() -> tuple[list[_Row], list[list[list[_Row]]]]:
             for target, rule in zip(_MOVES[start], [*empty, 0])
         ]
 
-    return rows, [list(map(first, starts)) for starts in _STARTS[: len(_MODES)]]
+    return rows, [list(map(first, starts)) for starts in _STARTS[:_NONEMPTY_ENTRY]]

@@ -6,27 +6,30 @@ import copy
 import operator
 from collections.abc import Iterable
 
-from lexgen.runtime.actions import _ACTIONS, _Effect
+from lexgen.runtime.actions import _carry_out
 from lexgen.runtime.compiled_path import _AFTER_LAST_TOKEN, _BEFORE_LAST_TOKEN
 from lexgen.runtime.conversion import _check_kinds, _Conversions
-from lexgen.runtime.driver import _Driver, _Errors, _new_lexer, _Path
+from lexgen.runtime.driver import _Driver
 from lexgen.runtime.errors import LexError, _lex_error
 from lexgen.runtime.lookahead import _Lookahead
 from lexgen.runtime.modes import _mode_number, _names_below
-from lexgen.runtime.scanning import _flatten
+from lexgen.runtime.protocol import _GivenHooks
+from lexgen.runtime.scanning import _Errors, _flatten, _new_driver, _Path
 from lexgen.runtime.slow_path import _Lexer
-from lexgen.runtime.tables import _MODES, KINDS, SPELLINGS, Kind
+from lexgen.runtime.tables import _MODES, _RULES, KINDS, SPELLINGS, Kind
 from lexgen.runtime.text_str import _checked, _Text
+from lexgen.runtime.tokens import Token
 from lexgen.runtime.wording import _show
 
 _KIND_SET = frozenset(KINDS)
+_CHANGES_MODES = any(name in ("push", "pop", "goto") for r in _RULES for name, _ in r.actions)
 
 
 class Scanner(_Lookahead):
     """An iterator of tokens that a parser or an editor can look into and steer between tokens.
 
     With partial=True a mode that is open at the end is no error, so that a text can be scanned
-    in parts, each starting with the `modes` of the one before.
+    in parts, each starting with the `modes` of the one before, and its last token as `previous`.
     """
 
     # Once `peek` has met the end or an error: the state before that, and the error.
@@ -38,22 +41,27 @@ class Scanner(_Lookahead):
         *,
         start: int = 0,
         modes: Iterable[str] = ("main",),
+        previous: Token | None = None,
         partial: bool = False,
         errors: _Errors = "strict",
         skipped: bool = False,
         filename: _Path | None = None,
         convert: _Conversions = None,
+        hooks: _GivenHooks = None,
     ) -> None:
-        lexer = _new_lexer(_checked(text), errors, skipped, filename)
+        driver = _new_driver(_checked(text), errors, skipped, filename, convert, hooks)
+        lexer = driver.lexer
         lexer.partial, lexer.matcher.keeps_memo = partial, True
-        _move(lexer, start)
+        lexer.move_to(_checked_offset(start, lexer))
+        if previous is not None:
+            lexer.follow(previous)
         names = [modes] if isinstance(modes, str) else list(modes)
         if not names:
             raise ValueError("modes must name at least one mode")
         lexer.mode = _mode_number(names[0])
         for name in names[1:]:
             _carry_out(lexer, "push", _mode_number(name))
-        self._run(_Driver(lexer, convert))
+        self._run(driver)
 
     def _run(self, driver: _Driver) -> None:
         self._driver, self._position = driver, driver.lexer.buffer.start
@@ -61,15 +69,26 @@ class Scanner(_Lookahead):
         self._tokens, self._kinds = _flatten(driver.batches()), _KIND_SET
         self._ahead = self._ending = None
         self._is_running = self._is_stopped = False
+        may_change = _CHANGES_MODES or driver.is_lazy
+        self._fixed_modes = () if may_change else driver.modes(_AFTER_LAST_TOKEN)
 
     def __iter__(self) -> Scanner:
         return self
 
     def __copy__(self) -> Scanner:
         """A scanner that goes on from here on its own. The two share their memos."""
-        twin = type(self).__new__(type(self))
+        twin, before = type(self).__new__(type(self)), self._state()
         vars(twin).update(vars(self))
-        twin._run(self._driver.going_on_from(self._state()))
+        if not (self._driver.is_lazy and (self._ahead or self._ending)):
+            twin._run(self._driver.going_on_from(before))
+            return twin
+        after = self._driver.state()  # What `peek` has found must not be found again.
+        after = _resuming(after, self._ahead.end) if self._ahead else after
+        twin._run(self._driver.going_on_from(after))
+        twin._ahead, twin._position = self._ahead, before.position
+        twin._undo.append(before)
+        if self._ending:
+            twin._ending, twin._tokens = self._ending, iter(())
         return twin
 
     def __deepcopy__(self, memo: object) -> Scanner:
@@ -78,27 +97,23 @@ class Scanner(_Lookahead):
     @property
     def position(self) -> int:
         """The offset at which scanning goes on."""
-        return self._position
+        lexer = self._before_lookahead() or self._driver.lexer
+        return lexer.position if lexer.is_exact else self._position
 
     @property
     def modes(self) -> tuple[str, ...]:
         """The stack of modes, the current one last."""
-        lexer, cursor = self._driver.lexer, self._driver.cursor
-        top: tuple[str, ...] = ()  # The modes above the lexer's stack.
-        if self._ending:
-            lexer = self._ending[0]
-        elif self._ahead is not None and self._undo:
-            lexer = self._undo[0]
-        elif cursor is not None:
-            top = cursor.modes(_AFTER_LAST_TOKEN if self._ahead is None else _BEFORE_LAST_TOKEN)
-        top = top or (_MODES[lexer.mode],)
-        return _names_below(lexer.stack) + top if lexer.stack else top
+        if self._fixed_modes:
+            return self._fixed_modes
+        if lexer := self._before_lookahead():
+            return (*_names_below(lexer.stack), _MODES[lexer.mode])
+        return self._driver.modes(_AFTER_LAST_TOKEN if self._ahead is None else _BEFORE_LAST_TOKEN)
 
     def seek(self, offset: int) -> None:
         """Go on from an offset, in the current mode. This also works after a LexError."""
         lexer = self._state()
-        _move(lexer, offset)
-        self._run(self._driver.going_on_from(lexer))
+        lexer.move_to(_checked_offset(offset, lexer))
+        self._steer(lexer)
 
     def push_mode(self, mode: str) -> None:
         """Enter a mode above the current one."""
@@ -115,23 +130,26 @@ class Scanner(_Lookahead):
     def _change_mode(self, action: str, mode: int | None) -> None:
         lexer = self._state()
         _carry_out(lexer, action, mode)
+        self._steer(lexer)
+
+    def _steer(self, lexer: _Lexer) -> None:
+        lexer.stalls = None
         self._run(self._driver.going_on_from(lexer))
+
+    def _before_lookahead(self) -> _Lexer | None:
+        """The state before `peek`, if that had to be saved."""
+        if self._ending:
+            return self._ending[0]
+        return self._undo[0] if self._ahead is not None and self._undo else None
 
     def _state(self) -> _Lexer:
         """A lexer as it was after the last token that has been taken."""
         if self._is_running:
             raise ValueError("the scanner is already executing")
-        if self._ending:
-            lexer = self._ending[0].copy()
-        elif self._ahead is None:
-            lexer = self._driver.state()
-        else:
-            lexer = self._undo[0].copy() if self._undo else self._driver.state(_BEFORE_LAST_TOKEN)
-        if lexer.position == lexer.buffer.start:  # The fast paths leave these two behind.
-            lexer.position = lexer.buffer.start = self._position
-        else:  # Text is pending after `more`.
-            _move(lexer, self._position)
-        return lexer
+        if saved := self._before_lookahead():
+            return _resuming(saved.copy(), self._position)
+        moment = _AFTER_LAST_TOKEN if self._ahead is None else _BEFORE_LAST_TOKEN
+        return _resuming(self._driver.state(moment), self._position)
 
     def _stop(self, error: BaseException | None, is_taken: bool) -> BaseException | None:
         """The tokens have ended, or failed with an error. Gives an earlier error that is due."""
@@ -161,19 +179,19 @@ class Scanner(_Lookahead):
         return token.error(f"{expected}, found {_show(token.text) if token.text else token.kind}")
 
 
-def _move(lexer: _Lexer, offset: int) -> None:
+def _resuming(lexer: _Lexer, end: int) -> _Lexer:
+    """The fast paths do not keep the position up to date. It is the `end` of the last token."""
+    if lexer.is_exact:
+        return lexer
+    if lexer.position == lexer.buffer.start:
+        lexer.position = lexer.buffer.start = end
+    else:  # Text is pending after `more`.
+        lexer.move_to(end)
+    return lexer
+
+
+def _checked_offset(offset: int, lexer: _Lexer) -> int:
     offset, size = operator.index(offset), lexer.buffer.size
     if not 0 <= offset <= size:
         raise ValueError(f"offset {offset} is outside the text, whose length is {size}")
-    if offset != lexer.buffer.start:
-        lexer.buffer.start = lexer.position = offset
-        lexer.closed = lexer.ended = False
-
-
-def _carry_out(lexer: _Lexer, action: str, mode: int | None) -> None:
-    """Change the mode between two tokens."""
-    if action == "pop" and not lexer.stack:
-        raise IndexError("there is no mode below the current one")
-    effect = _Effect(lexer, 0, lexer.buffer.start, lexer.buffer.start)
-    _ACTIONS[action](effect, mode)
-    lexer.mode, lexer.stack = effect.mode, effect.stack
+    return offset

@@ -8,19 +8,25 @@ import sys
 from array import array
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import IO, NamedTuple, cast
+from typing import IO, Literal, NamedTuple, Union, cast
 
 from lexgen.runtime.block import _EMPTY
+from lexgen.runtime.buffer import _Buffer
 from lexgen.runtime.conversion import _Conversions
 from lexgen.runtime.dfa import _KIND_NUMBERS
-from lexgen.runtime.driver import _Driver, _Errors, _new_lexer, _Path
-from lexgen.runtime.errors import LexError
-from lexgen.runtime.slow_path import _Batch, _Lexer
+from lexgen.runtime.driver import _Driver
+from lexgen.runtime.guards import _OwnLexer
+from lexgen.runtime.hooks import _OwnDriver
+from lexgen.runtime.matcher import _Matcher
+from lexgen.runtime.protocol import _GivenHooks
+from lexgen.runtime.slow_path import _Batch
 from lexgen.runtime.tables import _MAX_PENDING
 from lexgen.runtime.text_str import _checked, _Text
 from lexgen.runtime.tokens import Token
 from lexgen.runtime.window import _WINDOW
 
+_Errors = Literal["strict", "token"]
+_Path = Union[str, "os.PathLike[str]"]
 _INT_MAX = 2**31 - 1  # Offsets up to this fit in 32 bits.
 
 
@@ -42,10 +48,16 @@ def _flatten(batches: Iterator[_Batch | None]) -> Iterator[Token]:
     return tokens
 
 
-def _stream(errors: _Errors, skipped: bool, max_pending: int, filename: _Path | None) -> _Lexer:
-    if max_pending < 1:
+def _new_driver(
+    text: _Text, errors: _Errors, skipped: bool, filename: _Path | None,
+    convert: _Conversions, hooks: _GivenHooks, max_pending: int | None = None,
+) -> _Driver:  # fmt: skip
+    """With `max_pending`, more input may come."""
+    if max_pending is not None and max_pending < 1:
         raise ValueError(f"max_pending must be at least 1, not {max_pending}")
-    return _new_lexer(_EMPTY, errors, skipped, filename, int(min(max_pending, sys.maxsize)))
+    limit = None if max_pending is None else int(min(max_pending, sys.maxsize))
+    buffer = _Buffer(text, None if filename is None else os.fsdecode(filename), limit)
+    return _OwnDriver(_OwnLexer(_Matcher(buffer), errors, skipped), convert, hooks)
 
 
 def _read_chunks(file: IO[_Text]) -> Iterator[_Text]:
@@ -77,6 +89,7 @@ def tokenize(
     max_pending: int = _MAX_PENDING,
     filename: _Path | None = None,
     convert: _Conversions = None,
+    hooks: _GivenHooks = None,
 ) -> Iterator[Token]:
     """Lazily yield the tokens of a text, an open file or an iterable of chunks.
 
@@ -91,9 +104,9 @@ def tokenize(
             if filename is None and isinstance(name, (str, bytes, os.PathLike)):
                 filename = os.fsdecode(name)
         if isinstance(source, Iterable):
-            driver = _Driver(_stream(errors, skipped, max_pending, filename), convert)
+            driver = _new_driver(_EMPTY, errors, skipped, filename, convert, hooks, max_pending)
             return _flatten(_pull(driver, iter(source)))
-    driver = _Driver(_new_lexer(_checked(source), errors, skipped, filename), convert)
+    driver = _new_driver(_checked(source), errors, skipped, filename, convert, hooks)
     return _flatten(driver.batches())
 
 
@@ -106,77 +119,22 @@ class Columns(NamedTuple):
 
 
 def scan(
-    text: _Text, *, errors: _Errors = "strict", skipped: bool = False, filename: _Path | None = None
+    text: _Text,
+    *,
+    errors: _Errors = "strict",
+    skipped: bool = False,
+    filename: _Path | None = None,
+    hooks: _GivenHooks = None,
 ) -> Columns:
     """All the tokens of a text in bulk, with no object kept for any of them."""
-    driver = _Driver(_new_lexer(_checked(text), errors, skipped, filename))
+    driver = _new_driver(_checked(text), errors, skipped, filename, None, hooks)
     offsets = "i" if driver.lexer.buffer.size <= _INT_MAX else "q"
     columns = kinds, starts, ends = Columns(array("i"), array(offsets), array(offsets))
     for batch in driver.batches():
-        if driver.cursor is not None and driver.cursor.fill(kinds, starts, ends):
+        if batch is (cursor := driver.cursor) and cursor and cursor.fill(kinds, starts, ends):
             continue
         for token in batch or ():
             kinds.append(_KIND_NUMBERS[token.kind])
-            starts.append(token._at)
-            ends.append(token._at + len(token.text))
+            starts.append(start := token._block.base + token._at)
+            ends.append(start + len(token.text))
     return columns
-
-
-class StreamScanner:
-    """A scanner that is handed its input. However that is cut, the tokens are the same.
-
-    `feed` and `close` take effect at once. Each returns an iterator that yields the tokens that
-    have become certain, and then raises the LexError if there has been one.
-    """
-
-    def __init__(
-        self,
-        *,
-        errors: _Errors = "strict",
-        skipped: bool = False,
-        max_pending: int = _MAX_PENDING,
-        filename: _Path | None = None,
-        convert: _Conversions = None,
-    ) -> None:
-        self._driver = _Driver(_stream(errors, skipped, max_pending, filename), convert)
-        self._batches = self._driver.batches()
-        self._error: Exception | None = None
-
-    def __copy__(self) -> StreamScanner:
-        """A scanner that is fed on its own from here. It reads the unfinished token again."""
-        twin, driver = object.__new__(type(self)), self._driver.going_on_from(self._driver.state())
-        batches = iter(()) if self._error or driver.lexer.buffer.final else driver.batches()
-        vars(twin).update(vars(self), _driver=driver, _batches=batches)
-        return twin
-
-    def __deepcopy__(self, memo: object) -> StreamScanner:
-        return self.__copy__()
-
-    def feed(self, chunk: _Text) -> Iterator[Token]:
-        """Add to the input."""
-        if self._driver.lexer.buffer.final:
-            raise ValueError("the scanner is closed")
-        if not self._error:
-            self._driver.lexer.buffer.feed(_checked(chunk))
-        return self._advance()
-
-    def close(self) -> Iterator[Token]:
-        """End the input."""
-        self._driver.lexer.buffer.final = True
-        return self._advance()
-
-    def _advance(self) -> Iterator[Token]:
-        tokens: list[Token] = []
-        try:
-            while not self._error and (batch := next(self._batches, None)) is not None:
-                tokens += batch
-        except Exception as error:
-            self._error = error.with_traceback(None) if isinstance(error, LexError) else error
-        return self._then_raise(tokens, self._error) if self._error else iter(tokens)
-
-    @staticmethod
-    def _then_raise(tokens: list[Token], error: Exception) -> Iterator[Token]:
-        yield from tokens
-        if isinstance(error, LexError):  # A copy, or its traceback would grow with each call.
-            raise LexError(*error.args) from error.__cause__
-        raise error

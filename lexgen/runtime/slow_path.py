@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Iterable, Iterator
+from typing import TypeVar
 
 from lexgen.runtime.actions import _ACTIONS, _Effect
 from lexgen.runtime.block import _CR
@@ -12,12 +13,13 @@ from lexgen.runtime.indentation import _Indenter
 from lexgen.runtime.matcher import _Match, _Matcher
 from lexgen.runtime.modes import _depth, _Frame
 from lexgen.runtime.state import _State
-from lexgen.runtime.tables import _END_ENTRY, _MODES, _NONEMPTY_ENTRY, _RULES
+from lexgen.runtime.tables import _AFTER, _END_ENTRY, _MODES, _NONEMPTY_ENTRY, _RULES
 from lexgen.runtime.tokens import Token, _token
 
 _Batch = Iterable[Token]
+_SomeLexer = TypeVar("_SomeLexer", bound="_Lexer")
 _HAS_EMPTY_MATCHES = _STARTS[:_NONEMPTY_ENTRY] != _STARTS[_NONEMPTY_ENTRY:_END_ENTRY]
-_HAS_END_RULES = any(map(any, _STARTS[_END_ENTRY : _END_ENTRY + len(_MODES)]))
+_HAS_END_RULES = any(map(any, _STARTS[_END_ENTRY : _END_ENTRY + _NONEMPTY_ENTRY]))
 
 
 class _Lexer(_State):
@@ -25,6 +27,7 @@ class _Lexer(_State):
 
     last_piece = (0, 0, False)  # The rule and the start of the last `more`, and whether it skips.
     partial = False
+    is_exact = False  # Whether `position` holds, though the last token does not end there.
     closed = False  # Whether what the end of the input leaves open has been dealt with.
     ended = False  # Whether a rule for the end of the input has had its one turn.
     # A Scanner empties this before it looks ahead. Whoever is then the first to change the state
@@ -37,21 +40,30 @@ class _Lexer(_State):
         super().__init__(matcher)
         self.strict, self.skipped, self.indenter = errors == "strict", bool(skipped), _Indenter()
 
-    def copy(self) -> _Lexer:
+    def copy(self: _SomeLexer) -> _SomeLexer:
         """One in the same state, with a buffer of its own. A whole input's memo is shared."""
-        twin, old = _Lexer.__new__(_Lexer), self.matcher
+        twin, old = object.__new__(type(self)), self.matcher
         matcher = _Matcher(old.buffer.copy(), old.memo if old.keeps_memo else None, old.keeps_memo)
         vars(twin).update(vars(self), matcher=matcher, buffer=matcher.buffer, undo=None)
         twin.indenter, twin.openers = self.indenter.copy(), dict(self.openers)
         return twin
 
-    def next_match(self, at: int) -> Generator[None, None, _Match]:
+    def follow(self, token: Token) -> None:
+        """Go on as after a token."""
+        self.after = _AFTER.get(token.kind, 0)
+
+    def move_to(self, offset: int) -> None:
+        if offset != self.buffer.start:
+            self.buffer.start = self.position = offset
+            self.closed = self.ended = False
+
+    def next_match(self, entry: int, at: int) -> Generator[None, None, _Match]:
         """A match may be empty only if it leaves its mode, and no `more` is pending."""
         if _HAS_EMPTY_MATCHES and self.buffer.start == self.position:
-            match = rule, end, _, _ = yield from self.matcher.match(self.mode, at)
+            match = rule, end, _, _ = yield from self.matcher.match(entry, at)
             if rule and (end > at or self.can_leave(rule) or (yield from self.can_goto(rule, at))):
                 return match
-        return (yield from self.matcher.match(_NONEMPTY_ENTRY + self.mode, at))
+        return (yield from self.matcher.match(_NONEMPTY_ENTRY + entry, at))
 
     def can_goto(self, rule: int, at: int) -> Generator[None, None, bool]:
         """At the end of the input, an empty `goto` gives way to the mode's own rule for that."""
@@ -68,7 +80,8 @@ class _Lexer(_State):
         """The mode's rule for the end of the input, if it may have its turn."""
         if self.partial or self.ended:
             return 0
-        rule, _, _, _ = yield from self.matcher.match(_END_ENTRY + self.mode, self.buffer.size)
+        entry = _END_ENTRY + self.after + self.mode
+        rule, _, _, _ = yield from self.matcher.match(entry, self.buffer.size)
         return rule if _RULES[rule].actions.count(("pop", None)) <= _depth(self.stack) else 0
 
     def close_mode(self) -> Generator[_Batch | None, None, bool]:
@@ -82,17 +95,17 @@ class _Lexer(_State):
     def step(self) -> Generator[_Batch | None, None, bool]:
         """Take one match, or one run of text where there is none. False at the end."""
         buffer, at = self.buffer, self.position
-        rule, end, stop, state = yield from self.next_match(at)
+        rule, end, stop, state = yield from self.next_match(self.after + self.mode, at)
         if rule:
             yield from self.commit(rule, end)
             return True
         yield from buffer.refill(stop)
         if at == buffer.size:
             return False
-        end = at + 1
+        end, after_error = at + 1, _AFTER.get("ERROR", 0) + self.mode
         while not self.strict:
             yield from buffer.refill(end)
-            if end == buffer.size or (yield from self.next_match(end))[0]:
+            if end == buffer.size or (yield from self.next_match(after_error, end))[0]:
                 break
             end += 1
         effect = _Effect(self, 0, at, end)
@@ -114,7 +127,7 @@ class _Lexer(_State):
             yield from buffer.refill(end)  # An LF would change the line in which the token ends.
         if effect.more and not failed:
             self.mode, self.stack, self.position = effect.mode, effect.stack, end
-            self.last_piece = effect.rule, effect.at, effect.skip
+            self.last_piece, self.stalls = (effect.rule, effect.at, effect.skip), effect.stalls
             return
         self.join_chunks()
         yield from map(self.batch_of, self.indenter.before(effect, buffer))
@@ -125,7 +138,9 @@ class _Lexer(_State):
             token.skipped = True
         batch = self.batch_of(token)
         if not effect.cancelled:
-            self.mode, self.stack = effect.mode, effect.stack
+            self.mode, self.stack, self.stalls = effect.mode, effect.stack, effect.stalls
+        if failed or not effect.skip:
+            self.after = _AFTER.get(effect.kind, 0)
         buffer.start = self.position = end
         if failed or self.skipped or not effect.skip:
             yield batch

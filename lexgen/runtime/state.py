@@ -13,10 +13,16 @@ if TYPE_CHECKING:
     from lexgen.runtime.captures import _Tried
 
 
+# A position, and by rule, mode and `after` the depth at which a match there has kept nothing.
+_Stalls = tuple[int, dict[tuple[int, int, int], int]]
+
+
 class _State:
     position = 0  # Of the next match. It is past the buffer's `start` after a `more`.
     mode = 0
     stack: _Frame | None = None
+    after = 0  # What the last token's kind adds to the mode, to give the DFA's entry.
+    stalls: _Stalls | None = None
     tried: tuple[_Block, _Tried] | None = None  # What `until` has found out about a block.
 
     def __init__(self, matcher: _Matcher) -> None:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 Kind = Literal[
-    "NEWLINE", "SPACE", "NAME", "OPEN", "CLOSE", "LONG", "INDENT", "DEDENT", "ERROR",
+    "NEWLINE", "SPACE", "NAME", "OPEN", "CLOSE", "LONG", "SIGN", "INDENT", "DEDENT", "ERROR",
 ]
 KINDS: tuple[Kind, ...] = (
-    "NEWLINE", "SPACE", "NAME", "OPEN", "CLOSE", "LONG", "INDENT", "DEDENT", "ERROR",
+    "NEWLINE", "SPACE", "NAME", "OPEN", "CLOSE", "LONG", "SIGN", "INDENT", "DEDENT", "ERROR",
 )
 # For each kind that has only one text, that text.
 SPELLINGS: dict[Kind, str] = {
@@ -28,14 +28,20 @@ _RULES: tuple[_Rule, ...] = (
     _Rule("LONG", (
         ("capture", False), ("until", (("]", "]"), ("level",), None, None)),
     )),
+    _Rule("SIGN", (
+        ("ask", None), ("capture", False), ("keep", 1),
+    )),
 )
 _MODES: tuple[str, ...] = ("main",)
+# A mode has several sets of rules, as its guards decide. Their numbers follow those of the modes.
 # The DFA's entries are the modes; the modes without their empty matches; their rules for the end of
-# the input; and then closers and lookarounds.
-_NONEMPTY_ENTRY, _END_ENTRY = 1, 2
+# the input; and then single patterns, such as lookarounds.
+_NONEMPTY_ENTRY, _END_ENTRY = 4, 8
+# By the last token's kind, what is added to a mode's entry.
+_AFTER: dict[Kind, int] = {"NAME": 1}
 _FORMAT = 4  # Of all that passes between this module and the compiled loop.
 _END = 9  # The code of the end of the input.
-_WHOLE_START = 14  # The first state for recognizing a whole text.
+_WHOLE_START = 18  # The first state for recognizing a whole text.
 _PACKED = {
     # Characters that the rules treat alike share a code. `30:5` gives 5 to those from U+0030 on.
     "ranges": """
@@ -43,28 +49,30 @@ _PACKED = {
     """,
     # By state and code, the next state. State 0 is dead. So is 1, where "accepts" does not hold.
     "moves": """
-        0; 0 1:4 2:5 3:6 4:7 7:8 8:9; 0 5:10; 0; 0 2:5; 0; 0; 0 6:8 7:11; 0 8:9; 0 5:13; 0; 0 8:9;
-        0; 0 1:15 2:16 3:17 4:18 7:19 8:20; 0; 0 2:16; 0; 0; 0 6:19 7:21; 0 8:20; 0
+        0; 0 1:6 2:7 3:8 4:9 6:10 7:11 8:12; 2 6:0; 0 6:10; 0 5:13; 0; 0 2:7; 0; 0; 0 6:14; 0 6:11
+        7:15; 0 8:12; 0 5:17; 0; 0; 0 8:12; 0; 0 1:19 2:20 3:21 4:22 6:23 7:24 8:25; 0; 0 2:20; 0;
+        0; 0 6:26; 0 6:24 7:27; 0 8:25; 0; 0
     """,
     # By state, the rule that matches the text that led there.
-    "accepts": "0*4 1 2 4 5 0*3 6 3 7 0 1 2 4 5 0 3 6",
+    "accepts": "0*6 1 2 4 5 0*4 7 6 3 8 0 1 2 4 5 0*2 3 7 6",
     # By entry and the code before, the first state.
-    "starts": "0 0-9:2; 1; 0; 0 0-9:3",
+    "starts": "0 0-9:2; 0 0-9:3; 2; 2; 1; 2; 2; 2; 0; 0; 0; 0; 0 0-9:4; 0 0-9:5",
     # By state, the phrase for what may come next in a whole text; 0 if it cannot be accepted.
-    "expected": "0*2 1 0 2 3 2*2 4 0*2 2 5 0 1 2 3 2*2 4 5 2",
+    "expected": "0*2 1 2 3 0 4 5 4*2 3 6 0*2 4*2 7 0 1 4 5 4*2 3 6 7 4*2",
     # By state, the phrase for what a token needed next.
-    "needed": "0*2 1 0*5 4 0*5 1 0*4 4 0*2",
+    "needed": "0*2 1 2 3 0*5 3 6 0*6 1 0*4 3 6 0*3",
 }
 # In these states, the rule that matches depends on the next code.
 _PACKED_BY_NEXT: dict[int, str] = {}
 # These states run an entry from so many characters back, and go on by what that accepts.
-_LOOKAROUNDS: dict[int, tuple[int, int, dict[int, int]]] = {9: (3, 0, {0: 12, 7: 0})}
+_LOOKAROUNDS: dict[int, tuple[int, int, dict[int, int]]] = {12: (13, 0, {0: 16, 8: 0})}
 _PHRASES: tuple[str, ...] = (
-    "", "a lower-case letter, '\\n', ' ', '(', ')' or '['", "the end", "' ' or the end",
+    "", "a lower-case letter, '\\n', ' ', '(', ')', '=' or '['",
+    "a lower-case letter, '\\n', ' ', '(', ')' or '['", "'='", "the end", "' ' or the end",
     "'=' or '['", "a lower-case letter or the end",
 )
 # The states that tend to loop for long, and after how many steps a jump is likely to pay.
-_RUNS: dict[int, int] = {5: 32, 16: 32}
+_RUNS: dict[int, int] = {7: 32, 20: 32}
 _LOOKBEHIND = 0  # How far before a token a rule may look.
 _MAX_DEPTH, _MAX_PENDING = 100_000, 64_000_000
 # By rule, its first state in the NFA for captures, and the first of each name's two slots.
@@ -78,4 +86,14 @@ _CAPTURE_MOVES: tuple[
 )
 # By guard and the code before, the codes that may follow, as bits.
 _GUARDS: tuple[tuple[int, ...], ...] = ()
+_HOOK_NAMES: tuple[str, ...] = ("is_allowed", "on_sign")
+_CALLS: dict[int, str] = {7: "on_sign"}  # By rule.
+_LAYOUT: tuple[Kind, ...] = ("INDENT", "DEDENT")
+# By rule, its own entry, and the answers that it needs from hooks.
+_ASKS: dict[int, tuple[int, tuple[tuple[str, bool], ...]]] = {7: (12, (("is_allowed", True),))}
+_LONGEST_WINS = True
+# By entry, its rules in their order. As many entries follow without the rules that ask.
+_RULE_SETS: tuple[tuple[int, ...], ...] = (
+    (1, 2, 3, 4, 5, 6, 7), (1, 2, 3, 4, 5, 6),
+)
 _NEWLINE: Kind = "NEWLINE"

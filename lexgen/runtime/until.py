@@ -7,7 +7,7 @@ from collections.abc import Generator, Iterator
 from lexgen.runtime.actions import _action, _Effect
 from lexgen.runtime.block import _EMPTY
 from lexgen.runtime.buffer import _Buffer
-from lexgen.runtime.captures import _spans
+from lexgen.runtime.capturing import _captures
 from lexgen.runtime.dfa import _ACCEPTS, _ACCEPTS_BY_NEXT, _MOVES
 from lexgen.runtime.errors import _cite
 from lexgen.runtime.matcher import _Matcher
@@ -78,14 +78,8 @@ def _find_closer(
 
 def _labelled(effect: _Effect, texts: tuple[_Text, ...], labels: tuple[str, ...]) -> _Text:
     """The fixed part of a closing text."""
-    lexer = effect.lexer
-    lexer.join_chunks()
-    block = lexer.buffer.block
-    if not lexer.tried or lexer.tried[0] is not block:  # Or each match would look far ahead anew.
-        lexer.tried = block, {}
-    text, start, end = block.text, effect.at - block.base, effect.end - block.base
-    spans = _spans(effect.rule, text, start, end, lexer.tried[1])
-    pieces = (text[slice(*spans[label])] + after for label, after in zip(labels, texts[1:]))
+    spans, buffer = _captures(effect), effect.lexer.buffer
+    pieces = (buffer.read(*spans[label]) + after for label, after in zip(labels, texts[1:]))
     return _EMPTY.join([texts[0], *pieces])
 
 

@@ -71,10 +71,8 @@ class _Reader:
     def __init__(self, window: _Window) -> None:
         self.window, self.origin, self.codes = window, window.origin, window.codes
         iterator: Any = iter(window.codes)
-        self.iterator, self.seek = (
-            iterator,
-            iterator.__setstate__,
-        )  # It takes an index into `codes`.
+        self.iterator = iterator
+        self.seek = iterator.__setstate__  # It takes an index into `codes`.
 
     def first_row(self, entry: int, start: int) -> _Row:
         """The row after the first code of a token."""

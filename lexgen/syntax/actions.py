@@ -7,22 +7,32 @@ from typing import NamedTuple
 
 from lark import Token
 
-from lexgen import limits
 from lexgen.errors.diagnostics import Problem, suggest
 from lexgen.patterns import tree
+from lexgen.patterns.keep import Keep, keep_count, keep_label
 from lexgen.patterns.rules import Action, Change, Until
 from lexgen.patterns.tree import Pattern
 from lexgen.syntax.expressions import BROKEN, Lowering
+from lexgen.syntax.guards import check_hook
 from lexgen.syntax.statements import literal_of, offset_of, regex_of
+from lexgen.text.quoting import clip
 
-# Each action's arguments (None: one or more of any type), and an example.
+# The types that each action's arguments may have, and an example. Only `until` takes several.
 _SHAPES = {
-    "push": (["NAME"], "push string"),
-    "goto": (["NAME"], "goto string"),
-    "pop": ([], "pop"),
-    "more": ([], "more"),
-    "error": (["LITERAL"], 'error "what is wrong"'),
-    "until": (None, 'until "]" level "]"'),
+    "push": ({"NAME"}, "push string"),
+    "goto": ({"NAME"}, "goto string"),
+    "pop": (set(), "pop"),
+    "more": (set(), "more"),
+    "error": ({"LITERAL"}, 'error "what is wrong"'),
+    "until": ({"NAME", "LITERAL", "REGEX"}, 'until "]" level "]"'),
+    "keep": ({"NAME", "NUMBER"}, "keep digits"),
+    "call": ({"NAME"}, "call on_name"),
+}
+_CLASHES = {
+    ("error", "more"): "an error is always a token, and cannot be joined to the next by more",
+    ("keep", "until"): "keep and until both say where the token ends",
+    ("call", "more"): "a hook gets a whole token, and more only begins one",
+    ("call", "error"): "an error calls no hook; the hook can raise token.error(...)",
 }
 
 
@@ -49,6 +59,10 @@ def lower_actions(
             action = replace(action, error=_plain_text(arguments[0], binary=False))
         elif word == "until":
             action = replace(action, until=_until(arguments, pattern, lowering))
+        elif word == "keep":
+            action = replace(action, keep=_keep(arguments[0], pattern))
+        elif word == "call":
+            action = replace(action, call=check_hook(arguments[0]))
         else:
             change = Change(str(word), *(check_mode(name, modes) for name in arguments))
             action = replace(action, changes=(*action.changes, change))
@@ -66,16 +80,17 @@ def _check_clauses(clauses: list[list[Token]]) -> None:
         if word not in _SHAPES:
             hint = suggest(word, _SHAPES) or f"the actions are {', '.join(_SHAPES)}"
             raise Problem("bad-action", f"no action is named {word}", offset, hint)
-        wanted, example = _SHAPES[word]
-        if not (arguments if wanted is None else wanted == [token.type for token in arguments]):
+        types, example = _SHAPES[word]
+        is_counted = arguments if word == "until" else len(arguments) == bool(types)
+        if not (is_counted and types.issuperset(token.type for token in arguments)):
             hint = f"write it as in `-> {example}`, with commas between actions"
             raise Problem("bad-action", f"{word} has the wrong arguments", offset, hint)
         if word in seen and word not in ("push", "pop", "goto"):
             raise Problem("bad-action", f"a rule takes {word} only once", offset, "remove one")
         seen.add(word)
-        if seen >= {"error", "more"}:
-            message = "an error is always a token, and cannot be joined to the next by more"
-            raise Problem("bad-action", message, offset, "remove one of the two")
+        for pair, message in _CLASHES.items():
+            if seen.issuperset(pair):
+                raise Problem("bad-action", message, offset, "remove one of the two")
 
 
 def _plain_text(literal: Token, binary: bool) -> str:
@@ -83,6 +98,24 @@ def _plain_text(literal: Token, binary: bool) -> str:
         message = "the literal of an action takes no flags"
         raise Problem("unknown-flag", message, offset_of(literal), "it is taken exactly as written")
     return literal_of(literal, binary)[0]
+
+
+def _keep(argument: Token, pattern: Pattern) -> Keep | None:
+    offset = offset_of(argument)
+    if BROKEN in tree.walk([pattern]):
+        return None
+    if argument.type == "NUMBER":
+        if len(argument) > 9 or int(argument) > pattern.facts.longest:
+            message = f"no match of this rule has {clip(argument)} characters to keep"
+            raise Problem("bad-action", message, offset, "keep fewer")
+        return keep_count(pattern, int(argument))
+    if argument not in tree.capture_names(pattern):
+        hint = f"put {argument}: before the last part of the pattern that is to be kept"
+        raise Problem("bad-label", f"no part of this rule is labelled {argument}", offset, hint)
+    if not (keep := keep_label(pattern, str(argument))):
+        hint = "label a part that every match passes through, outside lookaround, & and -"
+        raise Problem("bad-label", f"{argument} may take no part in a match", offset, hint)
+    return keep
 
 
 def _until(arguments: list[Token], pattern: Pattern, lowering: Lowering) -> Until:
@@ -142,12 +175,7 @@ def _closer_part(argument: Token, rule: Pattern, lowering: Lowering) -> _CloserP
 
 def _place(label: str, pattern: Pattern) -> tuple[int, int] | str:
     """For `diff`, which part of a match a label takes: if they are fixed, the lengths around it."""
-    parts, stack = [], [pattern]
-    while stack and pattern.facts.size <= limits.NFA_STATES:
-        if isinstance(node := stack.pop(), tree.Sequence):
-            stack += reversed(node.parts)
-        else:
-            parts.append(node)
+    parts = tree.flattened(pattern)
     for index, part in enumerate(parts):
         if isinstance(part, tree.Capture) and part.name == label:
             before, after = (tree.sequence(side) for side in (parts[:index], parts[index + 1 :]))

@@ -13,6 +13,7 @@ from lexgen.syntax import pitfalls
 from lexgen.syntax.actions import check_mode, lower_actions
 from lexgen.syntax.dependence import in_dependency_order
 from lexgen.syntax.expressions import BROKEN, Lowering, references
+from lexgen.syntax.guards import check_guards, guarded, unseen_kinds
 from lexgen.syntax.includes import check_size
 from lexgen.syntax.lazy_fragments import LazyFragments
 from lexgen.syntax.outline import Outline, check_name, parts_of, read_outline
@@ -31,7 +32,10 @@ def read_spec(source: Source, reads_files: bool = False) -> Spec:
     """
     with reporting(source) as report:
         check_size(len(source.text.encode(errors="replace")), 0)
-        spec = _lower(read_outline(report, reads_files), report)
+        outline = read_outline(report, reads_files)
+        spec = _lower(outline, report)
+        with report.collecting():
+            check_guards(spec, outline, report)
         with report.collecting():
             check_empty_gotos(spec)
         for rule in spec.rules:
@@ -52,6 +56,7 @@ def _lower(outline: Outline, report: Report) -> Spec:
     lowered: dict[int, range] = {}  # By offset. A file may be included in several modes.
     for home, statement in outline.members:
         word, first = statement.tokens[0].type, len(rules)
+        guards = outline.guards[statement.offset]
         if statement.offset in lowered and word != "INCLUDE":
             members[home] += lowered[statement.offset]
             continue
@@ -59,17 +64,18 @@ def _lower(outline: Outline, report: Report) -> Spec:
             if word == "INCLUDE":
                 members[home].append(check_mode(statement.tokens[1], outline.modes))
             elif word == "KEYWORDS":
-                rules += _keywords(statement, home, lowering, outline, report)
+                found = _keywords(statement, home, lowering, outline, report)
+                rules += (guarded(rule, guards) for rule in found)
                 keywords += rules[first:]
             else:
-                rules.append(_rule(statement, home, lowering, outline))
+                rules.append(guarded(_rule(statement, home, lowering, outline), guards))
                 written.append((rules[-1], statement))
         members[home] += lowered.setdefault(statement.offset, range(first, len(rules)))
     _check_keywords(keywords, rules, report)
     recognizer = "RECOGNIZER" in outline.settings
     for offset in list(outline.modes.values())[1:] if recognizer else ():
         report.add(not_in_recognizer("modes", offset))
-    unused, found = _examine(outline, lowering, written)
+    unused, misleading = _examine(outline, lowering, written)
     # An included file may well offer more fragments than one spec needs.
     unused = {name: at for name, at in unused.items() if at <= len(report.source.text)}
     return Spec(
@@ -81,7 +87,8 @@ def _lower(outline: Outline, report: Report) -> Spec:
         lowering.binary,
         _newline(outline, report),
         _takes_first(outline, report),
-        tuple(found),
+        (*misleading, *unseen_kinds(rules, outline)),
+        tuple(dict.fromkeys(map(str, outline.declared))),
     )
 
 
@@ -151,10 +158,14 @@ def _keywords(
 
 
 def _check_keywords(keywords: list[Rule], rules: list[Rule], report: Report) -> None:
-    """A keyword has its kind to itself, but may stand once in each mode."""
+    """A keyword has its kind to itself, but may stand once in each mode and under each guard."""
+
+    def context(rule: Rule) -> object:
+        return rule.kind, rule.home, rule.after, rule.action.asks
+
     others = Counter(rule.kind for rule in rules) - Counter(rule.kind for rule in keywords)
-    uses = Counter((rule.kind, rule.home) for rule in keywords)
-    clashes = {r.kind: r for r in keywords if others[r.kind] or uses[r.kind, r.home] > 1}
+    uses = Counter(map(context, keywords))
+    clashes = {r.kind: r for r in keywords if others[r.kind] or uses[context(r)] > 1}
     for rule in clashes.values():
         other = next(r for r in rules if r.kind == rule.kind and r is not rule)
         place = report.source.cite(other.offset)

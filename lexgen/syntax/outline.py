@@ -10,6 +10,7 @@ from lark import Token
 from lexgen import limits
 from lexgen.errors.diagnostics import Problem, Report, Source
 from lexgen.patterns.rules import MAIN
+from lexgen.syntax.escapes import check_nesting
 from lexgen.syntax.expressions import naming
 from lexgen.syntax.includes import included_name, path_of, read_included
 from lexgen.syntax.statements import Statement, check_token_count, offset_of, read_statements
@@ -25,6 +26,8 @@ class Outline:
     modes: dict[str, int] = field(default_factory=lambda: {MAIN: 0})
     settings: dict[str, Statement] = field(default_factory=dict)
     kinds: set[str] = field(default_factory=set)
+    declared: list[Token] = field(default_factory=list)  # By `kinds`.
+    guards: dict[int, list[Statement]] = field(default_factory=dict)  # By the offset of a rule.
     listing: list[str] = field(default_factory=list)
 
 
@@ -37,6 +40,16 @@ def check_name(name: Token) -> str:
         message = f"the name {quote(clip(name))} is not ASCII"
         raise Problem("bad-name", message, offset_of(name), "use letters A to Z, digits and _")
     return str(name)
+
+
+def _is_mode(block: Statement) -> bool:
+    return block.tokens[0].type == "MODE"
+
+
+def _block_name(block: Statement) -> str:
+    return (
+        f"the mode {block.subject or MAIN}" if _is_mode(block) else f"the {block.tokens[0]} block"
+    )
 
 
 @dataclass(eq=False)
@@ -78,15 +91,16 @@ class _Reader:
             if statement.problem:
                 self._report.add(naming(statement.subject or "this statement", statement.problem))
             closes = statement.tokens[0].type == "RBRACE"
-            margin = "    " * (depth + (len(opened) > closes))
+            margin = "    " * (depth + min(len(opened) - closes, 8))
             self.outline.listing += [margin + line for line in statement.spelling().split("\n")]
             with self._report.collecting():
-                mode = opened[-1].subject if opened and opened[-1].subject != MAIN else None
+                mode = opened[0].subject if opened and _is_mode(opened[0]) else None
+                mode = None if mode == MAIN else mode
                 for member in self._members(statement, file, opened, mode or home, depth):
                     self._add(mode or home, member)
                     file.members += [] if mode else [member]
         for statement in (statement for statement in opened if statement.tree):
-            message = f"the mode {statement.subject} is never closed"
+            message = f"{_block_name(statement)} is never closed"
             self._report.add(Problem("unclosed", message, statement.offset, "end it with }"))
         file.is_read = True
         return file
@@ -107,6 +121,12 @@ class _Reader:
     ) -> Iterable[Statement | _File]:
         """The rule, or the included mode or file, that a statement gives. All else is noted."""
         word, name, offset = statement.tokens[0].type, statement.subject or "", statement.offset
+        guards = [block for block in opened[: limits.NESTING] if not _is_mode(block)]
+        if guards and word == "INCLUDE":
+            hint = "put the block around the rules themselves"
+            raise Problem(
+                "syntax", f"include cannot stand in {_block_name(guards[-1])}", offset, hint
+            )
         if literal := included_name(statement):
             return [self._include(literal, file, home, depth)]
         if word == "RBRACE":
@@ -117,6 +137,11 @@ class _Reader:
             opened.pop()
         elif word == "MODE":
             self._open_mode(statement, opened)
+        elif word == "GUARD":
+            opened.append(statement)
+            check_nesting(len(opened), offset)
+        elif word == "KINDS":
+            self.outline.declared += parts_of(statement)[1:]
         elif word == "LET":
             first = self.outline.fragments.setdefault(name, statement)
             self._check_once(f"the fragment {name}", first.offset, offset)
@@ -124,6 +149,7 @@ class _Reader:
             self._set(statement, file, is_nested=bool(opened), is_included=bool(depth))
         elif statement.tree or word in ("NAME", "SKIP"):
             self.outline.kinds |= {name} if word in ("NAME", "SKIP") else set()
+            self.outline.guards[offset] = [guard for guard in guards if guard.tree]
             file.first_rule = file.first_rule or (None if word == "INCLUDE" else statement)
             return [statement] if statement.tree else []
         if word in ("MODE", "LET") and statement.tree:
@@ -160,14 +186,15 @@ class _Reader:
                 f"the mode {name}", self.outline.modes.setdefault(name, offset), offset
             )
         if len(opened) > 1:
-            hint = f"close the mode {opened[-2].subject or MAIN} with }} first"
-            raise Problem("syntax", "a mode cannot stand inside another", offset, hint)
+            hint = f"close {_block_name(opened[-2])} with }} first"
+            where = "another" if _is_mode(opened[-2]) else "a guard"
+            raise Problem("syntax", f"a mode cannot stand inside {where}", offset, hint)
 
     def _set(self, statement: Statement, file: _File, is_nested: bool, is_included: bool) -> None:
         word, offset = statement.tokens[0].type, statement.offset
         if statement.tree and is_nested:
             message = f"{word.lower()} holds for the whole spec"
-            raise Problem("syntax", message, offset, "move it out of the mode")
+            raise Problem("syntax", message, offset, "move it out of the block")
         if statement.tree:
             self._check_once(word.lower(), file.settings.setdefault(word, statement).offset, offset)
             if not (is_included and word == "RECOGNIZER"):  # Its rules serve a lexer as well.

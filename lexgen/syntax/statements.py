@@ -14,6 +14,7 @@ from lexgen.syntax.regex import parse_literal, parse_spec_regex
 from lexgen.text.quoting import clip, listing, quote
 
 WORDS = ("skip", "let", "keywords", "mode", "include", "indent", "recognizer", "bytes")
+_UNRESERVED = {"order": "ORDER", "when": "GUARD", "unless": "GUARD", "kinds": "KINDS"}
 _CONTINUERS = ("VBAR", "_ARROW", "LBRACE")
 _EXPECTED = {
     "NAME": "a name",
@@ -80,12 +81,16 @@ def _parser() -> Lark:
 
 def read_statements(source: Source) -> Iterator[Statement]:
     for tokens in _split(source):
-        if tokens[0] == "order" and [token.type for token in tokens[1:2]] == ["NAME"]:
-            tokens[0].type = "ORDER"
+        tokens[0].type = _first_type(tokens)
         try:
             yield Statement(tuple(tokens), _parse(tokens))
         except Problem as problem:
             yield Statement(tuple(tokens), None, problem)
+
+
+def _first_type(tokens: list[Token]) -> str:
+    has_argument = [token.type for token in tokens[:2]] == ["NAME", "NAME"]
+    return _UNRESERVED.get(tokens[0], "NAME") if has_argument else tokens[0].type
 
 
 def check_token_count(count: int, offset: int) -> None:
@@ -107,9 +112,8 @@ def _lines(source: Source) -> Iterator[list[Token]]:
         if token.type not in ("NEWLINE", "BLANK", "COMMENT"):
             line.append(token)
             count += 1
-        if token.type == "RBRACE" or (
-            token.type == "LBRACE" and line[0].type in ("MODE", "LBRACE")
-        ):
+        opens = token.type == "LBRACE" and all(t.type in ("MODE", "NAME") for t in line[-2::-1])
+        if opens or token.type == "RBRACE":
             yield line
             line = []
     if line:
@@ -123,7 +127,9 @@ def _split(source: Source) -> Iterator[list[Token]]:
     for line in _lines(source):
         types = [token.type for token in line]
         defines = "EQUAL" in types[1:2] or line[0] in WORDS or types[0] == "RBRACE"
-        if statement and types[0] not in _CONTINUERS and (depth <= 0 or defines):
+        is_open = _first_type(statement or line) == "GUARD" and statement[-1:] != ["{"]
+        continues = types[0] in _CONTINUERS or (is_open and {"NAME", "LBRACE"}.issuperset(types))
+        if statement and not continues and (depth <= 0 or defines):
             yield statement
             statement, depth = [], 0
         statement += line
@@ -198,7 +204,10 @@ _COMMENT_HINT = "a comment starts with #"
 
 
 def _hint(before: list[Token], token: Token) -> str:
-    if len(before) == 1 and before[0].type == "NAME" and (near := suggest(before[0], WORDS)):
+    is_first = len(before) == 1 and before[0].type == "NAME"
+    if is_first and before[0] in _UNRESERVED and token.type != "EQUAL":
+        return f"write it as in {_SHAPES[_UNRESERVED[before[0]]]}"
+    if is_first and (near := suggest(before[0], [*WORDS, *_UNRESERVED])):
         return near
     if any(earlier == "//" for earlier in before):
         return _COMMENT_HINT
@@ -212,7 +221,7 @@ def _hint(before: list[Token], token: Token) -> str:
         return 'write ~("a"), with parentheses; for one character but a, write /[^a]/'
     if "->" in before:
         return 'actions take names, literals and regexes, as in -> push string, until "]"'
-    if token.type == "STRAY" and any(earlier.type == "EQUAL" for earlier in before):
+    if token.type in ("STRAY", "NUMBER") and any(earlier.type == "EQUAL" for earlier in before):
         return """text goes in straight quotes, as in "+"; a regex in slashes, as in /[a-z]+/"""
     if before and before[0].type in _SHAPES:
         return f"write it as in {_SHAPES[before[0].type]}"
@@ -226,4 +235,6 @@ _SHAPES = {
     "INCLUDE": 'include main, or include "words.lexgen"',
     "INDENT": "indent after NEWLINE",
     "ORDER": "order first",
+    "GUARD": "unless after NAME NUMBER {, or when is_strict {",
+    "KINDS": "kinds TYPE CLOSER",
 }

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from lexgen import limits
 from lexgen.errors.diagnostics import Problem
-from lexgen.patterns.rules import Action, Rule, Spec
+from lexgen.patterns.rules import Action, Change, Rule, Spec
 from lexgen.text.quoting import clip
 
 
@@ -25,6 +25,14 @@ def check_rule(rule: Rule, spec: Spec) -> None:
     if max(p.facts.size for p in (rule.pattern, *closers) if p) > limits.NFA_STATES:
         message = f"{rule.kind} needs more than the limit of {limits.NFA_STATES:,} NFA states"
         raise Problem("limit", message, rule.offset, "counts multiply when they nest; use * or +")
+    if action.asks and not facts.shortest:
+        message = f"{rule.kind} can match the empty text, and a hook guards it"
+        raise Problem("empty-match", message, rule.offset, "make it take at least one character")
+    stays = all(change == Change("goto", rule.home) for change in action.changes)
+    if action.keep and not action.keep.kept.shortest and stays:
+        message = f"{rule.kind} can keep nothing, so the scanner would never move on"
+        hint = "keep at least one character, or change the mode with goto, push or pop"
+        raise Problem("empty-match", message, rule.offset, hint)
     if not (facts.shortest or spec.recognizer or rule.may_take_nothing or rule.is_end_rule):
         message = f"{rule.kind} can match the empty text, so the scanner would never move on"
         hint = "make it take at least one character, as with + for *"
@@ -58,5 +66,7 @@ def _check_action(rule: Rule, spec: Spec) -> None:
         hint += '; to make a match an error, add -> error "why"' if rule.kind == "ERROR" else ""
         message = f"the scanner makes {rule.kind} tokens itself"
         raise Problem("reserved-name", message, rule.offset, hint)
+    if spec.recognizer and (rule.after or action.asks):
+        raise not_in_recognizer("guards", rule.offset)
     if spec.recognizer and action != Action(action.kind, error=action.error):
         raise not_in_recognizer("skip" if action.skip else "any action but error", rule.offset)

@@ -7,6 +7,7 @@ from operator import is_
 from typing import NamedTuple
 
 from lexgen.cli import reading
+from lexgen.errors.failures import Failure
 from lexgen.library.loading import takes_bytes
 
 
@@ -30,6 +31,8 @@ class Validator:
     def __init__(self, argument: str, max_states: int) -> None:
         name, data = reading.source(argument)
         self._module = module = reading.module(name, data, max_states)
+        if hasattr(module, "Hooks"):
+            raise Failure(f"{argument} has hooks, which may reject a text; use `lexgen tokenize`")
         if hasattr(module, "Machine"):
             from lexgen.machines.machine import parse_machine
             from lexgen.machines.running import Explainer

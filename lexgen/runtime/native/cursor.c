@@ -176,8 +176,9 @@ INTERNAL PyObject *new_cursor(Matcher *m, PyObject *lexer, PyObject *converter)
     }
     Py_ssize_t base = m->block->base, size = m->block->view.size;
     if (!loop->token_type || given.position < base || given.position > base + size
-        || given.limit < 1 || given.mode < 0 || given.mode >= loop->modes
-        || ENTRY_GROUPS * loop->modes > loop->entries || given.room < 0
+        || given.limit < 1 || given.mode < 0 || given.mode >= loop->modes || given.after < 0
+        || given.after > loop->rule_sets - loop->modes
+        || ENTRY_GROUPS * loop->rule_sets > loop->entries || given.room < 0
         || (!given.in_line && !has_layout(loop))) {
         return PyErr_Format(PyExc_ValueError, "a cursor cannot start here");
     }
@@ -193,6 +194,7 @@ INTERNAL PyObject *new_cursor(Matcher *m, PyObject *lexer, PyObject *converter)
     m->final = given.final && base + m->stop == given.size;
     Py_END_CRITICAL_SECTION();
     s->mode = given.mode;
+    s->after = given.after;
     s->room = given.room;
     s->strict = !!given.strict;
     s->skipped = !!given.skipped;

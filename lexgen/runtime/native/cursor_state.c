@@ -1,7 +1,8 @@
 /* What a cursor tells Python of its modes and its indentation.
  *
  * A steered cursor finds several tokens at a time only if they all leave the same state. So two
- * states are enough: that before those tokens, and that after each of them.
+ * states are enough: that before those tokens, and that after each of them. Only `after`
+ * differs from token to token, and their kinds tell it.
  */
 #include "native.h"
 
@@ -23,6 +24,19 @@ static const Scan *scan_at(const Cursor *c, PyObject *moment)
     default:
         return NULL;
     }
+}
+
+static Py_ssize_t after_at(const Cursor *c, int moment)
+{
+    int taken = c->given - (moment == BEFORE_LAST_TOKEN);
+    if (moment == END_OF_TURN || (taken > 0 && taken == c->found)) {
+        return c->scan.after;
+    }
+    while (taken > 0 && c->kinds[taken - 1] & IS_SKIPPED) {
+        taken--;
+    }
+    const int *by_kind = c->scan.matcher->loop->after;
+    return taken > 0 ? by_kind[c->kinds[taken - 1] & KIND_BITS] : c->before.after;
 }
 
 static PyObject *append(PyObject *list, PyObject *stolen)
@@ -48,7 +62,8 @@ INTERNAL PyObject *cursor_state(PyObject *self, PyObject *moment)
     for (int level = 1; opened && level <= s->level; level++) {
         opened = append(opened, PyLong_FromSsize_t(s->levels[level]));
     }
-    return Py_BuildValue("nnnN(NnN)", base + s->start, base + s->position, s->mode, pushed,
+    Py_ssize_t after = after_at((Cursor *)self, below(moment, MOMENT_COUNT));
+    return Py_BuildValue("nnnnN(NnN)", base + s->start, base + s->position, s->mode, after, pushed,
                          PyBool_FromLong((long)s->in_line), s->margin, opened);
 }
 

@@ -14,7 +14,8 @@
 /* The keyword arguments of Loop(). The module's tables say what each holds. */
 #define TABLES(X) \
     X(format) X(binary) X(kinds) X(rules) X(modes) X(range_starts) X(range_codes) X(end_code) \
-    X(moves) X(accepts) X(accepts_by_next) X(lookarounds) X(starts) X(whole_start)
+    X(moves) X(accepts) X(accepts_by_next) X(lookarounds) X(starts) X(whole_start) \
+    X(rule_sets) X(after)
 
 /* The attributes of a rule. Rule 0 stands for no match. An action is a name and an argument. */
 #define RULE_FIELDS(X) X(kind) X(actions)
@@ -25,16 +26,18 @@
 /* The first states. The second is as dead as the first, and the accept before it does not hold. */
 #define STATES(X) X(DEAD) X(SLOW)
 
-/* The DFA's first entries come in these groups, each with one entry for each mode. */
+/* The DFA's first entries come in these groups, each with one entry for each set of rules. */
 #define ENTRIES(X) X(whole) X(nonempty)
 
 /* The actions that are carried out here. A rule with any other goes to the slow path in Python. */
-#define ACTIONS(X) X(skip) X(more) X(error) X(newline) X(capture) X(push) X(pop) X(goto)
+#define ACTIONS(X) \
+    X(skip) X(more) X(error) X(newline) X(capture) X(push) X(pop) X(goto) \
+    X(keep) X(give_back) X(keep_match)
 
 /* The attributes of the argument of `cursor`. */
 #define LEXER_FIELDS(X) \
-    X(position) X(size) X(final) X(limit) X(strict) X(skipped) X(steered) X(mode) X(room) \
-    X(in_line) X(margin) X(level)
+    X(position) X(size) X(final) X(limit) X(strict) X(skipped) X(steered) X(mode) X(after) \
+    X(room) X(in_line) X(margin) X(level)
 
 /* The attributes of its other argument, unless that is None. */
 #define CONVERTER_FIELDS(X) X(functions) X(recover)

@@ -5,7 +5,7 @@
  */
 #include "native.h"
 
-enum { STRIDE = 64, MAX_NESTING = 250 };
+enum { MAX_NESTING = 250 };
 
 static MemoEntry *memo_slot(MemoEntry *memo, size_t size, uint64_t key)
 {
@@ -147,10 +147,12 @@ SPECIALISED int run_dfa_as(Matcher *m, int width, int entry, Py_ssize_t at, int 
         }
     }
     m->steps += at - start + 1;
+    const int is_read_again = match.end - start > STRIDE && match.rule < loop->rule_count
+                              && loop->rules[match.rule].keeps;
     for (; m->passed_used > first_passed; m->passed_used--) {
         uint64_t key = m->passed[m->passed_used - 1];
         Py_ssize_t offset = (Py_ssize_t)((key - 1) / loop->states);
-        if (!depth && offset <= match.end) {
+        if (!depth && offset <= match.end && !is_read_again) {
             continue; /* The next token starts after this. */
         }
         if (memoize(m, key, match)) {

@@ -83,10 +83,31 @@ static inline void change_modes(Scan *s, const Rule *rule, Py_ssize_t start, Py_
 }
 
 /* After `more`, no match may be empty. */
-static inline int entry_now(const Scan *s)
+static inline int entry_after(const Scan *s, Py_ssize_t after)
 {
     return entry_of(s->matcher->loop, s->start < s->position ? ENTRY_nonempty : ENTRY_whole,
-                    s->mode);
+                    after + s->mode);
+}
+
+static inline int entry_now(const Scan *s)
+{
+    return entry_after(s, s->after);
+}
+
+/* Where a match ends under `keep`. -1 if it keeps nothing, since Python watches for circles. */
+NOT_INLINED Py_ssize_t kept_end(Scan *s, const Rule *rule, Py_ssize_t end)
+{
+    Py_ssize_t kept = rule->cut == DO_keep ? s->position + rule->by : end - rule->by;
+    Match match;
+    if (rule->cut == DO_keep_match) {
+        kept = run_dfa(s->matcher, rule->by, s->position, 0, &match) ? -1 : match.end;
+    }
+    /* A long tail is going to be read again, and so must be in the memo. */
+    if (kept <= s->position
+        || (end - kept > STRIDE && longest_match(s->matcher, entry_now(s), s->position, &match))) {
+        return -1;
+    }
+    return Py_MIN(kept, end);
 }
 
 /* Extend a failed match over the positions at which no rule matches. */
@@ -98,18 +119,20 @@ static int recover(Scan *s, Match *failed)
         return -1;
     }
     /* The message tells of the entry that has no empty matches. */
-    Py_ssize_t codes = m->loop->end_code + 1, entry = entry_of(m->loop, ENTRY_nonempty, s->mode);
+    Py_ssize_t codes = m->loop->end_code + 1, rule_set = s->after + s->mode;
+    Py_ssize_t entry = entry_of(m->loop, ENTRY_nonempty, rule_set);
     const Row *const *starts = m->loop->starts;
-    if ((m->loop->looks_behind || starts[entry * codes] != starts[s->mode * codes])
+    if ((m->loop->looks_behind || starts[entry * codes] != starts[rule_set * codes])
         && (run_dfa(m, (int)entry, s->position, 0, failed) || failed->rule)) {
         return -1;
     }
+    const int after_error = entry_after(s, m->loop->after[m->loop->own_kinds[KIND_ERROR]]);
     for (failed->end = s->position + 1; failed->end < m->stop; failed->end++) {
-        if (longest_match(m, entry_now(s), failed->end, &next)) {
+        if (longest_match(m, after_error, failed->end, &next)) {
             return -1;
         }
-        if (next.rule) {
-            return next.end == failed->end ? -1 : 0; /* Python knows if an empty one counts. */
+        if (next.rule) { /* Python knows if an empty match counts, and one that a hook guards. */
+            return next.end == failed->end || m->loop->rules[next.rule].is_slow ? -1 : 0;
         }
     }
     return m->final ? 0 : -1;
@@ -133,16 +156,20 @@ SPECIALISED int step(Scan *s, Match match, Detail *detail)
         || !can_change_modes(s, rule, is_empty)) {
         return HAND_OVER;
     }
+    const Py_ssize_t end = rule->keeps ? kept_end(s, rule, match.end) : match.end;
+    if (end < 0) {
+        return HAND_OVER;
+    }
     if (rule->joins && !failed) {
-        if (match.end == m->stop) {
+        if (end == m->stop) {
             return HAND_OVER; /* Python must know the last piece. */
         }
-        change_modes(s, rule, s->start, match.end);
-        s->position = match.end;
+        change_modes(s, rule, s->start, end);
+        s->position = end;
         return JOINED;
     }
     if (rule->ends_line && !failed) {
-        Py_ssize_t width = measure(m, s->start, match.end);
+        Py_ssize_t width = measure(m, s->start, end);
         if (width < 0) {
             return HAND_OVER;
         }
@@ -159,12 +186,23 @@ SPECIALISED int step(Scan *s, Match match, Detail *detail)
         *detail =
             (Detail){match.rule, s->position, match.rule ? match.end : match.stop, match.state};
     }
-    change_modes(s, rule, s->start, match.end);
-    s->start = s->position = match.end;
+    change_modes(s, rule, s->start, end);
+    s->start = s->position = end;
     if (skip) {
         return s->skipped ? rule->kind | IS_SKIPPED : DROPPED;
     }
-    return failed ? m->loop->own_kinds[KIND_ERROR] : rule->kind;
+    int kind = failed ? m->loop->own_kinds[KIND_ERROR] : rule->kind;
+    s->after = m->loop->after[kind];
+    return kind;
+}
+
+/* The first row for the token after a plain one that has ended in a row. */
+SPECIALISED const Row *row_after(Scan *s, const Row *row, int width, const Stretch *t)
+{
+    if (row->after >= 0) {
+        s->after = row->after;
+    }
+    return first_row(t->loop, t->data, width, (int)(s->after + s->mode), t->at);
 }
 
 static inline int situation_of(const Scan *s)
@@ -183,7 +221,7 @@ SPECIALISED int take_plain(Scan *s, int width, int is_direct, Columns out, int c
     const int situation = situation_of(s);
     Stretch t = {loop, data, s->position, s->position, stop, out, count, capacity};
     const Row *first = first_row(loop, data, width, entry_now(s), t.at), *row;
-    while (LIKELY(row = is_direct ? walk_directly(&t, width, (int)s->mode)
+    while (LIKELY(row = is_direct ? walk_directly(&t, width, (int)(s->after + s->mode))
                                   : walk(loop, data, width, first, &t.at, stop))) {
         int yields = row->yields[situation];
         if (!LIKELY(yields < CHANGES_MODE)) {
@@ -193,10 +231,10 @@ SPECIALISED int take_plain(Scan *s, int width, int is_direct, Columns out, int c
                 break;
             }
             change_modes(s, &loop->rules[row->accept], t.start, t.at);
-            first = first_row(loop, data, width, (int)s->mode, t.at);
+            first = row_after(s, row, width, &t);
             yields -= CHANGES_MODE;
-        } else if (!LIKELY(!loop->looks_behind)) {
-            first = first_row(loop, data, width, (int)s->mode, t.at);
+        } else if (!LIKELY(!loop->looks_back)) {
+            first = row_after(s, row, width, &t);
         }
         if (!end_token(&t, row->kind, yields)) {
             break;

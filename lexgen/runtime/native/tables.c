@@ -100,6 +100,13 @@ static int add_action(const Loop *loop, Rule *rule, PyObject *pair)
     case DO_pop:
     case DO_goto:
         return add_change(loop, rule, action, item(pair, 1));
+    case DO_keep:
+    case DO_give_back:
+    case DO_keep_match:
+        rule->keeps = 1;
+        rule->cut = action;
+        rule->by = below(item(pair, 1), action == DO_keep_match ? loop->entries : INT_MAX);
+        return rule->by < 0 ? -1 : 0;
     default: /* Also one that interface.h lists, for as long as it has no case here. */
         rule->is_slow = 1;
         return 0;
@@ -158,11 +165,30 @@ static int link_rules(Loop *loop, const Tables *t)
     return status;
 }
 
+static int link_after(Loop *loop, const Tables *t)
+{
+    int kinds = length_of(loop->kinds);
+    if ((loop->rule_sets = below(t->rule_sets, INT_MAX / ENTRY_GROUPS)) < loop->modes
+        || !(loop->after = allocate(kinds, sizeof *loop->after))) {
+        return damaged();
+    }
+    for (int kind = 0; kind < kinds; kind++) {
+        loop->after[kind] = below(item(t->after, kind), loop->rule_sets - loop->modes + 1);
+        if (loop->after[kind] < 0) {
+            return -1;
+        }
+        loop->looks_back |= loop->after[kind] > 0;
+    }
+    return 0;
+}
+
 /* Say in which situations a match that ends in a row needs nothing but its kind. */
-static void link_yields(Row *row, const Rule *rule)
+static void link_yields(const Loop *loop, Row *row, const Rule *rule)
 {
     row->kind = rule->kind | (rule->skips ? IS_SKIPPED : 0);
-    if (rule->joins || rule->fails || rule->ends_line || rule->captures || rule->is_slow) {
+    row->after = rule->skips ? -1 : loop->after[rule->kind];
+    if (rule->joins || rule->fails || rule->ends_line || rule->captures || rule->keeps
+        || rule->is_slow) {
         return;
     }
     for (int situation = 0; situation < (rule->skips ? AFTER_MORE : AT_LINE_START); situation++) {
@@ -201,7 +227,7 @@ static int link_row(const Loop *loop, Row *row, PyObject *moves, PyObject *accep
         return -1;
     }
     if (row->accept && row->accept < loop->rule_count) {
-        link_yields(row, &loop->rules[row->accept]);
+        link_yields(loop, row, &loop->rules[row->accept]);
     }
     return 0;
 }
@@ -301,7 +327,7 @@ INTERNAL int link_tables(Loop *loop, const Tables *t)
     loop->mode_names = new_reference(t->modes);
     loop->modes = length_of(t->modes);
     loop->row_size = sizeof(Row) + width * sizeof(Row *);
-    if (link_codes(loop, t) || link_rules(loop, t)
+    if (link_codes(loop, t) || link_rules(loop, t) || link_after(loop, t)
         || !(loop->rows = allocate(loop->states, loop->row_size))
         || !(loop->starts = allocate(loop->entries * width, sizeof(Row *)))) {
         return -1;
@@ -333,6 +359,7 @@ INTERNAL int link_tables(Loop *loop, const Tables *t)
     if ((state = below(t->whole_start, loop->states)) < 0) {
         return -1;
     }
+    loop->looks_back |= loop->looks_behind;
     loop->whole_start = row_of(loop, state);
     loop->is_direct = FINGERPRINT != 0 && fingerprint(loop) == FINGERPRINT;
     return 0;
@@ -351,4 +378,5 @@ INTERNAL void free_tables(Loop *loop)
     PyMem_Free(loop->rows);
     PyMem_Free(loop->starts);
     PyMem_Free(loop->rules);
+    PyMem_Free(loop->after);
 }

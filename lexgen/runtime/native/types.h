@@ -58,6 +58,7 @@ enum { LEXER_FIELDS(AS_LEXER_FIELD) LEXER_FIELD_COUNT };
 enum { CHANGES = 4 }; /* How many changes of mode one rule may make here. */
 enum { RANGES = 4 };  /* How many ranges of characters the vector instructions test. */
 enum { DEPTH = 64 };  /* How many modes and levels a scan keeps to itself. The rest are Python's. */
+enum { STRIDE = 64 }; /* The memo has entries at the multiples of this. */
 enum { REACH = 1 << 25 }; /* After so many characters, a loop looks at the signals. */
 /* A scan's situation is 1 if it keeps skipped tokens, plus AT_LINE_START; or it is AFTER_MORE. */
 enum { AT_LINE_START = 2, AFTER_MORE = 4, SITUATIONS };
@@ -76,6 +77,8 @@ typedef struct {
     int kind;
     int skips, joins, fails, ends_line, captures;
     int is_slow; /* Whether it has an action that only Python carries out. */
+    int keeps;   /* Whether it has one of the three forms of `keep`, */
+    int cut, by; /* which, and its argument. */
     int changes, pops;
     Change change[CHANGES];
 } Rule;
@@ -97,6 +100,7 @@ typedef struct {
 /* A state. */
 typedef struct Row {
     int32_t kind;
+    int32_t after;              /* That of the kind, or -1 if it is skipped. */
     uint8_t yields[SITUATIONS]; /* How many tokens a match that ends here makes, or NOT_PLAIN. */
     Run *run;
     int32_t state, accept;
@@ -134,8 +138,10 @@ typedef struct {
 typedef struct {
     PyObject_HEAD
     ModuleState *module;
-    int binary, end_code, modes, entries, states, rule_count;
+    int binary, end_code, modes, rule_sets, entries, states, rule_count;
     int looks_behind;          /* Whether the code before a token ever chooses its first row. */
+    int looks_back;            /* Whether that code or the last token's kind does. */
+    int *after;                /* By the last token's kind, what is added to the mode. */
     int own_kinds[KIND_COUNT]; /* Their numbers, or -1 for those that the module lacks. */
     uint16_t *codes;           /* By character up to `last`, whose code all later ones share. */
     Py_UCS4 last;
@@ -214,7 +220,7 @@ typedef struct {
 /* Offsets count from the block's start. `start` lies before `position` after `more`. */
 typedef struct {
     Matcher *matcher;
-    Py_ssize_t start, position, mode, in_line, margin;
+    Py_ssize_t start, position, mode, after, in_line, margin;
     int strict, skipped, stopped, depth, level;
     int steered;     /* Whether all the tokens that `find` gives must leave the same state. */
     Py_ssize_t room; /* How many more modes may be pushed. */

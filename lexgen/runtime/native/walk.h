@@ -27,9 +27,9 @@ static inline int has_layout(const Loop *loop)
     return loop->own_kinds[KIND_INDENT] >= 0 && loop->own_kinds[KIND_DEDENT] >= 0;
 }
 
-static inline int entry_of(const Loop *loop, int group, Py_ssize_t mode)
+static inline int entry_of(const Loop *loop, int group, Py_ssize_t rule_set)
 {
-    return group * loop->modes + (int)mode;
+    return group * loop->rule_sets + (int)rule_set;
 }
 
 /* Follow the rows from *at, and give the one that has no move, or NULL at `stop`. */
