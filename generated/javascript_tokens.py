@@ -2286,6 +2286,7 @@ class StreamScanner:
         self._batch: Iterator[Token] | None = None  # The one under way, if the driver is lazy.
         self._batches = self._driver.batches()
         self._error: Exception | None = None
+        self._is_running = False
 
     def __copy__(self) -> StreamScanner:
         """A scanner that is fed on its own from here. It reads the unfinished token again."""
@@ -2301,6 +2302,7 @@ class StreamScanner:
 
     def feed(self, chunk: _Text) -> Iterator[Token]:
         """Add to the input."""
+        self._check_idle()
         if self._driver.lexer.buffer.final:
             raise ValueError("the scanner is closed")
         if not self._error:
@@ -2309,6 +2311,7 @@ class StreamScanner:
 
     def close(self) -> Iterator[Token]:
         """End the input."""
+        self._check_idle()
         self._driver.lexer.buffer.final = True
         return self._advance()
 
@@ -2324,19 +2327,32 @@ class StreamScanner:
         return self._then_raise(tokens, self._error) if self._error else iter(tokens)
 
     def _one_by_one(self) -> Iterator[Token]:
-        try:
-            while not self._error:
-                if not self._batch:
-                    if (batch := next(self._batches, None)) is None:
-                        return
-                    self._batch = iter(batch)
-                if token := next(self._batch, None):
-                    yield token
-                else:
-                    self._batch = None
-        except Exception as error:
-            self._batch, self._error = None, error
+        while not self._error:
+            self._check_idle()
+            self._is_running = True
+            try:
+                token = self._next_token()
+            except Exception as error:
+                self._batch, self._error = None, error
+                break
+            finally:
+                self._is_running = False
+            if token is None:
+                return
+            yield token
         yield from self._then_raise([], self._error)
+
+    def _next_token(self) -> Token | None:
+        while not (self._batch and (token := next(self._batch, None))):
+            batch = next(self._batches, None)
+            self._batch = None if batch is None else iter(batch)
+            if batch is None:
+                return None
+        return token
+
+    def _check_idle(self) -> None:
+        if self._is_running:
+            raise ValueError("the scanner is already executing")
 
     @staticmethod
     def _then_raise(tokens: list[Token], error: Exception) -> Iterator[Token]:

@@ -214,6 +214,7 @@ def _matches(spec, text):
         blame, match = None, rule and exactly(rule.regex, text, at, end)
         if rule is None:
             rules = [rule for rule in listed if rule.may_follow("ERROR")]
+            options = *options[:2], "ERROR"
             later = (n for n in range(at + 1, len(text)) if next_match(rules, text, n, *options)[1])
             end, blame = next(later, len(text)), at
         elif rule.until and (end := closer_end(rule.until, match, text, end)) is None:

@@ -189,6 +189,7 @@ def test_tokenize_with_hooks(cli, tmp_path):
         ('when after A { B = "b" }', 'B = "b"', "different on 'b'\n"),
         ('unless after A { B = "b" }', 'B = "b"', "different on 'b' when the last token is A\n"),
         ('B = x:"b" "c" -> keep x', 'B = "bc" -> keep 1', "equivalent"),
+        ("B = /b+/ -> keep 2", "B = /b+/ -> keep 3", "different on 'bbb'"),
         ('B = "bc"', 'B = "bc" -> keep 1', "different on 'bc'"),
         ('when h { B = "b" }', 'unless h { B = "b" }', "different on 'b'"),
         ('when h { B = /b+/ }\nC = "b"', "when h { B = /b+/ }", "different on 'b'"),

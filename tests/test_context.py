@@ -77,8 +77,7 @@ def test_each_hook_runs_once_however_tokens_are_taken(spec, texts, data):
             assert (peeking.position, peeking.modes) == (plain.position, plain.modes)
             assert ahead == next(peeking, None) == next(plain, None)
             assert details(filter(None, [ahead])) == wanted[count : count + 1]
-        assert stepped.log == first.log
-        assert spec.indent or peeked.log == first.log  # A copy after an INDENT matches again.
+        assert stepped.log == peeked.log == first.log
 
 
 @given(strategies.specs_with_hooks(), st.lists(strategies.texts, min_size=3, max_size=5), st.data())
@@ -213,6 +212,19 @@ def test_a_hook_cannot_scan_on(start):
     tokens = getattr(module, start)("a b", hooks=hooks)
     with pytest.raises(ValueError, match="already executing"):
         next(tokens)
+
+
+def test_a_hook_cannot_feed_its_stream():
+    module, hooks = scanning(WORDS, word=lambda *_: stream.feed("x "))
+    stream = module.StreamScanner(hooks=hooks)
+    with pytest.raises(ValueError, match="already executing"):
+        next(stream.feed("a b"))
+
+
+def test_pygments_gets_the_text_whatever_hooks_do():
+    module, hooks = scanning(WORDS, word=lambda token, _: [])
+    highlighter = pygments.lexer_class(module, {}, hooks=hooks)()
+    assert "".join(text for _, text in highlighter.get_tokens("a b")) == "a b"
 
 
 def test_a_lexer_that_a_hook_has_kept_changes_nothing_later():

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import lexgen
 from lexgen.errors.diagnostics import Source
 from lexgen.importers.flex.importer import from_flex
+from tests.support import error_of
 
 needs_flex = pytest.mark.skipif(
     not (shutil.which("flex") and shutil.which("cc")), reason="flex is not installed"
@@ -20,18 +21,24 @@ needs_flex = pytest.mark.skipif(
 MAIN = r"""
 %%
 int main(void) {
-    for (int kind; (kind = yylex());) {
+    for (int kind, count = 0; (kind = yylex());) {
         printf("%c", kind);
-        for (int at = 0; at < yyleng; at++) printf("%02x", (unsigned char)yytext[at]);
+        for (int at = 0; kind != 'E' && at < yyleng; at++)
+            printf("%02x", (unsigned char)yytext[at]);
         printf(" ");
+        if (kind == 'E' || ++count == 200) break;
     }
 }
 """
-HEAD = "%option noyywrap stack 8bit\n%{\nenum { A = 'A', B, C, Z = 'Z' };\n%}\n"
+HEAD = "%option noyywrap stack 8bit\n%{\nenum { A = 'A', B, C, E = 'E', Z = 'Z' };\n%}\n"
 
 
-def assert_like_flex(source, texts):
-    spec = str(from_flex(Source("t.l", source)))
+def imported(source):
+    return from_flex(Source("t.l", source))
+
+
+def assert_like_flex(source, texts, may_stop=False):
+    spec = str(imported(source))
     module, is_binary = lexgen.compile(spec), "\nbytes\n" in spec
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder, "scanner")
@@ -40,10 +47,22 @@ def assert_like_flex(source, texts):
         )
         subprocess.run(["cc", "-w", "-xc", "-", "-o", program], input=code.stdout, check=True)
         for text in texts:
-            tokens = module.tokenize(text.encode() if is_binary else text)
-            found = (t.kind + (t.text if is_binary else t.text.encode()).hex() for t in tokens)
-            wanted = subprocess.check_output([program], input=text.encode()).decode().split()
-            assert list(found) == wanted, spec
+            found = []
+            try:
+                for token in module.tokenize(text.encode() if is_binary else text):
+                    found.append(
+                        token.kind + (token.text if is_binary else token.text.encode()).hex()
+                    )
+            except module.LexError:
+                assert may_stop, spec
+                found.append(None)
+            if found != [None]:  # Otherwise flex may never end.
+                wanted = (
+                    subprocess.check_output([program], input=text.encode(), timeout=9)
+                    .decode()
+                    .split()
+                )
+                assert found == (wanted if all(found) else [*wanted[: len(found) - 1], None]), spec
 
 
 @needs_flex
@@ -59,6 +78,20 @@ def assert_like_flex(source, texts):
         ("%%\n(?sx: a . /* a ) */ b(?# c)) return A;\n\\101\\x42 return B;", "a\nbAB"),
         ("%option posix-compat\n%%\nab{2} return A;", "abab abb"),
         ('%%\n^a return A;\nb$ return B;\nc/"d"+ return C;\na$b return A;', "aab\nacd b\ra$b"),
+        (
+            '%%\n[0-9]+/".." return A;\n[0-9]+"."? return B;\na+$ return A;\na+\\n return B;',
+            "1..2.a\n",
+        ),
+        ("%%\n[a-z]{2,} { yyless(yyleng - 1); }\n[0-9]{2,} { yyless(1); return A; }", "abc 123"),
+        ("%x X\n%%\na BEGIN(X);\n<X>b { yyless(0); BEGIN(0); }\n  b return B;", "abb"),
+        ("%%\n! return 0;\n[?] yyterminate();", "a!a"),
+        ("%option caseless\n%%\n[ -Z] return A;\n[B-c] return B;", "Aa_d"),
+        ("L a|$\nS ^b\n%%\n{L}c return A;\n{S}c return B;", "bc$cabc"),
+        ("%{\n#define GIVE(k) do { yylineno++; return k; } while (0)\n%}\n%%\na GIVE(B);", "ab"),
+        ("%x X\n%%\na yy_push_state(X);\nb yy_push_state(0);\n<<EOF>> return E;", "bba"),
+        ("%x X\n%%\na yy_push_state(X);\n<INITIAL><<EOF>> return E;", "a"),
+        ('%%\n\\"([^"\\\\]|\\\\.)*\\" return A;', '"é\\字"'),
+        ("%%\n[é字]+ return A;\nü+ return B;", "éüü"),
         ("%%\n[a\\200-\\377]+ return A;", "aé字"),
         ("%%\n[\\xc2-\\xdf][\\x80-\\xbf] return A;\n字 return B;", "é字😀"),
         (
@@ -83,12 +116,18 @@ PATTERNS = st.recursive(
     ),
     max_leaves=5,
 )
+ACTIONS = ["BEGIN(X);", "BEGIN(S);", "BEGIN(INITIAL);", "yy_push_state(X);", "yy_push_state(0);"]
+ACTIONS += ["yymore();", "yyless(1);", "yyless(yyleng - 1);", "yyterminate();"]
+ENDS = st.sampled_from(
+    ["", "", "<<EOF>> return E;", "<X><<EOF>> return E;", "<S><<EOF>> return 0;"]
+)
 RULES = st.builds(
-    "{}{}{} {{ {} {} }}".format,
+    "{}{}{}{} {{ {} {} }}".format,
     st.sampled_from(["", "", "<X>", "<S>", "<*>", "<INITIAL,X>"]),
     st.sampled_from(["", "", "^"]),
     PATTERNS,
-    st.sampled_from(["", "", "BEGIN(X);", "BEGIN(S);", "BEGIN(INITIAL);", "yy_push_state(X);"]),
+    st.sampled_from(["", "", "", "", "$", "/b", "/c+"]),
+    st.sampled_from(["", "", "", *ACTIONS]),
     st.sampled_from(["", "return A;", "return B;", "return C;"]),
 )
 
@@ -97,11 +136,18 @@ RULES = st.builds(
 @settings(max_examples=settings().max_examples // 2)
 @given(
     st.lists(RULES, min_size=1, max_size=6),
-    st.lists(st.text("aAbc\n", max_size=14), min_size=6, max_size=6),
+    st.lists(st.text("aaAbbc\né", max_size=14), min_size=6, max_size=6),
+    ENDS,
 )
-def test_random_rules(rules, texts):
-    lines = ["%x X", "%s S", "D a|bc", "%%", *rules, r"<*>.|\n return Z;"]
-    assert_like_flex(HEAD + "\n".join(lines), texts)
+def test_random_rules(rules, texts, end):
+    source = HEAD + "\n".join(["%x X", "%s S", "D a|bc", "%%", *rules, r"<*>.|\n return Z;", end])
+    try:
+        if lexgen.compile(str(spec := imported(source))) and spec.hooks:
+            return
+    except lexgen.SpecError as error:
+        assert error.diagnostics[0].code in ("ambiguous-keep", "empty-match")
+        return
+    assert_like_flex(source, [*texts, *(text.replace("é", "") for text in texts)], may_stop=True)
 
 
 @pytest.mark.parametrize(
@@ -113,22 +159,96 @@ def test_random_rules(rules, texts):
         "%top{\n int x;\n }\n%%\na ;\n%%\nvoid start() { BEGIN(Q); }",
     ],
 )
-def test_code_outside_the_rules_gets_a_note(source):
-    [note] = from_flex(Source("t.l", f"%option nodefault\n%x Q\n{source}")).notes
-    assert note.startswith("outside the rules") and "BEGIN(Q)" in note
+def test_code_outside_the_rules_needs_a_hook(source):
+    [hook] = imported(f"%x Q\n{source}").hooks.values()
+    assert hook.name == "on_token" and "BEGIN(Q)" in hook.code
+
+
+PROGRAM = """%{
+#define YY_USER_ACTION yylloc.first_column = column; column += yyleng;
+#define MAYBE(k) if (on) return k
+#define TEXT yytext[1]
+int tok; enum { low = 3 };
+static int skim(void) { return input(); }
+static char *copy(char *s) { return strdup(s); }
+%}
+%x Q
+%%
+"""
+
+
+@pytest.mark.parametrize(
+    ("action", "needs_hook"),
+    [
+        *(
+            (code, True)
+            for code in ["MAYBE(A);", "return tok;", "return YY_START;", "return yyextra;"]
+        ),
+        *((code, True) for code in ["return TEXT;", "unput('a');", "yylval = skim();", "other();"]),
+        *((code, True) for code in ["HEADER_MACRO;", "BEGIN(next);", "yyless(n);", "yyleng--;"]),
+        *(
+            (code, True)
+            for code in ["return f(A);", "return x ? A : B;", "{\n#if X\nreturn A;\n#endif\n}"]
+        ),
+        *((code, True) for code in ["{ yymore(); return A; }", "yylval = NEW(1);", "return last;"]),
+        *((code, False) for code in ["{ yylval.s = copy(yytext); return A; }", "ECHO;", "n++;"]),
+        *(
+            (code, False)
+            for code in ["return yy::parser::make_A(atoi(yytext), loc);", "return low;"]
+        ),
+        *((code, False) for code in ['printf("return");', "return token::A;", "yylloc->lines(1);"]),
+        *(
+            (code, False)
+            for code in ["if (yyleng > 1) yylval->n = atoi(yytext);", "return tok_if;"]
+        ),
+    ],
+)
+def test_code_is_harmless_only_if_it_is_known_to_be(action, needs_hook):
+    spec = imported(f"{PROGRAM}aa {action}")
+    assert bool(spec.hooks) == hasattr(lexgen.compile(str(spec)), "Hooks") == needs_hook
+
+
+def test_a_variable_that_a_hook_may_read_needs_one_too():
+    spec = imported("%x Q\n%%\na { depth++; BEGIN(Q); }\n<Q>b if (!--depth) BEGIN(0);\nc line++;")
+    assert [hook.code for hook in spec.hooks.values()] == ["depth++;", "if (!--depth) BEGIN(0);"]
+    assert '"a" -> goto Q, call on_a\n' in str(spec)
+
+
+def test_different_tokens_have_different_kinds():
+    rules = ["a return 'e';", "b return 'E';", "c return E;", r"d return '\r';", "e return 'r';"]
+    module = lexgen.compile(str(imported("\n".join(["%%", *rules, ". return *yytext;"]))))
+    kinds = [token.kind for token in module.tokenize("abcde+-fFr")]
+    assert (len(set(kinds)), kinds[-1]) == (9, kinds[4])
+
+
+def test_a_character_that_flex_would_cut_is_an_error():
+    module = lexgen.compile(str(imported("%%\n'.' return A;\n#.* return B;\n. ;")))
+    assert [token.text for token in module.tokenize("é'a'#é")] == ["'a'", "#é"]
+    with pytest.raises(module.LexError, match="counts bytes"):
+        next(module.tokenize("'é'"))
+
+
+def test_the_skeleton(cli, tmp_path):
+    (tmp_path / "t.l").write_text('%%\na { if (x) return A; /* """ \x0c */ }\nb yyerror("no b");')
+    call = ["import", "t.l", "-o", "t.lexgen", "--hooks", "hooks.py"]
+    result = cli(*call)
+    assert (result.returncode, "needs 1 hook: on_a (line 2)" in result.stderr) == (1, True)
+    exec(written := (tmp_path / "hooks.py").read_text(), names := {})
+    module = lexgen.load(tmp_path / "t.lexgen")
+    with pytest.raises(NotImplementedError):
+        list(module.tokenize("a", hooks=names["Hooks"]()))
+    assert (
+        "if (x) return A;" in written
+        and error_of(module, "b", hooks=names["Hooks"]()).message == "no b"
+    )
+    (tmp_path / "t.lexgen").unlink()
+    assert (cli(*call).returncode, (tmp_path / "t.lexgen").exists()) == (2, False)
+    assert cli(*call, "--force").returncode == 1
 
 
 def test_an_action_ends_at_return_or_break():
     source = "%x Q\n%%\na { return A; BEGIN(Q); return B; }\nb { break; return B; }"
     assert str(from_flex(Source("t.l", source))).count('A = "a"\nskip IGNORED = "b"\n') == 1
-
-
-def test_what_differs_is_said():
-    spec = from_flex(Source("t.l", "%%\na/b { if (x) return A; n++; }\n<<EOF>> return DONE;"))
-    assert [note.split(": ")[1][:20] for note in spec.notes] == [
-        "flex copies unmatche", "this code is not car", "in flex the trailing",
-    ]  # fmt: skip
-    assert str(spec).endswith("DONE = /\\Z/\n") and 'A = "a" /(?=b)/' in str(spec)
 
 
 @pytest.mark.parametrize(
@@ -144,6 +264,10 @@ def test_what_differs_is_said():
         ("D a{D}\n%%\n{D} ;", "1:4: error[cycle]"),
         ("%%\n<X>a ;", "2:1: error[unknown-mode]"),
         ("%x X\n%%\n<X>{\na ;", "3:1: error[unclosed]"),
+        ("%option unicode\n%%\na ;", "1:1: error[unsupported]"),
+        ("%%\na REJECT;", "2:1: error[unsupported]"),
+        ("%%\na+/a*b ;", "2:1: error[ambiguous-keep]"),
+        ("D {D}$\n%%\n{D} ;", "error[cycle]"),
         ("%{\n%%\n", "1:1: error[unclosed]"),
     ],
 )

@@ -4,6 +4,7 @@ import copy
 import io
 import pickle
 import re
+import runpy
 import warnings
 from types import SimpleNamespace
 
@@ -315,7 +316,7 @@ def test_a_regex_means_the_same_in_a_spec(pieces, flags):
 @given(grammars(), TEXTS)
 def test_an_imported_grammar_gives_the_tokens_of_larks_basic_lexer(grammar, texts):
     spec = from_lark(grammar, "g.lark", "g.lark")
-    if not any("comes close" in note or "letter cases" in note for note in spec.notes):
+    if not spec.hooks:
         module, parser = lexgen.compile(str(spec)), lark.Lark(grammar, parser="lalr", lexer="basic")
         for text in texts:
             wanted = []
@@ -338,7 +339,7 @@ reserved = {"if": "IF"}
 tokens = ["NAME", "NUMBER", "IF", "TEXT", "ERROR", "TWICE"]
 states = [("string", "exclusive"), ("main", "inclusive")]
 literals, t_ignore, t_main_ignore = "+/", " ", ""
-t_ignore_COMMENT, t_string_TEXT, t_ERROR, t_main_TWICE = r"\#.*", r'[^"]+', "!", r"(.)\2"
+t_ignore_COMMENT, t_string_TEXT, t_ERROR, t_main_TWICE = r"\#.*", r'[^"]+', "!", "@"
 def t_NAME(t):
     r"[a-z]+"
     t.type = reserved.get(t.value, "NAME")
@@ -365,9 +366,7 @@ def test_import_a_ply_module(cli, tmp_path):
     result = cli("import", "calc.py")
     tokens = lexgen.compile(result.stdout).tokenize('if iffy + 1 # c\n"a b"/!')
     assert " ".join(token.kind for token in tokens) == "IF NAME PLUS NUMBER TEXT SLASH ERROR_"
-    for note in ("t_NUMBER: this code is not carried over: t.value = int", "TWICE: left out"):
-        assert f"# {note}" in result.stdout
-        assert f"warning: {note}" in result.stderr
+    assert (result.returncode, "# t.value = int(t.value)" in result.stdout) == (0, True)
     assert "importing calc.py" in result.stderr
     assert cli("import", "calc.py", "-o", "calc.py", "--force").returncode == 2
     assert (tmp_path / "calc.py").read_text() == CALCULATOR
@@ -377,7 +376,7 @@ def test_import_a_ply_module(cli, tmp_path):
 
 
 def test_import_keeps_flags_to_the_rules_that_have_them(cli, tmp_path):
-    source = CALCULATOR.replace(r"(.)\2", "@") + "import re; ply.lex.lex(reflags=re.I | re.X)"
+    source = CALCULATOR + "import re; ply.lex.lex(reflags=re.I | re.X)"
     (tmp_path / "calc.py").write_text(source)
     tokens = lexgen.compile(cli("import", "calc.py").stdout).tokenize("IF if")
     assert [token.kind for token in tokens] == ["NAME", "IF"]
@@ -395,12 +394,12 @@ def test_import_gives_each_literal_a_kind_of_its_own(cli, tmp_path):
     assert [token.kind for token in tokens] == ["PLUS", "PLUS_"]
 
 
-def test_import_notes_a_decorator(cli, tmp_path):
+def test_a_decorator_needs_a_hook(cli, tmp_path):
     rule = "def t_A(t):\n    'a'\n    return t"
     wrapper = "t_A = functools.wraps(t_A)(lambda t: t)"
     source = f"import functools\ntokens = ['A']\n{rule}\n{wrapper}"
     (tmp_path / "a.py").write_text(source)
-    assert "not carried over: (its decorator)" in cli("import", "a.py").stdout
+    assert "-> call on_a" in cli("import", "a.py").stdout
 
 
 def test_import_notes_where_larks_context_matters():
@@ -416,6 +415,8 @@ def test_import_notes_where_larks_context_matters():
         ("a.lark", 'start: W "a"\nW: /\\p{Nope}+/', "a.lark: W: "),
         ("a.py", "raise SystemExit(3)", "importing a.py failed"),
         ("a.py", "x = 1", "no rules named t_"),
+        ("a.py", "tokens, t_A = ['A'], r'(.)\\2'", "t_A cannot be a rule"),
+        ("a.py", "# Generated from A.g4 by ANTLR 4.13\nimport antlr4", "import its .g4"),
         ("a:Lexer", "x = 1", "no class Lexer"),
     ],
 )
@@ -484,11 +485,11 @@ def test_nothing_is_lost_in_an_import(cli, tmp_path, source, name, text, kinds):
     "test",
     ["'.' in t.value", "t.value[-1] == '.'", "t.value in '1.'", "t.value == t.value.upper()"],
 )
-def test_a_type_that_depends_on_a_part_of_the_text_gets_a_note(cli, tmp_path, test):
+def test_a_type_that_depends_on_a_part_of_the_text_needs_a_hook(cli, tmp_path, test):
     rule = f"def t_A(t):\n    '[0-9.]+'\n    if {test}: t.type = 'B'\n    return t"
     (tmp_path / "rules.py").write_text(f"tokens = ['A', 'B']\n{rule}")
     result = cli("import", "rules.py")
-    assert "t_A: this code is not carried over" in result.stderr and "\nB =" not in result.stdout
+    assert (result.returncode, "\nB =" in result.stdout) == (1, False)
 
 
 def test_a_lexer_that_cannot_be_built_is_named(cli, tmp_path):
@@ -501,3 +502,45 @@ def test_relative_imports_get_a_hint(cli, tmp_path):
     (tmp_path / "pack/__init__.py").write_text("")
     (tmp_path / "pack/rules.py").write_text("from . import words")
     assert "dotted name, pack.rules" in cli("import", "pack/rules.py").stderr
+
+
+@pytest.mark.parametrize(
+    ("body", "status"),
+    [
+        ("if t.lexer.lineno > 1: return t", 1),
+        ("t.lexer.lexpos -= 1; return t", 1),
+        ("t.lexer.skip(1); return t", 1),
+        ("log.begin(); return t", 1),
+        ("t.lexer.begin(state); return t", 1),
+        ("fix(t); return t", 1),
+        ("t.value = t.value[1:]; t.type = words.get(t.value, 'A'); return t", 1),
+        ("t.lexer.push_state('INITIAL'); t.lexer.pop_state(); return t", 0),
+        ("t.value = float(t.value.strip()); t.lexer.lineno += 1; return t", 0),
+        ("raise SyntaxError(t.value)", 0),
+    ],
+)
+def test_the_status_tells_whether_a_function_needs_a_hook(cli, tmp_path, body, status):
+    head = "tokens, words, log, fix, state = ['A', 'B'], {'a': 'B'}, [], print, 'INITIAL'"
+    (tmp_path / "rules.py").write_text(f"{head}\ndef t_A(t):\n    '[a-z]+'\n    {body}")
+    assert cli("import", "rules.py").returncode == status
+
+
+@pytest.mark.parametrize(
+    ("regex", "body"),
+    [
+        ("^[a-z]+", "t.type = words.get(t.value, 'A')"),
+        (r"\b[a-z]+\b", "t.type = words.get(t.value, 'A')"),
+        ("[a-z]+", "t.type = words.get(t.value.lower(), 'A')"),
+        ("[a-z]+", "t.type = words.get(t.value, 'A'); t.type = 'A'"),
+        ("[a-z]+", "return t; t.type = 'B'"),
+    ],
+)
+def test_an_imported_function_gives_the_tokens_of_ply(cli, tmp_path, regex, body):
+    head = "tokens, words, t_ignore, t_C = ['A', 'B', 'C'], {'if': 'B'}, ' ', '.'"
+    path = tmp_path / "rules.py"
+    path.write_text(f"{head}\ndef t_A(t):\n    {regex!r}\n    {body}; return t")
+    names = SimpleNamespace(**runpy.run_path(path, run_name=__name__))
+    lexer = ply.lex.lex(names, errorlog=QUIET)
+    module = lexgen.compile(cli("import", "rules.py").stdout)
+    lexer.input(text := "if if 1if if1 IF iF ifs")
+    assert pairs(module.tokenize(text)) == [(token.type, token.value) for token in lexer]

@@ -58,12 +58,19 @@ def lexer_class(
 
         def get_tokens_unprocessed(self, text: str) -> Iterator[tuple[int, Any, str]]:
             scanner = module.Scanner(text, partial=True, errors="token", skipped=True, **given)
+            at, last = 0, Text  # A hook may drop a token, or make one up.
             try:
                 for token in scanner:
-                    if token.text:
-                        yield token.start, types.get(token.kind, Text), token.text
+                    start = max(at, token.start)
+                    if text[start : token.end]:
+                        if at < start:
+                            yield at, Text, text[at:start]
+                        yield start, types.get(token.kind, Text), text[start : token.end]
+                        at = token.end
             except module.LexError:  # Modes nest too deeply.
-                yield scanner.position, types["ERROR"], text[scanner.position :]
+                last = types["ERROR"]
+            if text[at:]:
+                yield at, last, text[at:]
 
     names = {kind: ".".join(token_type) for kind, token_type in token_types.items()}
     _pickling.made_by(GeneratedLexer, _from_names, module, names, hooks)

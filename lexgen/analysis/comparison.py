@@ -1,7 +1,9 @@
 """Proves that two specs scan alike, or finds a shortest text on which they do not."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
+from math import inf
 from typing import NamedTuple
 
 from lexgen.analysis.examples import Speller, Witness
@@ -62,8 +64,8 @@ def first_difference(old: Automaton, new: Automaton, budget: Budget) -> Differen
     one, other = (side.describe(witness, entries=1 if witness.text else 2) for side in sides)
     if one == other:
         one, other = (side.describe(witness, entries=1) for side in sides)
-    if one == other:  # Only the closers differ, and the example shows no more than the opener.
-        other += " (its labels or regexes are built differently, so it may close elsewhere)"
+    if one == other:  # Only `until` or `keep` differs, in a way that the example need not show.
+        other += " (its labels or regexes are built differently, so the token may end elsewhere)"
     return Difference(one, other, name, witness)
 
 
@@ -122,12 +124,16 @@ class _Side:
             return _NOWHERE
         return self.guesser.start(self._entries[0], () if self.spec.recognizer else before)
 
-    def actions(self, found: Accepts) -> list[Action]:
+    def actions(self, found: Accepts, length: float = inf) -> list[Action]:
         """Those that may be taken for a text: up to the first that no hook guards."""
         actions = []
         for index in found:
-            actions.append(self.spec.rules[index].action)
-            if not actions[-1].asks:
+            action = self.spec.rules[index].action
+            keeps_all = (
+                action.keep and action.keep.count is not None and action.keep.count >= length
+            )
+            actions.append(replace(action, keep=None) if keeps_all else action)
+            if not action.asks:
                 break
         return actions
 
@@ -145,25 +151,31 @@ class _Pair(NamedTuple):
     old: Run
     new: Run
     differs: bool = False  # Whether the longest matches so far differ.
+    length: int = 0  # As far as `keep` counts.
 
 
 def _search(old: _Side, new: _Side, speller: Speller) -> Witness | None:
-    def differ(one: Accepts, other: Accepts, so_far: bool) -> bool:
+    keeps = (rule.action.keep for side in (old, new) for rule in side.spec.rules)
+    longest = max((keep.count + 1 for keep in keeps if keep and keep.count is not None), default=0)
+
+    def differ(one: Accepts, other: Accepts, pair: _Pair) -> bool:
         if not (one or other):
-            return so_far
-        actions = old.actions(one)
-        return actions != new.actions(other) or (so_far and bool(actions[-1].asks))
+            return pair.differs
+        actions = old.actions(one, pair.length)
+        return actions != new.actions(other, pair.length) or (
+            pair.differs and bool(actions[-1].asks)
+        )
 
     def edges(pair: _Pair) -> Iterator[tuple[int, _Pair]]:
         for symbol in speller.symbols:
             for one, left in old.guesser.advance(pair.old, symbol):
                 for other, right in new.guesser.advance(pair.new, symbol):
-                    differs = not old.spec.recognizer and differ(one, other, pair.differs)
+                    differs = not old.spec.recognizer and differ(one, other, pair)
                     if differs or left.state != DEAD or right.state != DEAD:
-                        yield symbol, _Pair(left, right, differs)
+                        yield symbol, _Pair(left, right, differs, min(pair.length + 1, longest))
 
     for pair, paths in speller.explore(lambda b: _Pair(old.start(b), new.start(b)), edges):
         one, other = old.guesser.at_end(pair.old), new.guesser.at_end(pair.new)
-        if one is not None and other is not None and differ(one, other, pair.differs):
+        if one is not None and other is not None and differ(one, other, pair):
             return paths.witness(pair)
     return None

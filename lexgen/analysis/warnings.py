@@ -56,8 +56,8 @@ def _complemented_characters(subject: Subject) -> Iterator[Diagnostic]:
             if operand.facts.shortest == operand.facts.longest == 1:
                 message = "this is every text but that character, of any length, and not one other"
                 sets = (inner.chars for inner in walk([operand]) if isinstance(inner, Chars))
-                members = spell_class(CharSet.union(sets)).removeprefix("[").removesuffix("]")
-                hint = f"for one other character, write /[^{clip(members)}]/"
+                others = spell_class(subject.spec.universe - CharSet.union(sets))
+                hint = f"for one other character, write /{clip(others)}/"
                 yield subject.diagnostic(
                     "warning", "complemented-character", message, node.offsets[0], hint
                 )

@@ -1,75 +1,94 @@
 """What ANTLR's modes and flex's start conditions have in common."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from lexgen.automata.dfa import reachable_from
-from lexgen.importers.expressions import EMPTY, END, NEVER, Expression, Facts
+from lexgen.importers import expressions as ex
+from lexgen.importers.spec_text import Rule, SpecText
 from lexgen.patterns.rules import MAIN, Action, Change
+from lexgen.patterns.tree import Chars, Pattern
+from lexgen.text.charset import CharSet
+
+Modes = dict[str, list[Rule]]
+POP = Change("pop")
+FINISHED = "scan_is_over"  # The mode in which the rest of the input is dropped.
 
 
-class Rule(NamedTuple):
-    """`source` is its name there, for the notes."""
-
-    source: str
-    pattern: Expression
-    action: Action
-    notes: tuple[str, ...] = ()
+def targets(rules: Iterable[Rule], word: str | None = None) -> list[str]:
+    """The modes that some rules enter, or enter by one action."""
+    changes = (change for rule in rules for change in rule.action.changes)
+    return [change.mode for change in changes if change.mode and word in (None, change.word)]
 
 
-def net_changes(changes: Sequence[Change]) -> tuple[Change, ...]:
-    """Without a push that is popped at once, which a spec refuses."""
-    kept: list[Change] = []
-    for change in changes:
-        if change.word == "pop" and kept and kept[-1].word == "push":
-            kept.pop()
-        else:
-            kept.append(change)
-    return tuple(kept)
+def above_others(modes: Mapping[str, Sequence[Rule]]) -> set[str]:
+    """At least the modes that can have another below them."""
+    pushed = (mode for rules in modes.values() for mode in targets(rules, "push"))
+    return reachable_from(pushed, lambda mode: targets(modes.get(mode, ())))
 
 
-def _only_goes(action: Action) -> bool:
-    return {change.word for change in action.changes} == {"goto"} and not action.more
+def at_the_bottom(modes: Mapping[str, Sequence[Rule]]) -> set[str]:
+    """At least the modes that can have none below them."""
+    return _by_goto(MAIN, modes)
 
 
-def as_spec_needs(modes: Mapping[str, list[Rule]], facts: Facts) -> dict[str, list[Rule]]:
-    """A rule takes nothing only where that leads on, and the input may end in any mode."""
+def modes_after(rule: Rule, mode: str, modes: Mapping[str, Sequence[Rule]]) -> set[str]:
+    """At least those in which the next match may be made."""
+    changes = rule.action.changes
+    if not changes or changes[-1].mode:
+        return {changes[-1].mode if changes else mode}
 
-    def empty_steps(mode: str) -> list[str]:
-        gotos = (r for r in modes[mode] if _only_goes(r.action) and facts.may_be_empty(r.pattern))
-        return [rule.action.changes[-1].mode for rule in gotos]
+    if changes != (POP,):
+        return set(modes)
+    below = set()
+    for name, other in ((name, other) for name, rules in modes.items() for other in rules):
+        current = {name}
+        for word, target in other.action.changes:
+            if word == "push" and mode in _by_goto(target, modes):
+                below |= current
+            current = {target} if target else set(modes)
+    return below
 
-    def mended(rule: Rule, mode: str) -> Rule:
-        action = rule.action
-        if rule.pattern == END or action.leaves or not facts.may_be_empty(rule.pattern):
-            return rule
-        if _only_goes(action) and mode not in reachable_from(
-            [action.changes[-1].mode], empty_steps
-        ):
-            return rule
-        pattern, notes = facts.without_empty(rule.pattern), rule.notes
-        if action.changes or pattern == NEVER:
-            notes += ("its empty match is not carried over, since the scanner might never move on",)
-        return rule._replace(pattern=pattern, notes=notes)
 
-    def targets(mode: str, word: str | None = None) -> list[str]:
-        changes = (change for rule in modes[mode] for change in rule.action.changes)
-        return [change.mode for change in changes if change.mode and word in (None, change.word)]
+def _by_goto(start: str, modes: Mapping[str, Sequence[Rule]]) -> set[str]:
+    return reachable_from([start], lambda mode: targets(modes.get(mode, ()), "goto"))
 
-    found = {mode: [mended(rule, mode) for rule in rules] for mode, rules in modes.items()}
-    closer = Rule("", END, Action("END_OF_INPUT", skip=True, changes=(Change("pop"),)))
-    pushed = {to for mode in modes for to in targets(mode, "push")}
-    only_pushed = pushed - {MAIN, *(to for mode in modes for to in targets(mode, "goto"))}
-    # Where every rule joins or pops, the input can end only in the middle of a token.
-    ending = {mode: [r.action for r in rules if not r.action.more] for mode, rules in modes.items()}
-    entered = {change.mode for actions in ending.values() for a in actions for change in a.changes}
-    between_tokens = entered | {m for m in modes if any(not a.leaves for a in ending[m])}
-    for mode in reachable_from(pushed, targets):
-        ends = [at for at, rule in enumerate(found[mode]) if rule.pattern in (END, EMPTY)]
-        if not ends and mode in between_tokens:
-            found[mode].append(closer)
-        elif ends and mode in only_pushed and not (rule := found[mode][ends[0]]).action.changes:
-            action = replace(rule.action, changes=closer.action.changes)
-            found[mode][ends[0]] = rule._replace(action=action)
-    return found
+
+def closer(*changes: Change) -> Rule:
+    """The tools let the input end in any mode, and a spec must first leave those that it pushed."""
+    return Rule("", ex.END, Action("END_OF_INPUT", skip=True, changes=(POP, *changes)))
+
+
+def anything(universe: CharSet, least: int = 0) -> Pattern:
+    return ex.repeat(Chars(universe), least, None)
+
+
+def with_finished(modes: Modes, universe: CharSet) -> Modes:
+    if not any(FINISHED in targets(rules) for rules in modes.values()):
+        return modes
+    rest = Rule("", anything(universe, 1), Action("REST_OF_INPUT", skip=True))
+    return modes | {FINISHED: [rest, closer(Change("goto", FINISHED))]}
+
+
+def needs_joining(modes: Modes) -> bool:
+    """A rule cannot both call a hook and join its text to the next token."""
+    return any(rule.action.more and rule.action.call for rules in modes.values() for rule in rules)
+
+
+def with_hook_everywhere(modes: Modes, text: SpecText, source: str, code: str) -> Modes:
+    """For code that may touch any token. If a hook must join texts, it must join them all."""
+    joins = needs_joining(modes)
+    task = "Do what this code does to each token." if code else ""
+    task += " Join each skipped piece that a comment marks to the token after it." * joins
+    hook = text.hook("on_token", source, task.strip(), code)
+
+    def hooked(rule: Rule) -> Rule:
+        action, comments = rule.action, rule.comments
+        if action.more and joins:
+            action = replace(action, more=False, skip=True)
+            comments += ("This is a piece of the next token.",)
+        if rule.source and not action.more and action.error is None:
+            action = replace(action, call=action.call or hook)
+        return rule._replace(action=action, comments=comments)
+
+    return {mode: list(map(hooked, rules)) for mode, rules in modes.items()}

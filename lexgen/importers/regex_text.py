@@ -1,18 +1,24 @@
 """Writes patterns of `re` as the rules of a spec."""
 
-import re
-from typing import Any
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from lexgen.automata.dfa import DEAD
-from lexgen.importers.automata import build_automaton, parse
-from lexgen.importers.spec_text import SpecText
-from lexgen.matching.regexes import Regex
-from lexgen.matching.rule_sets import one_mode
+from lexgen import limits, pipeline
+from lexgen.automata.alphabet import Alphabet
+from lexgen.automata.dfa import DEAD, by_target
+from lexgen.automata.labels import accepts_before
+from lexgen.automata.lexer import Automaton
+from lexgen.errors.diagnostics import Source
+from lexgen.importers import expressions as ex
+from lexgen.importers.automata import parse
+from lexgen.importers.spec_text import CannotImport, SpecText
+from lexgen.importers.spelling import Speller
 from lexgen.patterns import boundary, tree
-from lexgen.patterns.spelling import spell_class
+from lexgen.patterns.rules import MAIN, Action, Mode, Rule, Spec
 from lexgen.syntax.classes import EXACTLY_RE
 from lexgen.syntax.escapes import Reader
 from lexgen.syntax.regex_tokens import RegexScanner, RegexToken, flag_letters
+from lexgen.text.charset import ONLY_EDGE, UNICODE, CharSet
 from lexgen.text.quoting import clip, escape, quote, visible
 
 _ANCHORS = {
@@ -66,51 +72,74 @@ class RegexText(SpecText):
         self.flags = flags
 
     def rule(
-        self, kind: str, regex: str, skip: bool = False, actions: str = "", *, after: str = ""
+        self, regex: str, action: Action, source: str = "", comments: Iterable[str] = ()
     ) -> None:
-        """`after` is more of the pattern, as a spec writes it."""
-        pattern = parse(regex, self.flags)
+        pattern, source = parse(regex, self.flags), source or action.kind
         if not isinstance(pattern, str) and not pattern.facts.shortest:
             pattern = "it can match the empty text"
         if isinstance(pattern, str):
-            self.note(kind, f"left out, as {pattern}: {clip(regex, 300)}")
-            return
-        parts = [self.identifier(kind), "=", spell_regex(regex, self.flags), after]
-        parts += ["->", actions] if actions else []
-        self.add(" ".join(filter(None, ["skip" if skip else "", *parts])))
+            raise CannotImport(
+                f"{source} cannot be a rule of a spec, as {pattern}: {clip(regex, 300)}"
+            )
+        action = replace(action, kind=self.identifier(action.kind))
+        self.write_rule(source, spell_regex(regex, self.flags), action, comments)
 
-    def matches(self, regex: str, word: str) -> bool:
-        rules = one_mode((Regex("rule", regex, self.flags),))
-        return rules.matcher(word, None, rules.joined())(0, 0) == (1, 0, word)
+    def ignore(self, characters: Iterable[str]) -> None:
+        run = ex.repeat(tree.Chars(CharSet.of(characters)), 1, None)
+        self.write_rule("ignore", Speller().pattern(run), Action("IGNORED", skip=True), ())
 
-    def exactly(self, regex: str) -> str:
-        """A regex that keeps its letter case under any flags."""
-        return f"(?-i:{regex})" if self.flags & re.IGNORECASE else regex
+    def literal(self, text: str, kind: str) -> None:
+        self.write_rule(kind, quote(text, '"'), Action(kind), ())
 
-    def keyword(
-        self, kind: str, word: str, spelling: str, regex: str, *rest: Any, covers_all: bool = True
-    ) -> None:
-        """A rule that takes a word wherever a later regex would take just that word."""
-        automaton, left_out = build_automaton([Regex(kind, regex, self.flags)], first=True)
-        dfa, alphabet = automaton.dfa, automaton.alphabet
-        state = automaton.start(0, alphabet.end)
-        for symbol in alphabet.encode(word):
-            state = dfa.move(state, symbol)
-        onward = {} if state == DEAD else dict(dfa.edges(state))
-        if (
-            left_out
-            or automaton.nfa.lookarounds
-            or any(dfa.labels[to] != (0,) for to in onward.values())
-        ):
-            self.note(kind, r"\b only comes close to where the rule for names would end")
-            self.rule(kind, spelling, *rest, after=r"/\b/")
-        elif dfa.label(state):
-            if not covers_all:  # In other letter cases, the regex takes less than the word.
-                self.note(kind, "in some letter cases, lark takes only a part of it as a name")
-            after = f"/(?!{spell_class(alphabet.chars(onward))})/" if onward else ""
-            self.rule(kind, spelling, *rest, after=after)
+    def keyword(self, word: Sequence[CharSet], regex: str) -> list[str] | None:
+        """Patterns for wherever a regex matches just a word. None if there are no plain ones.
+
+        The word has a set of characters for each of its letters.
+        """
+        pattern, speller = parse(regex, self.flags), Speller()
+        if isinstance(pattern, str) or "lookaround" in pattern.facts.features:
+            return None
+        automaton = _automaton(pattern, (*word,))
+        dfa, alphabet, found = automaton.minimal, automaton.alphabet, []
+        for start, befores in by_target(dfa.starts[: alphabet.size]).items():
+            for letters, state in _spellings(automaton, start, word):
+                afters = [s for s in range(alphabet.size) if accepts_before(dfa.labels[state], s)]
+                longer = [s for s in afters if dfa.move(state, s) != DEAD]
+                if any(dfa.labels[dfa.move(state, s)] != (0,) for s in longer):
+                    return None  # Whether the match goes on depends on more than one character.
+                if ends := alphabet.chars(set(afters) - set(longer)):
+                    before = _neighbour(alphabet.chars(befores), behind=1)
+                    found.append(
+                        speller.pattern(ex.series([before, *letters, _neighbour(ends, 0)]))
+                    )
+        return found
 
 
-def any_of(characters: str) -> str:
-    """A regex for a run of some characters."""
-    return "[" + "".join(re.escape(c) if c in "\\]^-[&~|" else c for c in characters) + "]+"
+def _automaton(pattern: tree.Pattern, word: tuple[CharSet, ...]) -> Automaton:
+    rules = (Rule(pattern, Action("K"), 0),)
+    spec = Spec(rules, (Mode(MAIN, (0,)),), (), {}, recognizer=True, first=True)
+    alphabet = Alphabet.of([pattern, *map(tree.Chars, word)], UNICODE)
+    return pipeline.build_automaton(Source("<rule>", ""), spec, alphabet, limits.DFA_STATES)
+
+
+def _spellings(
+    automaton: Automaton, state: int, word: Sequence[CharSet]
+) -> list[tuple[list[tree.Pattern], int]]:
+    """The forms of a word that a DFA can read, each with the state that it leads to."""
+    found: list[tuple[list[tree.Pattern], int]] = [([], state)]
+    for symbols in map(automaton.alphabet.symbols, word):
+        found = [
+            ([*letters, tree.Chars(automaton.alphabet.chars(symbols[at] for at in places))], target)
+            for letters, state in found
+            for target, places in by_target(
+                automaton.minimal.move(state, s) for s in symbols
+            ).items()
+        ]
+    return found
+
+
+def _neighbour(chars: CharSet, behind: int) -> tree.Pattern:
+    """A test of the character before or after, where EDGE stands for none."""
+    is_negated = chars >= ONLY_EDGE
+    tested = (~chars if is_negated else chars) & UNICODE
+    return tree.Lookaround(tree.Chars(tested), is_negated, 0, behind) if tested else ex.EMPTY

@@ -1,95 +1,127 @@
-"""Writes rules from elsewhere as the text of a spec, with a note for what is left behind."""
+"""The text of an imported spec, with the hooks that it needs and the notes on it."""
 
 import re
-import string
 import textwrap
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from typing import NamedTuple
 
 from lexgen.errors.failures import Failure
-from lexgen.importers.expressions import NEVER
-from lexgen.importers.modes import Rule
-from lexgen.patterns.rules import MAIN
-from lexgen.syntax.statements import WORDS
+from lexgen.importers.names import spec_name
+from lexgen.patterns.rules import MAIN, Action, Change
+from lexgen.patterns.tree import Pattern
 from lexgen.text.quoting import visible
-
-_SIGN_NAMES = """BANG DQUOTE HASH DOLLAR PERCENT AMPERSAND QUOTE LPAREN RPAREN STAR PLUS COMMA MINUS
-DOT SLASH COLON SEMICOLON LESS EQUAL GREATER QUESTION AT LBRACKET BACKSLASH RBRACKET CARET
-UNDERSCORE BACKTICK LBRACE BAR RBRACE TILDE SPACE NEWLINE"""
-_SIGNS = dict(zip(string.punctuation + " \n", _SIGN_NAMES.split(), strict=True))
 
 
 class CannotImport(Failure):
     pass
 
 
-def name_of(text: str) -> str:
-    """A kind for a token that has only its text."""
-    if text.isascii() and text.isidentifier():
-        return text.upper()
-    pieces = re.findall(r"[A-Za-z0-9]+|[\s\S]", text)
-    return "_".join(
-        _SIGNS.get(p) or (p.upper() if p.isascii() and p.isalnum() else f"U{ord(p):04X}")
-        for p in pieces
-    )
+class Rule(NamedTuple):
+    """`source` is its name or place in the original, and `comments` stand above it."""
+
+    source: str
+    pattern: Pattern
+    action: Action
+    comments: tuple[str, ...] = ()
 
 
-def unnamed_kinds(texts: Iterable[str], named: Iterable[str]) -> dict[str, str]:
-    """For each token that has only its text, a kind that no other token has."""
-    kinds, taken = {}, {*named, "ERROR"}
-    for text in dict.fromkeys(texts):
-        kind = name_of(text)
-        kind = kind if kind.isidentifier() else f"_{kind}"
-        while kind in taken:
-            kind += "_"
-        taken.add(kind)
-        kinds[text] = kind
-    return kinds
+class Hook(NamedTuple):
+    name: str
+    source: str
+    task: str
+    code: str
+    is_guard: bool
 
 
-def spec_name(name: str, reserved: Collection[str], others: Collection[str]) -> str:
-    """The name, or one like it that a spec can have and that is none of the others."""
-    fit = re.sub(r"(?a)\W", lambda found: "_" if found[0] == "-" else name_of(found[0]), name)
-    fit = fit if fit.isidentifier() else f"_{fit}"
-    while fit in WORDS or fit in reserved or (fit != name and fit in others):
-        fit += "_"
-    return fit
+def code_lines(code: str) -> tuple[str, ...]:
+    """Some code, with the margin of its later lines removed, and nothing in it unprintable."""
+    first, _, rest = code.strip().expandtabs(4).partition("\n")
+    lines = [first, *textwrap.dedent(rest).split("\n")]
+    return tuple(visible(line.rstrip()) for line in lines if line.strip())
+
+
+def net_changes(changes: Sequence[Change]) -> tuple[Change, ...]:
+    """Without a push that is popped at once, which a spec refuses."""
+    kept: list[Change] = []
+    for change in changes:
+        if change.word == "pop" and kept and kept[-1].word == "push":
+            kept.pop()
+        else:
+            kept.append(change)
+    return tuple(kept)
 
 
 class SpecText:
     def __init__(self, source: str, *settings: str) -> None:
         self.notes: list[str] = []
+        self.hooks: dict[str, Hook] = {}
+        self._head = [f"# Imported by lexgen from {visible(source)}.", *settings]
+        self._lines: list[tuple[str, str]] = []  # Each with the source of its rule.
+        self._declared: dict[str, None] = {}
+        self._ruled: set[str] = set()
         self._margin = ""
-        self._lines = [f"# Imported by lexgen from {visible(source)}.", *settings, ""]
+
+    def _all_lines(self) -> list[tuple[str, str]]:
+        kinds = " ".join(kind for kind in self._declared if kind not in self._ruled)
+        declarations = (
+            f"kinds {line}" for line in textwrap.wrap(kinds, 90, break_long_words=False)
+        )
+        return [*((line, "") for line in (*self._head, *declarations, "")), *self._lines]
 
     def __str__(self) -> str:
-        return "\n".join(self._lines) + "\n"
+        return "".join(f"{line}\n" for line, _ in self._all_lines())
 
-    def add(self, line: str) -> None:
-        self._lines += ((self._margin + part).rstrip() for part in line.split("\n"))
+    def source_of(self, line: int) -> str:
+        """Where in the original a line of the spec comes from, or else that line."""
+        text, source = self._all_lines()[line - 1]
+        return source or text.strip()
+
+    def add(self, line: str, source: str = "") -> None:
+        self._lines += (((self._margin + part).rstrip(), source) for part in line.split("\n"))
 
     def note(self, subject: str, message: str) -> None:
-        note = visible(f"{subject}: {message}")
-        self.notes += [note] if note not in self.notes else []
-        for line in textwrap.wrap(note, 94, subsequent_indent="  "):
-            self.add(f"# {line}")
+        """Something that the user should know, though the tokens are right."""
+        if (note := visible(f"{subject}: {message}")) not in self.notes:
+            self.notes.append(note)
+            for line in textwrap.wrap(note, 94, subsequent_indent="  "):
+                self.add(f"# {line}")
+
+    def hook(self, name: str, source: str, task: str, code: str, is_guard: bool = False) -> str:
+        """The name of a hook for some code. Rules with the same code share one."""
+        for known in self.hooks.values():
+            if (known.task, known.code, known.is_guard) == (task, code, is_guard):
+                return known.name
+        first = name = re.sub(r"(?a)\W+", "_", name).lower()
+        for number in range(2, len(self.hooks) + 3):
+            name = f"{first}_{number}" if name in self.hooks else name
+        self.hooks[name] = Hook(name, source, task, code, is_guard)
+        return name
+
+    def declare(self, kinds: Iterable[str]) -> None:
+        """Kinds that hooks may have to give."""
+        self._declared |= dict.fromkeys(kinds)
 
     @contextmanager
     def mode(self, name: str) -> Iterator[None]:
         if name != MAIN:
-            self._lines += ["", f"mode {name} {{"]
+            self.add(f"\nmode {name} {{")
             self._margin = "    "
         yield
         self._margin = ""
-        self._lines += ["}"] if name != MAIN else []
+        if name != MAIN:
+            self.add("}")
 
     def identifier(self, name: str, taken: tuple[str, ...] = ("ERROR",)) -> str:
         if (fit := spec_name(name, taken, ())) != name:
             self.note(name, f"a spec cannot have this name, so it is {fit} here")
         return fit
 
-    def write_rule(self, rule: Rule, pattern: str) -> None:
-        for note in rule.notes:
-            self.note(rule.source, note)
-        if rule.pattern != NEVER:
-            self.add(rule.action.spelling(pattern))
+    def write_rule(
+        self, source: str, pattern: str, action: Action, comments: Iterable[str]
+    ) -> None:
+        for comment in comments:
+            self.add(f"# {comment}")
+        self._ruled.add(action.kind)
+        self.add(replace(action, changes=net_changes(action.changes)).spelling(pattern), source)

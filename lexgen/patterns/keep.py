@@ -81,6 +81,8 @@ def _lengths_around(pattern: Pattern, label: str) -> tuple[Lengths, Lengths] | N
             around[node] = Lengths.of(*before, inner[0]), Lengths.of(inner[1], *after)
         elif isinstance(node, tree.Repeat) and node.least:
             around[node] = Lengths(inner[0].shortest, node.facts.longest), inner[1]
+        elif isinstance(node, tree.Combination) and holding == [0] and node.wanted:
+            around[node] = inner
         elif isinstance(node, tree.Choice):
             options = [found for part in parts if (found := around.get(part))]
             heads, tails = zip(*options, strict=True)

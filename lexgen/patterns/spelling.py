@@ -1,12 +1,11 @@
 """Character sets and assertions as a person would write them in a regex."""
 
-from collections.abc import Iterator
 from functools import cache
 
 from lexgen.patterns import boundary
 from lexgen.patterns.boundary import Boundary
 from lexgen.text import unicode
-from lexgen.text.charset import ANYTHING, ASCII, NOTHING, ONLY_EDGE, CharSet
+from lexgen.text.charset import ANYTHING, ASCII, NOTHING, ONLY_EDGE, UNICODE, CharSet
 from lexgen.text.quoting import escape, visible
 
 _MOST_RANGES = 16
@@ -22,45 +21,49 @@ def _named_sets() -> list[tuple[str, CharSet, CharSet]]:
     return sorted(((n, chars, chars - ASCII) for n, chars in sets), key=lambda s: -len(s[2]))
 
 
-def _cover(chars: CharSet) -> tuple[str, CharSet]:
+def _cover(chars: CharSet, exactly: bool = False) -> tuple[str, CharSet]:
     """Names for most of what a set holds beyond ASCII, and all that those names stand for."""
     names, covered, left = "", NOTHING, chars - ASCII
     for name, members, wide in _named_sets() if len(left.ranges) > _FEW_RANGES else ():
-        if len(wide.ranges) > _FEW_RANGES and wide <= chars and len(wide & left) * 2 > len(wide):
+        fits = (members if exactly else wide) <= chars
+        if len(wide.ranges) > _FEW_RANGES and fits and len(wide & left) * 2 > len(wide):
             names, covered, left = names + name, covered | members, left - wide
         if len(left.ranges) <= _FEW_RANGES:
             break
     return names, covered
 
 
-def _char(point: int, binary: bool) -> str:
+def spell_character(point: int, special: str = "", binary: bool = False) -> str:
+    """With a backslash if it is `special`."""
     char = chr(point)
+    if char in special:
+        return "\\" + char
     return escape(char) if binary and not char.isascii() else visible(char)
 
 
-def _inside(chars: CharSet, binary: bool) -> Iterator[str]:
-    def member(point: int) -> str:
-        is_syntax = chr(point) in "\\]" or (chr(point) == "^" and point == chars.ranges[0][0])
-        is_syntax |= chr(point) == "-" and point != chars.ranges[-1][1] - 1
-        return ("\\" if is_syntax else "") + _char(point, binary)
+def _members(chars: CharSet, binary: bool, special: str = "\\]", most: int | None = None) -> str:
+    """The inside of a class, with an ellipsis after `most` ranges."""
 
-    for first, stop in chars.ranges[:_MOST_RANGES]:
-        long = stop - first > 3 or (stop - first == 3 and chr(first).isalnum())
-        yield (
-            f"{member(first)}-{member(stop - 1)}"
-            if long
-            else "".join(map(member, range(first, stop)))
-        )
-    yield "…" if len(chars.ranges) > _MOST_RANGES else ""
+    def member(point: int) -> str:
+        by_place = "^" * (point == chars.ranges[0][0]) + "-" * (point != chars.ranges[-1][1] - 1)
+        return spell_character(point, special + by_place, binary)
+
+    def span(first: int, stop: int) -> str:
+        if stop - first > 3 or (stop - first == 3 and chr(first).isalnum()):
+            return f"{member(first)}-{member(stop - 1)}"
+        return "".join(map(member, range(first, stop)))
+
+    shown = chars.ranges[:most]
+    return "".join(span(*ends) for ends in shown) + "…" * (len(shown) < len(chars.ranges))
 
 
 def _bracketed(chars: CharSet, negated: bool, binary: bool) -> str:
     names, covered = ("", NOTHING) if binary else _cover(chars)
-    extra, lacking = "".join(_inside(chars - covered, binary)), covered - chars
+    extra, lacking = _members(chars - covered, binary, most=_MOST_RANGES), covered - chars
     is_one_name = names.count("\\") == 1 and not (extra or negated)
     text = names if is_one_name else f"[{'^' if negated else ''}{names}{extra}]"
     if lacking:
-        text += f" {'|' if negated else '-'} [{''.join(_inside(lacking, binary))}]"
+        text += f" {'|' if negated else '-'} [{_members(lacking, binary, most=_MOST_RANGES)}]"
     return text
 
 
@@ -74,7 +77,7 @@ def spell_set(chars: CharSet, universe: CharSet) -> str:
     if not missing:
         return "any"
     if len(chars) == 1:
-        char = _char(chars.ranges[0][0], binary)
+        char = spell_character(chars.ranges[0][0], "", binary)
         return f"'{char}'" if char in " .,;:`-_" else char  # Alone, these are easy to miss.
     forms = [_bracketed(chars, False, binary), _bracketed(missing, True, binary)]
     best = min(forms, key=lambda form: ("…" in form, len(form)))
@@ -82,19 +85,21 @@ def spell_set(chars: CharSet, universe: CharSet) -> str:
     return best[1:-1] if is_range else best
 
 
-def spell_class(chars: CharSet) -> str:
-    """A class of exactly these characters, however long that is."""
-    names, covered = _cover(chars)
-    names, covered = (names, covered) if covered <= chars else ("", NOTHING)
+@cache
+def spell_class(chars: CharSet, universe: CharSet = UNICODE) -> str:
+    """A class of exactly these characters, however long that is, for a regex of a spec."""
+    binary = len(universe) == 256
 
-    def member(point: int) -> str:
-        return f"\\{chr(point)}" if chr(point) in "\\[]^-/" else visible(chr(point))
+    def form(members: CharSet, opener: str) -> str:
+        names, covered = ("", NOTHING) if binary else _cover(members, exactly=True)
+        rest = _members(members - covered, binary, "\\[]/-")
+        if names.count("\\") == 1 and not rest and opener == "[":
+            return names
+        escaped = "\\" * (not names and rest.startswith(":"))  # It must not look like [:alpha:].
+        return f"{opener}{names}{escaped}{rest}]" if members else ""
 
-    spans = (
-        dict.fromkeys([member(first), member(stop - 1)]) for first, stop in (chars - covered).ranges
-    )
-    rest = "".join("-".join(span) for span in spans)
-    return names if names.count("\\") == 1 and not rest else f"[{names}{rest}]"
+    forms = filter(None, [form(chars, "["), form(universe - chars, "[^")])
+    return min(forms, key=len) if chars else r"[^\s\S]"
 
 
 def spell_boundary(condition: Boundary, universe: CharSet) -> str:

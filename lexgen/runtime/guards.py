@@ -14,18 +14,21 @@ from lexgen.runtime.tokens import _token
 
 class _OwnLexer(_HookLexer):
     refusal: LexError | None = None  # What a guard of the match under way has raised.
-    # The entry, offset and match that have ended a run of bad text, so no guard is asked twice.
-    after_error: tuple[int, int, _Match] | None = None
+    # The last choice, and where it was made. An ERROR or an INDENT may come before it is taken.
+    chosen: tuple[object, _Match] | None = None
+
+    def move_to(self, offset: int) -> None:
+        self.chosen = self.chosen if offset == self.buffer.start else None
+        super().move_to(offset)
 
     def next_match(self, entry: int, at: int) -> Generator[None, None, _Match]:
-        known, self.after_error = self.after_error, None
-        if known and known[:2] == (entry, at):
-            return known[2]
+        if self.chosen and self.chosen[0] == (entry, at, self.stalls):
+            return self.chosen[1]
         match = yield from super().next_match(entry, at)
-        if match[0] in _ASKS and not (yield from self.passes(match, at)):
-            match = yield from self.runner_up(match[0], entry, at)
-        if match[0] and at > self.position:
-            self.after_error = entry, at, match
+        if match[0] in _ASKS:
+            if not (yield from self.passes(match, at)):
+                match = yield from self.runner_up(match[0], entry, at)
+            self.chosen = (entry, at, self.stalls), match
         return match
 
     def runner_up(self, failed: int, entry: int, at: int) -> Generator[None, None, _Match]:
@@ -49,12 +52,16 @@ class _OwnLexer(_HookLexer):
             yield from self.buffer.refill(end)
         self.join_chunks()
         token = _token(_RULES[rule].kind, self.buffer.block, at, end, (rule, at, end, 0))
-        self.refusal = None
+        self.refusal, previous = None, self.previous
+        if at > self.position:  # Bad text lies before it, which is going to be a token.
+            self.previous = _token("ERROR", self.buffer.block, self.buffer.start, at)
         try:
             return all(bool(self.ask(name, token)) == wanted for name, wanted in _ASKS[rule][1])
         except LexError as error:
             self.refusal = error
             return True
+        finally:
+            self.previous = previous
 
 
 @_action

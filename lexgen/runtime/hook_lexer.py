@@ -28,5 +28,5 @@ class _HookLexer(_Lexer):
         self.previous = token
 
     def move_to(self, offset: int) -> None:
+        self.queue = self.queue if offset == self.buffer.start else None
         super().move_to(offset)
-        self.queue = None

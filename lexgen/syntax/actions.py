@@ -113,7 +113,7 @@ def _keep(argument: Token, pattern: Pattern) -> Keep | None:
         hint = f"put {argument}: before the last part of the pattern that is to be kept"
         raise Problem("bad-label", f"no part of this rule is labelled {argument}", offset, hint)
     if not (keep := keep_label(pattern, str(argument))):
-        hint = "label a part that every match passes through, outside lookaround, & and -"
+        hint = "label a part that every match passes through, and not in lookaround"
         raise Problem("bad-label", f"{argument} may take no part in a match", offset, hint)
     return keep
 

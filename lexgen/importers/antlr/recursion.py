@@ -1,138 +1,180 @@
-"""What can be made of ANTLR's rules that name themselves."""
+"""What can be made of ANTLR's rules that name other rules, and so perhaps themselves."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Mapping
+from functools import cache
+from math import inf
 from typing import NamedTuple
 
 from lexgen.automata.dfa import reachable_from
 from lexgen.importers import expressions as ex
-from lexgen.importers.expressions import Definitions, Expression, Facts, Name, Repeat
-
-_DEEPEST, _LARGEST = 8, 400  # How far recursion is followed, and to what size of pattern.
+from lexgen.importers.expressions import EMPTY, NEVER, Named
+from lexgen.importers.names import spec_name
+from lexgen.importers.threads import TOO_DEEP
+from lexgen.patterns import tree
+from lexgen.patterns.tree import Choice, Pattern, Repeat, Sequence
 
 
 class Nest(NamedTuple):
-    """`opener (something like itself | filler)* closer`."""
+    """`opener (something like itself | filler)* closer`, where each sign has only one reading."""
 
-    opener: Expression
-    inner_opener: Expression
-    filler: Expression
-    closer: Expression
+    opener: Pattern
+    inner_opener: Pattern
+    filler: Pattern
+    closer: Pattern
 
 
-def as_loop(name: str, pattern: Expression) -> Expression:
+def _as_loop(name: str, pattern: Pattern) -> Pattern:
     """`A: x A | y` as `x* y`, where the rule names itself only last."""
+
+    def is_own(node: Pattern) -> bool:
+        return isinstance(node, Named) and node.name == name
+
     again, last = [], []
     for option in ex.options_of(pattern):
-        *start, end = ex.parts_of(option) or (ex.EMPTY,)
-        if end in (Name(name), Repeat(Name(name), 0, 1)):
-            again.append(ex.series(start))
-        if end != Name(name):
-            last.append(ex.series(start) if end == Repeat(Name(name), 0, 1) else option)
+        *start, end = ex.parts_of(option) or (EMPTY,)
+        is_optional = isinstance(end, Repeat) and end.most == 1 and is_own(end.body)
+        again += [ex.series(start)] if is_optional or is_own(end) else []
+        last += [] if is_own(end) else [ex.series(start) if is_optional else option]
     loop = ex.series([ex.repeat(ex.choice(again), 0, None), ex.choice(last)])
-    return loop if again and name not in ex.names_in(loop) else pattern
+    is_plain = name not in ex.names_in(loop) and "lazy" not in pattern.facts.features
+    return loop if again and is_plain else pattern
 
 
-def cycles(definitions: Definitions) -> dict[str, list[str]]:
-    """For each recursive rule, those in a cycle with it."""
-    named = {name: ex.names_in(pattern) for name, pattern in definitions.items()}
-    below = {name: reachable_from(named[name], named.__getitem__) for name in named}
-    recursive = [name for name in named if name in below[name]]
-    return {n: [o for o in recursive if o in below[n] and n in below[o]] for n in recursive}
+class Definitions:
+    """`written` has each rule's pattern, with names that are not yet resolved."""
 
+    def __init__(self, written: Mapping[str, Pattern]) -> None:
+        self.written = {name: _as_loop(name, pattern) for name, pattern in written.items()}
+        named = {name: ex.names_in(pattern) for name, pattern in self.written.items()}
+        self._below = {name: reachable_from(named[name], named.__getitem__) for name in named}
+        cyclic = {name for name in named if name in self._below[name]}
+        self._recursing = {name for name in named if cyclic & {name, *self._below[name]}}
+        self._order = {name: place for place, name in enumerate(named)}
+        self.origins: dict[str, str] = {}  # By the name of each fragment, its rule.
+        self._named, self._unfinished = cache(self._named_at), cache(self._unfinished_at)
 
-class Nests:
-    """Finds the rules that nest as comments do. They must not have been unrolled yet."""
+    def recurses(self, node: Pattern) -> bool:
+        return not self._recursing.isdisjoint(ex.names_in(node))
 
-    def __init__(self, definitions: Definitions, recursive: Collection[str]) -> None:
-        self._definitions, self._recursive = definitions, recursive
+    def fragment(self, rule: str, suffix: str, body: Pattern) -> Pattern:
+        name = spec_name(rule + suffix, {"ERROR", *(self.written if suffix else ())}, self.written)
+        self.origins[name] = rule
+        return NEVER if body is NEVER else Named(name, body)
 
-    def options(self, name: str) -> list[Expression | Nest]:
-        """A rule's options, if some of them nest, and otherwise none."""
-        found = [self._nest(option) or option for option in self._options(Name(name))]
-        return found if any(isinstance(option, Nest) for option in found) else []
+    def _depth_in(self, name: str, user: str, depth: int) -> int:
+        """Only a way back in a cycle goes a level down."""
+        if name not in self._recursing:
+            return 1
+        return depth - (user in self._below[name] and self._order[name] <= self._order[user])
 
-    def _options(self, node: Expression, seen: frozenset[str] = frozenset()) -> list[Expression]:
+    def resolved(
+        self, node: Pattern, user: str = "", depth: int = 1, marked: bool = False
+    ) -> Pattern:
+        """Recursion is followed so deep. Then it fails, or if `marked` leads to TOO_DEEP."""
+
+        def meaning(part: Pattern) -> Pattern:
+            if not isinstance(part, Named):
+                return part
+            left = self._depth_in(part.name, user, depth)
+            return self._named(part.name, left, marked and part.name in self._recursing)
+
+        return ex.substitute(node, meaning)
+
+    def _named_at(self, name: str, depth: int, marked: bool) -> Pattern:
+        if not depth:
+            return ex.series([self._opening(self.written[name]), TOO_DEEP]) if marked else NEVER
+        body = self.resolved(self.written[name], name, depth, marked)
+        return self.fragment(name, f"_{depth}" * (name in self._recursing), body)
+
+    def _opening(self, node: Pattern) -> Pattern:
+        """A start that all of its texts have."""
+        if isinstance(node, Choice):
+            return ex.choice(map(self._opening, node.options))
+        parts: list[Pattern] = []
+        for part in ex.parts_of(node):
+            if self.recurses(part) or (resolved := self.resolved(part)).facts.longest == inf:
+                break
+            parts.append(resolved)
+        return ex.series(parts)
+
+    def unfinished(self, node: Pattern, user: str, depth: int) -> Pattern:
+        """The texts that lead to where recursion is no longer followed."""
+        match node:
+            case _ if not self.recurses(node):
+                return NEVER
+            case Named():
+                return self._unfinished(node.name, self._depth_in(node.name, user, depth))
+            case Sequence():
+                return ex.choice(
+                    ex.series([*(self.resolved(p, user, depth) for p in node.parts[:at]), rest])
+                    for at, part in enumerate(node.parts)
+                    if (rest := self.unfinished(part, user, depth)) is not NEVER
+                )
+            case Repeat(most=None):
+                loop = self.resolved(ex.repeat(node.body, 0, None), user, depth)
+                return ex.series([loop, self.unfinished(node.body, user, depth)])
+        return ex.choice(self.unfinished(part, user, depth) for part in node.children())
+
+    def _unfinished_at(self, name: str, depth: int) -> Pattern:
+        if not depth:
+            return self._opening(self.written[name])
+        return self.fragment(
+            name, f"_{depth}_OPEN", self.unfinished(self.written[name], name, depth)
+        )
+
+    def options(self, node: Pattern, seen: frozenset[str] = frozenset()) -> list[Pattern]:
         """With each name that merely leads to recursive rules replaced by those."""
-        if isinstance(node, Name) and node.name not in seen:
-            own = ex.options_of(self._definitions[node.name])
-            is_list = all(isinstance(option, Name) for option in own) or own[1:]
-            inner = [
-                o for option in own if is_list for o in self._options(option, seen | {node.name})
-            ]
-            if any(map(self._recurses, inner)):
-                return inner
+        if isinstance(node, Named) and node.name not in seen and self.recurses(node):
+            own = ex.options_of(self.written[node.name])
+            if own[1:] or all(isinstance(option, Named) for option in own):
+                return [o for option in own for o in self.options(option, seen | {node.name})]
         return [node]
 
-    def _recurses(self, node: Expression) -> bool:
-        return any(name in self._recursive for name in ex.names_in(node))
-
-    def _split(self, node: Expression) -> tuple[Expression, list[Expression], Expression] | None:
-        """What comes before a loop that recurses, the options in that, and what comes after it."""
-        parts = ex.parts_of(self._definitions[node.name] if isinstance(node, Name) else node)
+    def _split(self, node: Pattern) -> tuple[Pattern, Repeat, Pattern] | None:
+        """What comes before a loop that recurses, that loop, and what comes after it."""
+        parts = ex.parts_of(self.written[node.name] if isinstance(node, Named) else node)
         for at, part in enumerate(parts):
             if isinstance(part, Repeat) and (part.least, part.most) == (0, None):
                 ends = ex.series(parts[:at]), ex.series(parts[at + 1 :])
-                inner = [o for option in ex.options_of(part.body) for o in self._options(option)]
-                if self._recurses(part) and not any(
-                    self._recurses(e) or e == ex.EMPTY for e in ends
-                ):
-                    return ends[0], inner, ends[1]
+                if self.recurses(part) and not any(map(self.recurses, ends)):
+                    return self.resolved(ends[0]), part, self.resolved(ends[1])
         return None
 
-    def _nest(self, node: Expression) -> Nest | None:
+    def _shape(self, loop: Repeat, closer: Pattern) -> object:
+        options = [o for option in ex.options_of(loop.body) for o in self.options(option)]
+        digests = [(ex.names_in(option), tree.digest(option)) for option in options]
+        return loop.lazy, digests, tree.digest(closer)
+
+    def nest(self, node: Pattern) -> Nest | None:
+        """Only if counting openers and closers from left to right gives ANTLR's match, or none."""
         if not (outer := self._split(node)):
             return None
-        opener, options, closer = outer
-        inner = [self._split(option) for option in options if self._recurses(option)]
-        if not all(split and split[1:] == outer[1:] for split in inner):
+        opener, loop, closer = outer
+        options = [o for option in ex.options_of(loop.body) for o in self.options(option)]
+        nested = list(filter(self.recurses, options))
+        splits = [split for split in map(self._split, nested) if split]
+        if [self._shape(*split[1:]) for split in splits] != [self._shape(loop, closer)] * len(
+            nested
+        ):
             return None
-        filler = ex.choice(option for option in options if not self._recurses(option))
-        return Nest(opener, ex.choice(split[0] for split in inner if split), filler, closer)
+        inner = ex.choice(split[0] for split in splits)
+        filler = self.resolved(ex.choice(o for o in options if o not in nested))
+        signs = [opener, *ex.options_of(inner), closer]
+        if any(not s.facts.shortest or s.facts.shortest != s.facts.longest for s in signs):
+            return None
+        firsts = [tree.first_characters(part) for part in (inner, filler, closer)]
+        if loop.lazy:  # The preferred thread closes if it can, and else nests if it can.
+            is_sure = options[: len(nested)] == nested or not firsts[0] & firsts[1]
+            is_sure &= filler.facts.shortest == filler.facts.longest == 1
+        else:
+            is_sure = not firsts[1] & (firsts[0] | firsts[2]) and _is_unambiguous(filler)
+        is_sure &= not firsts[0] & firsts[2] and inner.facts.shortest == inner.facts.longest
+        return Nest(opener, inner, filler, closer) if is_sure else None
 
 
-def unroll(
-    members: Iterable[str], definitions: dict[str, Expression]
-) -> tuple[int, dict[str, list[str]]]:
-    """Replace a cycle by copies that each name the next. Gives their number, and their names.
-
-    The cycles that this one names must have been unrolled before.
-    """
-    order = {name: place for place, name in enumerate(members)}
-    original = {name: definitions[name] for name in order}
-
-    def copy_name(name: str, level: int) -> str:
-        found = f"{name}_{level}" if level > 1 else name
-        while found in taken and level > 1:
-            found += "_"
-        return found
-
-    def copies(depth: int) -> dict[str, Expression]:
-        def copy(name: str, level: int) -> Expression:
-            def inner(used: Name) -> Expression:
-                if used.name not in order:
-                    return used
-                deeper = level + (order[used.name] <= order[name])  # Only a way back goes down.
-                target = copy_name(used.name, deeper)
-                return Name(target) if found.get(target, ex.NEVER) != ex.NEVER else ex.NEVER
-
-            return ex.substitute(original[name], inner)
-
-        found: dict[str, Expression] = {}
-        for level in range(depth, 0, -1):
-            for name in reversed(order):
-                found[copy_name(name, level)] = copy(name, level)
-        return found
-
-    # In a lazy loop, each level multiplies the states of the DFA.
-    loops = (
-        n for p in original.values() for n in ex.walk(p) if isinstance(n, Repeat) and not n.most
-    )
-    is_lazy = [loop.is_lazy for loop in loops if not order.keys().isdisjoint(ex.names_in(loop))]
-    taken, depth = set(definitions), 2
-    while depth < _DEEPEST and not any(is_lazy):
-        facts = Facts(definitions | copies(depth + 1))
-        if max(facts.size(Name(name)) for name in order) > _LARGEST:
-            break
-        depth += 1
-    definitions |= copies(depth)
-    return depth, {name: [copy_name(name, n) for n in range(2, depth + 1)] for name in order}
+def _is_unambiguous(filler: Pattern) -> bool:
+    """Whether its first character tells each option, and that its length."""
+    options = ex.options_of(ex.unnamed(filler))
+    firsts = [tree.first_characters(option) for option in options]
+    is_fixed = all(option.facts.shortest == option.facts.longest for option in options)
+    return is_fixed and sum(map(len, firsts)) == len(tree.first_characters(filler))

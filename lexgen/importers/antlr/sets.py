@@ -1,16 +1,17 @@
 """ANTLR's literals and sets."""
 
 import re
+from collections.abc import Iterator
 
 from lark import Token
 
 from lexgen.errors.diagnostics import Problem
-from lexgen.importers.expressions import Class
 from lexgen.text import unicode
-from lexgen.text.charset import MAX_CHAR, CharSet
+from lexgen.text.charset import MAX_CHAR, UNICODE, CharSet
 
 _UNIT = re.compile(r"\\[pP]\{[^}]*\}|\\u\{[^}]*\}|\\u.{0,4}|\\?.", re.DOTALL)
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f"}
+_ALIASES = {"control": "C", "space": "Z"}  # Unicode gives these names to smaller sets.
 
 
 def _char(unit: str, token: Token) -> str:
@@ -24,19 +25,27 @@ def _char(unit: str, token: Token) -> str:
 
 
 def read_literal(token: Token) -> str:
-    return "".join(_char(unit, token) for unit in _UNIT.findall(token[1:-1]))
+    """A pair of surrogates is one character, as in Java."""
+    units = "".join(_char(unit, token) for unit in _UNIT.findall(token[1:-1]))
+    return units.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
 
 
-def read_set(token: Token, notes: list[str]) -> Class:
-    units, properties, ranges = _UNIT.findall(token[1:-1])[::-1], [], []
+def _property(unit: str, token: Token) -> CharSet:
+    name = unit[3:-1]
+    try:
+        chars = unicode.named(_ALIASES.get(name.lower(), name))
+    except KeyError:
+        message, hint = f"lexgen does not know {unit}", "write its ranges in the grammar"
+        raise Problem("unknown-property", message, token.start_pos or 0, hint) from None
+    return chars if unit[1] == "p" else UNICODE - chars
+
+
+def _members(token: Token, is_caseless: bool) -> Iterator[CharSet]:
+    units = _UNIT.findall(token[1:-1])[::-1]
     while units:
         unit = units.pop()
         if unit[:3] in (r"\p{", r"\P{"):
-            try:
-                unicode.named(unit[3:-1])
-                properties.append(unit)
-            except KeyError:
-                notes.append(f"{unit} is left out, as lexgen does not know that property")
+            yield _property(unit, token)
             continue
         first = last = _char(unit, token)
         if units[1:] and units[-1] == "-":
@@ -44,17 +53,23 @@ def read_set(token: Token, notes: list[str]) -> Class:
         if first > last:
             hint = "write the lower end first"
             raise Problem("bad-range", "a range runs backwards", token.start_pos or 0, hint)
-        ranges.append(first + last)
-    return Class(CharSet.spanning(*ranges), tuple(properties))
+        yield span(first, last, is_caseless)
 
 
-def both_cases(members: Class) -> Class:
-    """As ANTLR does: by the ends of each range, if they have one case and keep their distance."""
-    chars = members.chars
-    for first, stop in members.chars.ranges:
-        for change in (str.lower, str.upper):
-            ends = change(chr(first)) + change(chr(stop - 1))
-            if len(ends) == 2 and ord(ends[1]) - ord(ends[0]) == stop - 1 - first:
-                chars |= CharSet.spanning(ends)
-    # Ranges that touch have been joined, and so may have lost their ends.
-    return Class(chars | unicode.fold_case(members.chars, True), members.properties)
+def read_set(token: Token, is_caseless: bool) -> CharSet:
+    return CharSet.union(_members(token, is_caseless))
+
+
+def span(first: str, last: str, is_caseless: bool) -> CharSet:
+    """A range gets both cases only if its ends have the same one, and keep their distance."""
+    lower = [ord(end.lower()[0]) for end in (first, last)]
+    upper = [ord(_upper(end)) for end in (first, last)]
+    is_mixed = (lower[0] == ord(first)) != (lower[1] == ord(last))
+    if not is_caseless or is_mixed or lower[1] - lower[0] != upper[1] - upper[0]:
+        return CharSet.spanning(first + last)
+    return CharSet.merge((start, end + 1) for start, end in (lower, upper))
+
+
+def _upper(char: str) -> str:
+    """Java's mapping, which is to one character."""
+    return next(form for form in (char.upper(), char.title(), char) if len(form) == 1)

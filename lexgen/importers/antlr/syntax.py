@@ -4,16 +4,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedToken
 
-from lexgen.errors.diagnostics import Problem, Source, reporting
+from lexgen.errors.diagnostics import Problem, Source, SpecError, reporting
 from lexgen.importers import expressions as ex
-from lexgen.importers.antlr.sets import both_cases, read_literal, read_set
+from lexgen.importers.antlr.code import predicate
+from lexgen.importers.antlr.sets import read_literal, read_set, span
 from lexgen.importers.code import end_of_block, without_comments
-from lexgen.importers.expressions import Class, Expression
-from lexgen.text.charset import CharSet
+from lexgen.patterns.tree import Chars, Pattern
+from lexgen.text.charset import UNICODE, CharSet
 from lexgen.text.quoting import clip, quote
 
 DEFAULT_MODE = "DEFAULT_MODE"
@@ -35,33 +36,33 @@ _SIGNS |= {"|": "_BAR", "->": "_ARROW", "(": "_LPAR", ")": "_RPAR", "..": "_RANG
 _SIGNS |= {"~": "_TILDE"}
 
 
-class Branch(NamedTuple):
-    pattern: Expression
-    commands: tuple[tuple[Token, Token | None], ...]  # Each is a word and its argument.
-
-
-class LexerRule(NamedTuple):
-    name: str
+@dataclass
+class LexerRule:
+    name: Token
     mode: str | None  # None for a fragment.
-    branches: list[Branch]
-    notes: list[str]
-    uses: list[Token]
+    pattern: Pattern
     source: Source
+    commands: list[tuple[Token, Token | None]] = field(default_factory=list)  # With arguments.
+    actions: list[str] = field(default_factory=list)  # Their code.
+    uses: list[Token] = field(default_factory=list)
+    literal: str | None = None  # Its text, if it is one literal, which the parser may then use.
 
-    @property
-    def pattern(self) -> Expression:
-        return ex.choice(branch.pattern for branch in self.branches)
+    def refusal(self, code: str, message: str, place: Token, hint: str) -> SpecError:
+        found = self.source.diagnostic("error", code, message, place.start_pos or 0, hint)
+        return SpecError([found], self.source)
 
 
 @dataclass
 class Grammar:
     kind: str  # "lexer", "parser", or "" for a combined one.
+    is_caseless: bool = False
     options: dict[str, str] = field(default_factory=dict)
     imports: list[Token] = field(default_factory=list)
+    tokens: list[str] = field(default_factory=list)
+    members: list[str] = field(default_factory=list)
     modes: list[str] = field(default_factory=list)
     rules: list[LexerRule] = field(default_factory=list)
     literals: dict[str, list[str]] = field(default_factory=dict)  # By parser rule.
-    has_code: bool = False
 
 
 def _next_token(text: str, start: int, takes_arguments: bool) -> tuple[str, int]:
@@ -120,48 +121,60 @@ def _options(block: str | None) -> dict[str, str]:
     return dict(re.findall(r"(\w+)\s*=\s*'?([\w./]+)", without_comments(block or "")))
 
 
-def read_grammar(source: Source, is_caseless: bool = False) -> Grammar:
-    """`is_caseless` is the setting of the grammar that imports this one."""
+def read_grammar(source: Source, is_caseless: bool | None = None) -> Grammar:
+    """`is_caseless` is the setting of the grammar that imports this one, which then holds alone."""
     with reporting(source):
         parts: list[Any] = _parse(source.text).children
-        grammar, mode = Grammar(str(parts[0] or "")), DEFAULT_MODE
+        grammar, mode = Grammar(str(parts[0] or ""), bool(is_caseless)), DEFAULT_MODE
         for item in parts[2:]:
             match item.data, item.children:
                 case "options", [block]:
                     grammar.options |= _options(block)
-                    is_caseless |= grammar.options.get("caseInsensitive") == "true"
+                    if is_caseless is None:
+                        grammar.is_caseless = grammar.options.get("caseInsensitive") == "true"
                 case "imports", delegates:
                     grammar.imports += (delegate.children[-1] for delegate in delegates)
-                case "named_action", [*names, _]:
-                    grammar.has_code |= "members" in names and "parser" not in names
+                case "tokens", [block]:
+                    grammar.tokens += re.findall(r"\w+", without_comments(block))[1:]
+                case "named_action", [*names, block] if "parser" not in names:
+                    grammar.members += [block] if "members" in names else []
                 case "mode", [name]:
                     grammar.modes.append(mode := str(name))
                 case "parser_rule", [name, *rest]:
                     found = (read_literal(token) for token in rest if token.type == "LITERAL")
                     grammar.literals[str(name)] = list(found)
                 case "lexer_rule", [fragment, name, block, *branches]:
+                    rule = LexerRule(name, None if fragment else mode, ex.NEVER, source)
                     own = _options(block).get("caseInsensitive")
-                    lowering = _Lowering(is_caseless if own is None else own == "true")
-                    lowered = list(map(lowering.branch, branches))
-                    home = None if fragment else mode
-                    grammar.rules.append(
-                        LexerRule(str(name), home, lowered, lowering.notes, lowering.uses, source)
+                    _Lowering(rule, grammar.is_caseless if own is None else own == "true").fill(
+                        branches
                     )
+                    grammar.rules.append(rule)
     return grammar
 
 
+def literal_of(text: str, is_caseless: bool) -> Pattern:
+    return ex.series(Chars(span(char, char, is_caseless)) for char in text)
+
+
 class _Lowering:
-    def __init__(self, is_caseless: bool) -> None:
-        self._is_caseless = is_caseless
-        self.notes: list[str] = []
-        self.uses: list[Token] = []
+    def __init__(self, rule: LexerRule, is_caseless: bool) -> None:
+        self._rule, self._is_caseless = rule, is_caseless
 
-    def branch(self, node: Any) -> Branch:
-        pattern, *commands = node.children
-        pairs = ((c.children[0], c.children[1] if c.children[1:] else None) for c in commands)
-        return Branch(self._lower(pattern), tuple(pairs))
+    def fill(self, branches: list[Any]) -> None:
+        rule = self._rule
+        rule.pattern = ex.choice(self._lower(branch.children[0]) for branch in branches)
+        commands = (command.children for branch in branches for command in branch.children[1:])
+        rule.commands = [(word, rest[0] if rest else None) for word, *rest in commands]
+        if rule.commands and branches[1:]:
+            message, hint = "commands need a rule with one alternative", "put the others in ( )"
+            raise Problem("bad-action", message, rule.commands[0][0].start_pos or 0, hint)
+        [first, *rest] = branches[0].children[0].children or [Tree("", [])]
+        if first.data == "labelled" and first.children[-1].data == "literal":
+            is_alone = not branches[1:] and [part.data for part in rest] in ([], ["code"])
+            rule.literal = read_literal(first.children[-1].children[0]) if is_alone else None
 
-    def _lower(self, node: Any) -> Expression:
+    def _lower(self, node: Any) -> Pattern:
         match node.data, node.children:
             case "choice", options:
                 return ex.choice(map(self._lower, options))
@@ -172,41 +185,33 @@ class _Lowering:
             case "repeat", [body, suffix]:
                 least, most = {"*": (0, None), "+": (1, None), "?": (0, 1)}[suffix[0]]
                 return ex.repeat(self._lower(body), least, most, len(suffix) > 1)
-            case "code", [code, *suffix]:
-                what = (
-                    "this predicate is taken to hold" if suffix else "this code is not carried over"
-                )
-                self.notes.append(f"{what}: {clip(' '.join(code.split()), 160)}")
+            case "code", [code, _]:
+                return predicate(str(code))
+            case "code", [code]:
+                self._rule.actions.append(str(code))
                 return ex.EMPTY
             case "literal", [token]:
-                return (
-                    ex.Text(text, self._is_caseless) if (text := read_literal(token)) else ex.EMPTY
-                )
+                return literal_of(read_literal(token), self._is_caseless)
             case "reference", [name]:
-                self.uses += [name] if name != "EOF" else []
-                return ex.END if name == "EOF" else ex.Name(str(name))
+                self._rule.uses += [name] if name != "EOF" else []
+                return ex.END if name == "EOF" else ex.Named(str(name))
             case "dot", _:
-                return ex.ANY
+                return Chars(UNICODE)
             case "negated", [inner]:
-                members = [self._member(part, node) for part in ex.options_of(self._lower(inner))]
-                chars = CharSet.union(member.chars for member in members)
-                return Class(chars, tuple(name for m in members for name in m.properties), True)
+                members = ex.options_of(self._lower(inner))
+                sets = [member.chars for member in members if isinstance(member, Chars)]
+                if len(sets) < len(members):
+                    place = next(node.scan_values(lambda value: isinstance(value, Token)), None)
+                    message, hint = (
+                        "~ takes only characters, ranges and sets",
+                        "ANTLR refuses it too",
+                    )
+                    raise Problem("syntax", message, place.start_pos if place else 0, hint)
+                return Chars(UNICODE - CharSet.union(sets))
             case "range", [first, last]:
                 ends = read_literal(first), read_literal(last)
                 if list(map(len, ends)) != [1, 1] or ends[0] > ends[1]:
                     hint = "write one character at each end, the lower first"
                     raise Problem("bad-range", "this is no range", first.start_pos, hint)
-                return self._cased(Class(CharSet.spanning("".join(ends))))
-        return self._cased(read_set(node.children[0], self.notes))
-
-    def _cased(self, members: Class) -> Class:
-        return both_cases(members) if self._is_caseless else members
-
-    def _member(self, part: Expression, node: Any) -> Class:
-        if isinstance(part, ex.Text) and len(part.text) == 1:
-            return self._cased(Class(CharSet.of(part.text)))
-        if isinstance(part, Class) and not part.is_negated:
-            return part
-        place = next(node.scan_values(lambda value: isinstance(value, Token)), None)
-        message, hint = "~ takes only single characters, ranges and sets", "ANTLR refuses it too"
-        raise Problem("syntax", message, place.start_pos if place else 0, hint)
+                return Chars(span(*ends, self._is_caseless))
+        return Chars(read_set(node.children[0], self._is_caseless))

@@ -4,85 +4,120 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from lexgen.importers.code import OPAQUE, without_comments
-from lexgen.importers.spec_text import name_of
+from lexgen.importers.code import OPAQUE, Reach
+from lexgen.importers.flex.c_code import Program, statements
 from lexgen.patterns.rules import Change
 
-_PIECE = re.compile(rf"{OPAQUE}|[(){{}};]")
-_ENDS_INPUT = r"return\b\W*(?:0|EOF|YY_NULL|YYEOF)?\W*|yyterminate ?\( ?\)"
-_OWN_TEXT = r"(?:\([\w ]+\) ?)?(?:\* ?yytext|yytext ?\[ ?0 ?\]|YYText ?\( ?\) ?\[0\])"
-_SILENT = r"|(?:\+\+ ?yylineno|yylineno ?\+\+)"
+OWN_CHARACTER = "yytext[0]"
+
+_CAST = r"(?:\([\w ]+\) ?)?"
+_OWN_CHARACTER = _CAST + r"(?:\* ?yytext|yytext ?\[ ?0 ?\]|YYText ?\( ?\) ?\[0\])"
+_CHARACTER = r"""'(?:([^\\'])|\\([abfnrtv])|\\([\\'"?])|\\([0-7]{1,3})|\\x([0-9a-fA-F]{1,2}))'"""
+_ESCAPES = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
+_END_OF_INPUT = {"0", "-1", "EOF", "YY_NULL", "YYEOF", "'\0'"}
+_FAILS = r"(?:yyerror|YY_FATAL_ERROR|LexerError|exit|abort) ?\(.*\)"
+_SCANNER = r"(?: ?, ?\w+)?"
+_DEEPEST_MACRO = 8
 
 
 @dataclass
 class Behaviour:
-    kind: str | None = None  # None if it returns no token, and "" if that is its own character.
+    """A token is a name, a character in quotes, or OWN_CHARACTER."""
+
+    token: str | None = None  # None if it returns none.
     changes: list[Change] = field(default_factory=list)
     more: bool = False
+    less: int | None = None  # How much `yyless` keeps or, if that is negative, gives back.
     stops: bool = False  # Whether it ends the scan.
-    rest: list[str] = field(default_factory=list)  # The statements that are not carried over.
+    error: str | None = None
+    rest: list[str] = field(default_factory=list)  # The statements that are not carried over,
+    reach: Reach = Reach.VALUE  # what they may do,
+    others: list[str] = field(default_factory=list)  # and the tokens that they may return.
 
 
-def _statements(code: str) -> Iterator[str]:
-    """Those that are always carried out. One with a condition or a loop comes whole."""
-    start, depth, plain = 0, 0, 0  # `plain` counts the open blocks that belong to no statement.
-    for piece in _PIECE.finditer(code):
-        sign, before = piece[0], code[start : piece.start()].strip()
-        if not depth and ((sign == "{" and not before) or (sign == "}" and plain)):
-            yield before
-            start, plain = piece.end(), plain + (1 if sign == "{" else -1)
-            continue
-        depth += (sign in ("(", "{")) - (sign in (")", "}"))
-        if not depth and sign in (";", "}"):
-            yield code[start : piece.end()].strip(" ;")
-            start = piece.end()
-    yield code[start:].strip()
+def token_of(value: str, program: Program) -> str | None:
+    """The token that a returned value stands for, "0" for the end, or None if that is not sure."""
+    value = value.strip()
+    while (inner := re.fullmatch(r"\( ?(.*?) ?\)", value)) and not re.match(r"[^(']*\)", inner[1]):
+        value = inner[1]
+    token = None
+    if re.fullmatch(_OWN_CHARACTER, value):
+        token = OWN_CHARACTER
+    elif found := re.fullmatch(_CHARACTER, value):
+        plain, short, escaped, octal, hexadecimal = found.groups()
+        char = plain or escaped or _ESCAPES.get(short)
+        token = f"'{char or chr(int(octal, 8) if octal else int(hexadecimal, 16))}'"
+    elif value in _END_OF_INPUT or value.isdecimal():
+        token = value if value in _END_OF_INPUT else f"TOKEN_{value}"
+    elif found := re.fullmatch(r"(?:\w*::)*make_(\w+) ?\((.*)\)", value):
+        token = found[1] if program.reach(found[2], is_value=True) == Reach.VALUE else None
+    elif found := re.fullmatch(r"(?:\w*::)+(\w+)", value):
+        token = found[1]
+    elif value.isidentifier():
+        token = program.constant(value)
+    return "0" if token in _END_OF_INPUT else token
 
 
-def _kind(value: str) -> tuple[str | None, bool]:
-    """The kind that a returned value stands for, and whether that is all there is to it."""
-    value = re.sub(r"^\((.*)\)$", r"\1", value.strip()).strip()
-    if re.fullmatch(_OWN_TEXT, value):
-        return "", True
-    if found := re.fullmatch(r"'(\\?.)'", value):
-        return name_of({r"\n": "\n", r"\t": "\t"}.get(found[1], found[1][-1])), True
-    if found := re.fullmatch(r"(?:\w*(?:::|\.))*(\w+)", value):
-        return f"TOKEN_{found[1]}" if found[1][0].isdigit() else found[1], True
-    # Bison's make_NAME(...), or a call such as token(NAME).
-    found = re.search(r"\bmake_(\w+) ?\(", value) or re.search(r"\b([A-Z]\w+)\b(?! ?\(|::)", value)
-    found = found or re.search(r"([A-Za-z_]\w*)", value)
-    return found[1] if found else None, False
+def _expanded(code: str, program: Program, depth: int = 0) -> Iterator[str]:
+    for statement in statements(code):
+        is_flexs = re.match(r"yy|YY|BEGIN", statement) and statement != "yyterminate()"
+        body = None if is_flexs or depth == _DEEPEST_MACRO else program.expansion(statement)
+        yield from [statement] if body is None else _expanded(body, program, depth + 1)
 
 
-def behaviour_of(code: str, modes: Mapping[str, str]) -> Behaviour:
-    """`modes` gives the spec's name for each start condition."""
+def _carry_over(found: Behaviour, statement: str, modes: Mapping[str, str]) -> bool:
+    """Whether a statement steers the scanner in a way that a spec can say."""
+    entered = re.fullmatch(rf"(BEGIN|yy_push_state)\b ?\(? ?(\w+){_SCANNER} ?\)?", statement)
+    less = re.fullmatch(r"yyless ?\( ?(?:(\d{1,4})|yyleng ?- ?([1-9]\d{0,3})) ?\)", statement)
+    if entered and entered[2] in modes:
+        found.changes.append(Change("goto" if entered[1] == "BEGIN" else "push", modes[entered[2]]))
+    elif re.fullmatch(r"yy_pop_state ?\( ?\w* ?\)", statement):
+        found.changes.append(Change("pop"))
+    elif re.fullmatch(r"yymore ?\( ?\)", statement):
+        found.more = True
+    elif less and found.less is None:
+        found.less = int(less[1]) if less[1] else -int(less[2])
+    else:
+        return False
+    return True
+
+
+def behaviour_of(code: str, modes: Mapping[str, str], program: Program) -> Behaviour:
+    """`modes` gives the spec's name for each start condition.
+
+    From the first statement that may leave the action or steer the scanner, all is left to a hook.
+    """
     found = Behaviour()
-    for statement in _statements(" ".join(without_comments(code).split())):
-        entered = re.fullmatch(r"(BEGIN\b|yy_push_state) ?\(? ?(\w+) ?(?:,.*|\))?", statement)
-        if entered and entered[2] in modes:
-            found.changes.append(
-                Change("goto" if entered[1] == "BEGIN" else "push", modes[entered[2]])
-            )
-        elif re.fullmatch(r"yy_pop_state ?\(.*\)", statement):
-            found.changes.append(Change("pop"))
-        elif re.fullmatch(r"yymore ?\( ?\)", statement):
-            found.more = True
-        elif re.fullmatch(_ENDS_INPUT, statement) and "'" not in statement:
-            found.stops = True
+    if re.search(r"(?m)^\s*#", re.sub(OPAQUE, "", code)):
+        found.reach = Reach.CONTROL
+    for statement in _expanded(code, program):
+        is_sure = found.reach < Reach.CONTROL
+        returned = re.fullmatch(r"return\b(.*)|yyterminate ?\( ?\)", statement)
+        token = returned and token_of(returned[1] or "0", program)
+        if token:
+            found.token, found.stops = (None, is_sure) if token == "0" else (token, False)
+        if is_sure and re.fullmatch(_FAILS, statement):
+            message = re.search(r'"((?:\\.|[^"\\])+)"', statement)
+            return Behaviour(error=message[1] if message and "%" not in message[1] else statement)
+        if is_sure and (token or statement in ("break", "YY_BREAK")):
             break
-        elif returned := re.search(
-            r"\breturn\b([^;]*)",
-            re.sub(r'"(?:\\.|[^"\\])*"', '""', statement.replace("';'", "SEMICOLON")),
-        ):
-            kind, is_plain = _kind(returned[1])
-            # If it is not sure, the first kind that may be returned stands for all.
-            is_sure = not returned.start()
-            found.kind = kind if is_sure or found.kind is None else found.kind
-            found.rest += [] if is_plain and is_sure else [statement]
-            if is_sure:
-                break
-        elif statement in ("break", "YY_BREAK"):
-            break
-        elif not re.fullmatch(_SILENT, statement):
+        if not (is_sure and _carry_over(found, statement, modes)):
             found.rest.append(statement)
+            found.reach = max(found.reach, program.reach(statement))
+    found.others = _may_return(";".join(found.rest), modes, program)
     return found
+
+
+def _may_return(code: str, modes: Mapping[str, str], program: Program) -> list[str]:
+    """The tokens that stand in the `return`s of some code, and of the functions that it calls."""
+    called = (program.functions.get(name, "") for name in re.findall(r"(\w+) ?\(", code))
+    values = re.findall(rf"\breturn\b((?:{OPAQUE}|[^;}}])*)", ";".join([code, *called]))
+    parts = re.finditer(
+        rf"{OPAQUE}|{_OWN_CHARACTER}|make_\w+\(|[A-Za-z_][\w:]*+(?! ?\()", " ".join(values)
+    )
+    tokens = (
+        token_of(part[0] + ")" * part[0].endswith("("), program)
+        for part in parts
+        if part[0] not in modes
+    )
+    return [token for token in tokens if token and token not in ("0", "NULL")]

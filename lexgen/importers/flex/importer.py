@@ -1,143 +1,255 @@
 """A spec from a flex file."""
 
 import os
+import re
+from dataclasses import replace
 
-from lexgen.errors.diagnostics import Source, reporting
+from lexgen.errors.diagnostics import Problem, Source, reporting
 from lexgen.importers import expressions as ex
-from lexgen.importers.expressions import Definitions, Expression, Facts
-from lexgen.importers.flex.actions import behaviour_of
+from lexgen.importers import modes as common
+from lexgen.importers.code import Reach
+from lexgen.importers.expressions import END
+from lexgen.importers.flex.actions import Behaviour, behaviour_of
+from lexgen.importers.flex.c_code import Program, statements
 from lexgen.importers.flex.patterns import NeedsBytes
+from lexgen.importers.flex.rules import RuleWriter, can_keep, hook_kinds, kinds_of
 from lexgen.importers.flex.syntax import INITIAL, FlexFile, FlexRule
-from lexgen.importers.modes import Rule, as_spec_needs, net_changes
-from lexgen.importers.spec_text import CannotImport, SpecText, name_of, spec_name
+from lexgen.importers.modes import FINISHED, POP, Modes
+from lexgen.importers.names import name_of, spec_name
+from lexgen.importers.spec_text import CannotImport, Rule, SpecText, code_lines
 from lexgen.importers.spelling import Speller
-from lexgen.patterns.rules import MAIN, Action
-from lexgen.text.charset import BYTES, NOTHING, UNICODE, CharSet
-from lexgen.text.quoting import clip, listing
+from lexgen.patterns import tree
+from lexgen.patterns.rules import MAIN, Action, Change
+from lexgen.text.charset import BYTES, NOTHING, UNICODE
 
-_TRAILING = "in flex the trailing context counts toward this match's length, and here it does not"
+_DO = "Do what these statements do. The rule has carried out the rest of its action."
+_ALWAYS_RUN = ("YY_USER_INIT", "YY_USER_ACTION", "YY_INPUT", "YY_BREAK")
 
 
-def _read(source: Source) -> tuple[Source, FlexFile, bool]:
+def _read(source: Source) -> tuple[Source, FlexFile]:
     """As text if that is possible, and otherwise with a character for each byte."""
     with reporting(source):
         try:
-            return source, FlexFile(source.text, binary=False), False
+            return source, FlexFile(source.text, binary=False)
         except NeedsBytes:
             pass
     source = Source(source.name, source.text.encode().decode("latin-1"))
     with reporting(source):
         file = FlexFile(source.text, binary=True)
-    return source, file, True
+    return source, file
 
 
-def _rule(rule: FlexRule, modes: dict[str, str], source: Source, facts: Facts) -> Rule:
-    does, pattern = behaviour_of(rule.code, modes), rule.pattern
-    notes = [f"this code is not carried over: {clip('; '.join(does.rest), 160)}"] * bool(does.rest)
-    if any(isinstance(part, ex.Ahead) for part in ex.parts_of(pattern)):
-        notes.append(_TRAILING)
-    elif pattern != ex.END:  # In flex an empty match never wins, since any character is longer.
-        pattern = facts.without_empty(pattern)
-    if does.stops and pattern != ex.END:
-        notes.append("flex ends the scan here, and this goes on")
-    if does.more and does.kind is not None:
-        notes.append("flex also keeps this token's text in front of the next one's")
-    more = does.more and does.kind is None and pattern != ex.END
-    if does.kind == "":
-        kind = name_of(pattern.text) if isinstance(pattern, ex.Text) else "CHARACTER"
-    elif does.kind is None and not more:
-        kind = pattern.name.upper() if isinstance(pattern, ex.Name) else "IGNORED"
-    else:
-        kind = does.kind or "PIECE"
-    if (name := spec_name(kind, {"ERROR"}, ())) != kind and does.kind:
-        notes.append(f"a spec cannot have the name {kind}, so it is {name} here")
-    action = Action(name, does.kind is None and not more, net_changes(does.changes), more)
-    if pattern == ex.END and action.skip and not action.changes:
-        pattern = ex.NEVER  # Scanning ends there in any case.
-    return Rule(f"line {source.span(rule.offset).line}", pattern, action, tuple(notes))
+class _Importer:
+    def __init__(self, source: Source, file: FlexFile, text: SpecText) -> None:
+        self._source, self._file, self._text = source, file, text
+        self._universe = BYTES if file.binary else UNICODE
+        self._names = {
+            c: spec_name(c, {MAIN, FINISHED}, file.is_inclusive) for c in file.is_inclusive
+        }
+        self._names |= {INITIAL: MAIN, "0": MAIN}
+        self._program = Program(file.code, "\n".join(rule.code for rule in file.rules))
+        self._does = [behaviour_of(rule.code, self._names, self._program) for rule in file.rules]
+        self._members: dict[str, list[int]] = {self._names[c]: [] for c in file.is_inclusive}
+        for index, rule in enumerate(file.rules):
+            for condition in rule.conditions:
+                self._members[self._names[condition]].append(index)
+
+    def modes(self) -> Modes:
+        for index, (rule, does) in enumerate(zip(self._file.rules, self._does, strict=True)):
+            if re.search(r"\bREJECT\b", self._program.with_callees(";".join(does.rest))):
+                hint = "a guard can refuse a match, but runs no other action on it"
+                raise Problem("unsupported", "a spec has nothing like REJECT", rule.offset, hint)
+            if not self._is_exact(index):
+                self._does[index] = Behaviour(
+                    does.token, rest=[rule.code], reach=Reach.CONTROL, others=does.others
+                )
+        outside, kinds = self._outside_code(), kinds_of(self._does)
+        drafts, writer = self._drafts(outside), RuleWriter(kinds, self._universe)
+        for rule, does in zip(self._file.rules, self._does, strict=True):
+            self._text.declare(hook_kinds(rule, does, kinds))
+        modes = {
+            mode: self._rules(members, drafts, writer) for mode, members in self._members.items()
+        }
+        modes = _with_ends(
+            modes, hooks_push="stack" in self._file.options and bool(self._text.hooks)
+        )
+        if outside or common.needs_joining(modes):
+            modes = common.with_hook_everywhere(modes, self._text, self._source.name, outside)
+        return common.with_finished(modes, self._universe)
+
+    def _rules(self, members: list[int], drafts: list[Rule], writer: RuleWriter) -> list[Rule]:
+        rules, later, earlier = self._file.rules, [NOTHING], NOTHING
+        found: list[Rule] = []
+        for index in reversed(members[1:]):
+            later.append(later[-1] | tree.first_characters(rules[index].head))
+        for index in members:
+            rule = rules[index]
+            found += writer.rules(rule, self._does[index], drafts[index], earlier, later.pop())
+            earlier |= (
+                NOTHING if rule.tail or rule.at_line_start else ex.single_characters(rule.head)
+            )
+        return found
+
+    def _modes_after(self, index: int) -> set[str]:
+        changes = self._does[index].changes
+        if changes:
+            return {changes[-1].mode} if changes[-1].mode else set(self._members)
+        return {mode for mode, members in self._members.items() if index in members}
+
+    def _is_exact(self, index: int) -> bool:
+        """Whether the statements that have been understood mean in a spec what they do in flex."""
+        rules, rule, does = self._file.rules, self._file.rules[index], self._does[index]
+        if rule.head is END:  # After it, flex runs the action for the end again, in the new mode.
+            ahead = (at for mode in self._modes_after(index) for at in self._members[mode])
+            is_last = not any(
+                rules[at].head is END
+                and at != index
+                and (self._does[at].token or not self._does[at].stops)
+                for at in ahead
+            )
+            return not (does.more or does.less is not None) and (does.stops or is_last)
+        if does.less is not None:
+            joined = (self._modes_after(at) for at, other in enumerate(self._does) if other.more)
+            counts_pieces = does.less >= 0 and any(
+                index in self._members[m] for modes in joined for m in modes
+            )
+            # flex takes ^ from the last character that was matched, and not from the last one kept.
+            ahead = (at for mode in self._modes_after(index) for at in self._members[mode])
+            has_line_end = any(
+                isinstance(n, tree.Chars) and 10 in n.chars for n in tree.walk([rule.head])
+            )
+            moves_start = (has_line_end or not does.less) and any(
+                rules[at].at_line_start for at in ahead
+            )
+            if counts_pieces or moves_start or not can_keep(rule, does, self._file.binary):
+                return False
+        return not (does.more and (does.token or does.stops))
+
+    def _outside_code(self) -> str:
+        """That which may change any token, though no action calls it."""
+        program = self._program
+        found: list[str] = []
+        for name in (name for name in _ALWAYS_RUN if name in program.macros):
+            bodies = [body for _, body in program.macros[name]]
+            if name == "YY_INPUT" or any(self._reach(body) > Reach.STATE for body in bodies):
+                found += (f"#define {name} {body}" for body in bodies)
+        found += [self._file.entry_code] * (self._reach(self._file.entry_code) > Reach.STATE)
+        actions = program.with_callees(";".join([*(r.code for r in self._file.rules), *found]))
+        for name, body in program.functions.items():
+            enters = set(re.findall(r"\b(?:BEGIN|yy_push_state)\b\W*(\w+)", body)) - {INITIAL, "0"}
+            if enters and not re.search(rf"\b{name}\b", actions):
+                found.append(f"{name}() {body}")
+        return "\n".join(found)
+
+    def _reach(self, code: str) -> Reach:
+        return max(map(self._program.reach, statements(code)), default=Reach.VALUE)
+
+    def _drafts(self, outside: str) -> list[Rule]:
+        """A variable can change tokens only through code that needs a hook."""
+        unknown = [outside, *(";".join(d.rest) for d in self._does if d.reach > Reach.STATE)]
+        words = set(re.findall(r"\w+", self._program.with_callees(";".join(unknown))))
+        words = {word for word in words if not word.startswith("yy") and not word.isdecimal()}
+        drafts = []
+        for rule, does in zip(self._file.rules, self._does, strict=True):
+            code = "\n".join(
+                s if s.endswith(("}", ";")) else f"{s};" for s in map(str.strip, does.rest)
+            )
+            places = (
+                place for place in self._program.assigned(code) if not re.match("yyl|yytext", place)
+            )
+            is_read = not words.isdisjoint(re.findall(r"\w+", " ".join(places)))
+            source, hook = f"line {self._source.span(rule.offset).line}", None
+            if does.reach > Reach.STATE or (
+                any(unknown) and (does.reach == Reach.STATE or is_read)
+            ):
+                hook = self._text.hook(_hook_name(rule, does), source, _DO, code)
+            drafts.append(Rule(source, END, Action("", call=hook), code_lines(code)))
+        return drafts
 
 
-def _single_chars(node: Expression, definitions: Definitions, universe: CharSet) -> CharSet:
-    """Some of the characters that a pattern matches on their own."""
-    match node:
-        case ex.Text(text) if len(text) == 1:
-            return CharSet.of(text)
-        case ex.Class(chars, _, is_negated):
-            return universe - chars if is_negated else chars
-        case ex.Name(name):
-            return _single_chars(definitions[name], definitions, universe)
-        case ex.Repeat(body, 0 | 1):
-            return _single_chars(body, definitions, universe)
-        case ex.Choice(options):
-            return CharSet.union(_single_chars(option, definitions, universe) for option in options)
-        case ex.Series((first, *rest)) if all(getattr(part, "least", 1) == 0 for part in rest):
-            return _single_chars(first, definitions, universe)
-    return NOTHING
+def _hook_name(rule: FlexRule, does: Behaviour) -> str:
+    first = ex.parts_of(next(iter(ex.options_of(rule.head)), END))[:1]
+    names = [part.name for part in first if isinstance(part, ex.Named)]
+    names += (token for token in [does.token] if token and token.isidentifier())
+    names += (
+        name_of(text) for option in ex.options_of(rule.head)[:1] if (text := tree.only_text(option))
+    )
+    subject = (
+        "end"
+        if rule.head is END
+        else next(iter([*names, *filter(str.isidentifier, does.others)]), "match")
+    )
+    is_own = len(rule.conditions) == 1 and rule.conditions != [INITIAL]
+    return f"on_{rule.conditions[0]}_{subject}" if is_own else f"on_{subject}"
 
 
-def _by_mode(file: FlexFile, names: dict[str, str], source: Source) -> dict[str, list[Rule]]:
-    modes: dict[str, list[Rule]] = {names[condition]: [] for condition in file.is_inclusive}
-    ended: set[str] = set()
-    facts = Facts(file.definitions)
-    for found in file.rules:
-        conditions = found.conditions or [c for c, is_open in file.is_inclusive.items() if is_open]
-        if found.pattern == ex.END:  # With no condition, it is for all that have no such rule yet.
-            conditions = [c for c in found.conditions or file.is_inclusive if c not in ended]
-            ended.update(conditions)
-        rule = _rule(found, names, source, facts)
-        for condition in (
-            dict.fromkeys(conditions) if rule.pattern != ex.NEVER or rule.notes else ()
-        ):
-            modes[names[condition]].append(rule)
-    return modes
+def _with_ends(modes: Modes, hooks_push: bool) -> Modes:
+    """At the end of the input, flex runs the action of the top mode alone, whatever lies below."""
+
+    def action_at_end(rules: list[Rule]) -> Rule | None:
+        ends = (rule for rule in rules if rule.pattern is END)
+        return next((r for r in ends if not r.action.skip or r.action.call), None)
+
+    ends = {mode: action_at_end(rules) for mode, rules in modes.items()}
+    is_uniform = (
+        len(
+            {
+                rule and rule.action
+                for rule in ends.values()
+                if not rule or rule.action.error is None
+            }
+        )
+        < 2
+    )
+    pushed = set(modes) if hooks_push else common.above_others(modes)
+    bottom = set(modes) if hooks_push else common.at_the_bottom(modes)
+    bottom_fails = any(
+        (rule := ends.get(mode)) and rule.action.error is not None for mode in bottom
+    )
+    leaving = (POP, Change("goto", FINISHED))
+    found = {}
+    for mode, rules in modes.items():
+        last = (
+            [rule._replace(action=replace(rule.action, changes=()))] if (rule := ends[mode]) else []
+        )
+        if mode in pushed and not (rule and rule.action.error is not None):
+            if is_uniform and not bottom_fails:
+                last.append(common.closer())
+            elif rule is None:
+                last = [common.closer(leaving[1])]
+            elif mode not in bottom:
+                last = [rule._replace(action=replace(rule.action, changes=leaving))]
+        found[mode] = [*(other for other in rules if other.pattern is not END), *last]
+    return found
 
 
 def from_flex(source: Source) -> SpecText:
-    source, file, binary = _read(source)
+    source, file = _read(source)
     if not file.rules:
         raise CannotImport(f"{source.name} has no rules")
-    text = SpecText(os.path.basename(source.name), *["bytes"] * binary)
-    if binary:
+    text = SpecText(os.path.basename(source.name), *["bytes"] * file.binary)
+    if file.binary:
         text.note("bytes", "the patterns tell bytes above 127 apart, so this spec scans bytes")
-    if code := " ".join(" ".join(file.code).split()):
-        text.note("outside the rules", f"this code is not carried over: {clip(code, 160)}")
-    if "lex-compat" in file.options and file.definitions:
-        text.note("lex-compat", "a definition counts as in parentheses here, and there it does not")
-    modes = {name: spec_name(name, {MAIN}, file.is_inclusive) for name in file.is_inclusive}
-    rules = _by_mode(file, modes | {INITIAL: MAIN, "0": MAIN}, source)
-    _note_default_rule(text, file, rules, BYTES if binary else UNICODE)
-    names = {name: spec_name(name, (), file.places) for name in file.definitions}
-    speller = Speller(file.definitions, names, binary)
-    rules = as_spec_needs(rules, speller.facts)
-    fragments = speller.fragments(rule.pattern for own in rules.values() for rule in own)
-    for name in sorted(fragments, key=lambda name: (file.places[name], name)):
-        text.add(f"let {names[name]} = {fragments[name]}")
-    if fragments:
+    with reporting(source):
+        modes = _Importer(source, file, text).modes()
+    speller = Speller(file.binary)
+    spelt = {rule.pattern: speller.pattern(rule.pattern) for own in modes.values() for rule in own}
+    for name in sorted(speller.fragments, key=lambda name: (file.places[name], name)):
+        text.add(f"let {name} = {speller.fragments[name]}", name)
+    if speller.fragments:
         text.add("")
-    for mode, own in rules.items():
+    lines = {
+        mode: [(rule.source, spelt[rule.pattern], rule.action, rule.comments) for rule in own]
+        for mode, own in modes.items()
+    }
+    for mode, own in lines.items():
         with text.mode(mode):
-            _write_mode(text, speller, own, rules[MAIN] if mode != MAIN else [])
+            at, main = 0, lines[MAIN] if mode != MAIN else []
+            while at < len(own):
+                if main[1:] and own[at : at + len(main)] == main:
+                    text.add(f"include {MAIN}")
+                    at += len(main)
+                else:
+                    text.write_rule(*own[at])
+                    at += 1
     return text
-
-
-def _note_default_rule(
-    text: SpecText, file: FlexFile, modes: dict[str, list[Rule]], universe: CharSet
-) -> None:
-    def taken(rules: list[Rule]) -> CharSet:
-        return CharSet.union(_single_chars(r.pattern, file.definitions, universe) for r in rules)
-
-    open_modes = [mode for mode, rules in modes.items() if not universe <= taken(rules)]
-    if open_modes and "nodefault" not in file.options:
-        message = "flex copies unmatched text to its output, and here that is an error"
-        text.note(clip(listing(open_modes, "and"), 200), message)
-
-
-def _write_mode(text: SpecText, speller: Speller, rules: list[Rule], main: list[Rule]) -> None:
-    at = 0
-    while at < len(rules):
-        if main[1:] and rules[at : at + len(main)] == main:
-            text.add(f"include {MAIN}")
-            at += len(main)
-        else:
-            text.write_rule(rules[at], speller.pattern(rules[at].pattern))
-            at += 1

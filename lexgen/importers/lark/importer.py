@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from lark import Lark
@@ -12,9 +13,13 @@ from lark.load_grammar import load_grammar
 from lexgen.automata.labels import all_accepts
 from lexgen.automata.lexer import Automaton
 from lexgen.importers.automata import build_automaton, parse
+from lexgen.importers.names import unnamed_kinds
 from lexgen.importers.regex_text import RegexText
-from lexgen.importers.spec_text import CannotImport, SpecText, unnamed_kinds
+from lexgen.importers.spec_text import CannotImport, SpecText
 from lexgen.matching.lark_terminals import as_regex, is_embedded, keywords_of
+from lexgen.patterns.rules import Action, Ask
+from lexgen.text import unicode
+from lexgen.text.charset import CharSet
 from lexgen.text.quoting import listing
 
 _MOST_NAMED = 5
@@ -65,6 +70,22 @@ def _rivals(terminals: Sequence[TerminalDef], automaton: Automaton) -> list[list
     return rivals
 
 
+def _write_keyword(text: RegexText, kind: str, keyword: TerminalDef, terminal: TerminalDef) -> None:
+    """lark gives a keyword's kind to each match of a terminal that is just that word."""
+    word, is_caseless = keyword.pattern.value, "i" in keyword.pattern.flags
+    letters = [
+        unicode.fold_case(CharSet.of(c), False) if is_caseless else CharSet.of(c) for c in word
+    ]
+    patterns = text.keyword(letters, terminal.pattern.to_regexp())
+    action = Action(text.identifier(kind))
+    for pattern in patterns or ():
+        text.write_rule(kind, pattern, action, ())
+    if patterns is None:
+        task = f"Say whether {terminal.name} would match just this word here."
+        hook = text.hook(f"is_{kind}", kind, task, terminal.pattern.to_regexp(), is_guard=True)
+        text.rule(keyword.pattern.to_regexp(), replace(action, asks=(Ask(hook, True),)))
+
+
 def from_lark(grammar: str, path: str, source: str) -> SpecText:
     # lark needs the package `regex` for a property, so it is shown a private character instead.
     found = dict.fromkeys(filter(None, _PROPERTY.findall(grammar)))
@@ -97,14 +118,7 @@ def from_lark(grammar: str, path: str, source: str) -> SpecText:
         own = [k for k in keywords.get(terminal.name, ()) if placed[k.name] == index]
         is_ignored = terminal.name in parser.ignore_tokens
         for keyword in [] if is_ignored else own:
-            literal = keyword.pattern
-            text.keyword(
-                kinds[keyword.name],
-                literal.value,
-                literal.to_regexp(),
-                terminal.pattern.to_regexp(),
-                covers_all=is_embedded(keyword, terminal),
-            )
+            _write_keyword(text, kinds[keyword.name], keyword, terminal)
         earlier = (terminals[other] for other in rivals if placed[terminals[other].name] <= index)
         taken = [
             kinds[other.name]
@@ -117,7 +131,7 @@ def from_lark(grammar: str, path: str, source: str) -> SpecText:
             names = listing([*taken[:_MOST_NAMED], *(["others"] if taken[_MOST_NAMED:] else [])])
             message = f"{names} may take its text here; lark tells them apart by the parser's state"
             text.note(kinds[terminal.name], message)
-        text.rule(kinds[terminal.name], terminal.pattern.to_regexp(), is_ignored)
+        text.rule(terminal.pattern.to_regexp(), Action(kinds[terminal.name], is_ignored))
     defined = {terminal.name for terminal in terminals}
     used = {symbol.name for rule in parser.rules for symbol in rule.expansion if symbol.is_term}
     for name in sorted(used - defined):

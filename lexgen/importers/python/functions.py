@@ -3,18 +3,23 @@
 import ast
 import inspect
 import re
+import sys
 import textwrap
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from types import SimpleNamespace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
+from lexgen.importers.code import Reach
+from lexgen.importers.python.reserved import reserved_words, spellings
 from lexgen.importers.regex_text import RegexText
-from lexgen.text.quoting import clip
+from lexgen.importers.spec_text import code_lines
+from lexgen.patterns.rules import Action, Change
+from lexgen.text.charset import CharSet
 
 _CHANGES = {"begin": "goto", "push_state": "push", "pop_state": "pop"}
-_HARMLESS = ("get", "upper", "lower", "casefold", "keys", "values")
-_NO_WORD = "\0"
+_LOCATION = r"(?i)line|col|offset|start"
+_TEXT_METHODS = {*dir(str), *dir(bytes), "group", "groups", "groupdict", "get", "match", "sub"}
+_DO = "Do what this function does. The rule does none of it."
 
 
 @dataclass
@@ -23,7 +28,10 @@ class Behaviour:
     skip: bool = False
     changes: list[tuple[str, str | None]] = field(default_factory=list)
     keywords: dict[str, str] = field(default_factory=dict)  # The kinds of reserved words.
-    rest: list[str] = field(default_factory=list)  # The statements that are not carried over.
+    error: str | None = None
+    rest: list[str] = field(default_factory=list)  # The statements that are not carried over,
+    reach: Reach = Reach.VALUE  # and what they may do.
+    code: str = ""  # All of the function.
 
 
 @dataclass
@@ -32,159 +40,157 @@ class Context:
 
     owner: object
     kinds: Iterable[str]
+    is_sly: bool = False  # There `self` is the lexer.
 
 
-def _only_sets_type(statement: ast.stmt, token: str) -> bool:
-    """Whether it does nothing but choose the token's type, and that by its value alone."""
-    nodes = list(ast.walk(statement))
-    statements = {type(node) for node in nodes if isinstance(node, ast.stmt)}
-    stored = {ast.unparse(n) for n in nodes if isinstance(getattr(n, "ctx", None), ast.Store)}
-    calls = (getattr(node.func, "attr", "") for node in nodes if isinstance(node, ast.Call))
-    read = {ast.unparse(n) for n in nodes if isinstance(n, ast.Attribute)}
-    return (
-        statements <= {ast.If, ast.Assign, ast.Pass}
-        and stored == {f"{token}.type"}
-        and f"{token}.lexer" not in read
-        and all(name in _HARMLESS for name in calls)
-        and _only_looks_up(statement, f"{token}.value")
-    )
+def _is_pure(function: object) -> bool:
+    """Whether it is the standard library's, and so knows nothing of the lexer."""
+    module = getattr(function, "__module__", None) or ""
+    is_standard = module.partition(".")[0] in sys.stdlib_module_names
+    return is_standard and function not in (setattr, delattr, eval, exec, next, exit, sys.exit)
 
 
-def _only_looks_up(statement: ast.stmt, value: str) -> bool:
-    """Whether the value, in any case, is only compared whole with words that can be listed."""
-
-    def is_word(node: ast.AST) -> bool:
-        return bool(re.fullmatch(rf"{value}(\.(upper|lower|casefold)\(\))*", ast.unparse(node)))
-
-    uses = lookups = 0
+def _reach(statement: ast.stmt, token: str, names: dict[str, Any]) -> Reach:
+    found = Reach.VALUE
     for node in ast.walk(statement):
-        uses += isinstance(node, ast.Attribute) and ast.unparse(node) == value
         match node:
-            case ast.Compare(left, [ast.Eq() | ast.NotEq()], [right]):
-                lookups += is_word(left) != is_word(right)
-            case ast.Compare(key, [ast.In() | ast.NotIn()], [table]):
-                lookups += is_word(key) and not isinstance(table, ast.Constant)
-            case ast.Call(ast.Attribute(attr="get"), keys):
-                lookups += sum(map(is_word, keys))
-            case ast.Subscript(slice=key) | ast.Assign(value=key):
-                lookups += is_word(key)
-            case ast.IfExp(body=one, orelse=other):
-                lookups += is_word(one) + is_word(other)
-    return uses == lookups
-
-
-def _reserved_words(
-    statement: ast.stmt, names: dict[str, Any], token: str, found: Behaviour, kinds: Iterable[str]
-) -> bool:
-    """Run a statement that sets the type, on every word that it might know. False if that fails."""
-    code = compile(ast.Module([statement], []), "<rule>", "exec")
-
-    def kind_of(word: str) -> Any:
-        names[token] = SimpleNamespace(value=word, type=found.kind)
-        exec(code, names)
-        return names[token].type
-
-    kinds = list(kinds)
-    words: list[object] = []
-    try:
-        usual = kind_of(_NO_WORD)
-        for node in ast.walk(statement):
-            if (
-                isinstance(node, ast.Name | ast.Attribute | ast.Constant)
-                and ast.unparse(node).partition(".")[0] != token
-            ):
-                value = eval(ast.unparse(node), names)
-                if isinstance(value, Mapping | list | tuple | set | frozenset):
-                    words += sorted(value, key=str) if isinstance(value, set | frozenset) else value
-                elif isinstance(node, ast.Constant):
-                    words.append(value)
-                elif not (
-                    callable(value) or (isinstance(node, ast.Name) and value is names.get("self"))
+            case ast.Return() | ast.Raise() | ast.Yield() | ast.YieldFrom() | ast.Assert():
+                return Reach.CONTROL
+            case ast.Name(name, ast.Store()) if name == token:
+                return Reach.CONTROL
+            case ast.Global() | ast.Nonlocal():
+                found = max(found, Reach.STATE)
+            case ast.Attribute(ctx=ast.Store() | ast.Del()) | ast.Subscript(ctx=ast.Store()):
+                place = ast.unparse(node)
+                if (
+                    re.search(r"\.(type|index|text|lex(?!er\b)\w*|ignore)\b", place)
+                    and place != f"{token}.lexpos"
                 ):
-                    return False  # It depends on some state.
-        usual = found.kind if usual == _NO_WORD else usual
-        forms = (f for w in [*words, *kinds] if isinstance(w, str) and w for f in spellings(w))
-        chosen = {form: kind_of(form) for form in forms}
-    except Exception:  # It is the user's code, which may need what only a real scan gives it.
-        return False
-    if not isinstance(usual, str) or usual not in (*kinds, found.kind):
-        return False
-    found.keywords = {
-        word: kind for word, kind in chosen.items() if kind != usual and kind in kinds
-    }
-    found.kind = usual
-    return True
+                    return Reach.CONTROL
+                is_value = re.fullmatch(rf"{token}\.\w+", place) or re.search(_LOCATION, place)
+                found = max(found, Reach.VALUE if is_value else Reach.STATE)
+            case ast.Call(function, arguments):
+                if not _is_harmless_call(function, names) or token in map(ast.unparse, arguments):
+                    return Reach.CONTROL
+    return found
 
 
-def spellings(word: str) -> list[str]:
-    return [word, word.lower(), word.upper(), word.capitalize(), word.capitalize().swapcase()]
+def _is_harmless_call(function: ast.expr, names: dict[str, Any]) -> bool:
+    root, *path = ast.unparse(function).split(".")
+    value = names.get(root, vars(sys.modules["builtins"]).get(root))
+    for name in path:
+        value = inspect.getattr_static(value, name, None) if inspect.ismodule(value) else None
+    is_method = isinstance(function, ast.Attribute) and function.attr in _TEXT_METHODS
+    return _is_pure(value) if callable(value) else is_method and root != "self"
+
+
+def _definition(function: Any) -> tuple[ast.FunctionDef, str]:
+    source = inspect.getsource(function)
+    # Under `if`, a method parses whatever its strings do to its margin.
+    [outer] = ast.parse(f"if 1:\n{textwrap.indent(source, ' ')}").body
+    return next(node for node in ast.walk(outer) if isinstance(node, ast.FunctionDef)), source
 
 
 def behaviour_of(function: Any, kind: str, context: Context) -> Behaviour:
     try:
-        # Under `if`, a method parses whatever its strings do to its margin.
-        source = textwrap.indent(inspect.getsource(function), " ")
-        [outer] = ast.parse(f"if 1:\n{source}").body
-        definition = next(node for node in ast.walk(outer) if isinstance(node, ast.FunctionDef))
-        token = definition.args.args[-1].arg
-        plain = inspect.unwrap(function)
-        names = {
-            **plain.__globals__,
-            **inspect.getclosurevars(plain).nonlocals,
-            "self": context.owner,
-        }
+        definition, source = _definition(function)
+        token, plain = definition.args.args[-1].arg, inspect.unwrap(function)
+        names = {**plain.__globals__, **inspect.getclosurevars(plain).nonlocals}
     except (OSError, TypeError, ValueError, SyntaxError, StopIteration, IndexError):
-        return Behaviour(kind, rest=["(its source is not available)"])
-    returns = (node.value for node in ast.walk(definition) if isinstance(node, ast.Return))
-    found = Behaviour(kind, all(value is None or ast.unparse(value) == "None" for value in returns))
-    if hasattr(function, "__wrapped__"):
-        found.rest.append("(its decorator)")
+        return Behaviour(kind, reach=Reach.CONTROL, code="(The source is not available.)")
+    found = Behaviour(kind, skip=True, code=textwrap.dedent(source))
+    if hasattr(function, "__wrapped__") or definition.name != function.__name__:
+        found.reach = Reach.CONTROL  # A decorator may do anything.
+    names["self"], value_is_text = context.owner, True
+    lexers = (f"{token}.lexer", "self" if context.is_sly else "self.lexer")
     for statement in definition.body:
         match statement:
-            case ast.Pass() | ast.Expr(ast.Constant()) | ast.Return(None | ast.Constant(None)):
+            case ast.Pass() | ast.Expr(ast.Constant()):
                 pass
+            case ast.Return(None | ast.Constant(None)):
+                break
             case ast.Return(ast.Name(name)) if name == token:
-                pass
-            case ast.AugAssign(ast.Attribute(attr="lineno")):  # Every token has its line anyway.
-                pass
+                found.skip = False
+                break
+            case ast.Raise():
+                found.error = ast.unparse(statement)
+                break
             case ast.Assign([ast.Attribute(ast.Name(name), "type")], ast.Constant(str(new))) if (
                 name == token
             ):
-                found.kind = new
-            case ast.Expr(ast.Call(ast.Attribute(attr=word), [] | [_] as given)) if (
+                found.kind, found.keywords = new, {}
+            case ast.Expr(ast.Call(ast.Attribute(lexer, word), [] | [_] as given, [])) if (
                 word in _CHANGES
+                and ast.unparse(lexer) in lexers
+                and bool(given) != (word == "pop_state")
             ):
-                state = ast.unparse(given[0]).strip("'") if given else None
-                found.changes.append((_CHANGES[word], state))
+                is_named = not given or isinstance(
+                    given[0], ast.Name if context.is_sly else ast.Constant
+                )
+                found.reach = found.reach if is_named else Reach.CONTROL
+                found.changes.append(
+                    (_CHANGES[word], ast.unparse(given[0]).strip("'") if given else None)
+                )
             case _ if (
-                _only_sets_type(statement, token)
+                value_is_text
                 and not found.keywords
-                and _reserved_words(statement, names, token, found, context.kinds)
+                and (words := reserved_words(statement, names, token, found.kind, context.kinds))
             ):
-                pass
+                found.kind, found.keywords = words
             case _:
-                found.rest.append(" ".join(ast.unparse(statement).split()))
+                found.rest.append(ast.unparse(statement))
+                found.reach = max(found.reach, _reach(statement, token, names))
+                value_is_text &= not re.search(rf"{token}\.value\b[^\n=]*=(?!=)", found.rest[-1])
     return found
 
 
-def write_rule(
-    text: RegexText, name: str, regex: str, does: Behaviour, modes: Mapping[str, str]
-) -> None:
-    """`modes` gives the spec's name for each state."""
-    valid = [(word, state) for word, state in does.changes if state is None or state in modes]
-    rest = [*does.rest, *(f"{w} {state}" for w, state in does.changes if (w, state) not in valid)]
-    if rest:
-        text.note(name, f"this code is not carried over: {clip('; '.join(rest), 160)}")
-    actions = ", ".join(f"{word} {modes[state]}" if state else word for word, state in valid)
-    words = {word: kind for word, kind in does.keywords.items() if text.matches(regex, word)}
-    while words:
-        word, kind = next(iter(words.items()))
+def _letters(word: str, is_caseless: bool) -> list[CharSet]:
+    forms = ({char, char.lower(), char.upper()} if is_caseless else {char} for char in word)
+    return [CharSet.of(form for form in own if len(form) == 1) for own in forms]
+
+
+def _keyword_rules(
+    text: RegexText, regex: str, words: dict[str, str]
+) -> list[tuple[str, str]] | None:
+    """Each kind with a pattern, or None if some word has no exact one."""
+    found: list[tuple[str, str]] = []
+    left = dict(words)
+    while left:
+        word, kind = next(iter(left.items()))
         forms = set(spellings(word))
-        is_caseless = len(forms) > 2 and all(words.get(form) == kind for form in forms)
-        spelling = (
-            f"(?i:{re.escape(word.lower())})" if is_caseless else text.exactly(re.escape(word))
-        )
-        text.keyword(kind, word, spelling, regex, does.skip, actions)
+        is_caseless = len(forms) > 1 and all(left.get(form) == kind for form in forms)
+        if (patterns := text.keyword(_letters(word, is_caseless), regex)) is None:
+            return None
+        found += ((kind, pattern) for pattern in patterns)
         for form in forms if is_caseless else [word]:
-            del words[form]
-    text.rule(does.kind, regex, does.skip, actions)
+            del left[form]
+    return found
+
+
+def needs_hook(does: Behaviour, modes: Mapping[str, str]) -> bool:
+    return does.reach > Reach.STATE or any(
+        state and state not in modes for _, state in does.changes
+    )
+
+
+def write_rule(
+    text: RegexText,
+    name: str,
+    regex: str,
+    does: Behaviour,
+    modes: Mapping[str, str],
+    has_hooks: bool,
+) -> None:
+    """`modes` gives the spec's name for each state. A variable matters if the lexer `has_hooks`."""
+    keywords = _keyword_rules(text, regex, does.keywords)
+    if needs_hook(does, modes) or keywords is None or (has_hooks and does.reach == Reach.STATE):
+        hook = text.hook(f"on_{name.removeprefix('t_')}", name, _DO, does.code)
+        skip = does.skip and not re.search(r"\b(return|yield) +(?!None)\w", does.code)
+        text.declare(map(text.identifier, does.keywords.values()))
+        text.rule(regex, Action(does.kind, skip, call=hook), name, code_lines(does.code))
+        return
+    changes = tuple(Change(word, modes[state] if state else "") for word, state in does.changes)
+    action = Action(does.kind, does.skip and does.error is None, changes, error=does.error)
+    for kind, pattern in keywords:
+        text.write_rule(name, pattern, replace(action, kind=text.identifier(kind)), ())
+    text.rule(regex, action, name, code_lines("\n".join(does.rest)))

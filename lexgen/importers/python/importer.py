@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -85,10 +86,19 @@ def _may_set_rules(names: dict[str, Any]) -> bool:
     return any("'reflags'" in repr(found) or "'t_" in repr(found) for found in constants)
 
 
+def _refuse_antlr(place: str, source: bytes) -> None:
+    if re.search(rb"(?m)^# Generated from .* by ANTLR|^from antlr4 import \*", source):
+        raise CannotImport(f"ANTLR has generated {place}; import its .g4 file")
+
+
 def from_python(place: str, owner: str, source: str) -> SpecText:
     """`place` is a file or a module, and `owner` a class in it or empty."""
+    if place.endswith(".py"):  # Before it runs, since ANTLR's runtime may not be installed.
+        _refuse_antlr(place, Path(place).read_bytes())
     with _watching() as built:
         names = _run(place)
+    if file := names.get("__file__"):
+        _refuse_antlr(place, Path(file).read_bytes())
     if owner and owner not in names:
         raise CannotImport(f"{place} has no class {owner}")
     own = [v for v in names.values() if is_sly_lexer(v) and v.__module__ == names["__name__"]]
@@ -121,6 +131,4 @@ def _from_built(
     if not built:
         return from_ply(as_written(names), source, doubt)
     is_one = len({(tuple(r.toknames), r.reflags, repr(r.strsym)) for r in built}) == 1
-    return from_ply(
-        built[0], source, None if is_one else "it builds several lexers; this is the first"
-    )
+    return from_ply(built[0], source, None if is_one else "it builds several lexers")

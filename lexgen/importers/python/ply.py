@@ -4,14 +4,22 @@ import io
 import re
 import sys
 from collections.abc import Mapping
+from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any
 
 from lexgen.errors.extras import needing
-from lexgen.importers.python.functions import Context, behaviour_of, write_rule
-from lexgen.importers.regex_text import RegexText, any_of
-from lexgen.importers.spec_text import CannotImport, SpecText, name_of, unnamed_kinds
-from lexgen.patterns.rules import MAIN
+from lexgen.importers.names import name_of, unnamed_kinds
+from lexgen.importers.python.functions import (
+    Behaviour,
+    Context,
+    behaviour_of,
+    needs_hook,
+    write_rule,
+)
+from lexgen.importers.regex_text import RegexText
+from lexgen.importers.spec_text import CannotImport, SpecText, code_lines
+from lexgen.patterns.rules import MAIN, Action
 
 
 class _Importer:
@@ -19,51 +27,66 @@ class _Importer:
         self._rules, self._text = rules, text
         others = [state for state in rules.stateinfo if state != "INITIAL"]
         self._modes = {"INITIAL": MAIN} | {s: text.identifier(s, (MAIN,)) for s in others}
-        named = [*(getattr(rules, "tokens", None) or ()), *rules.toknames.values()]
+        self._tokens = list(getattr(rules, "tokens", None) or ())
+        named = [*self._tokens, *rules.toknames.values()]
         self._context = Context(SimpleNamespace(**rules.ldict), named)
         self._literals = unnamed_kinds(rules.literals, named)
+        self._does = {
+            name: behaviour_of(
+                function, rules.toknames[name].removeprefix("ignore_"), self._context
+            )
+            for functions in rules.funcsym.values()
+            for name, function in functions
+        }
 
     def _kind(self, kind: str) -> str:
         """A function may give its token the type of a literal."""
         return self._literals.get(kind) or (kind if kind.isidentifier() else name_of(kind))
 
     def write(self) -> None:
-        self._state("INITIAL")
-        for state in list(self._modes)[1:]:
-            with self._text.mode(self._modes[state]):
+        for state, mode in self._modes.items():
+            with self._text.mode(mode):
                 self._state(state)
+        if self._text.hooks:
+            self._text.declare(self._text.identifier(self._kind(k)) for k in self._tokens)
 
     def _state(self, state: str) -> None:
         rules, text = self._rules, self._text
         inherits = state != "INITIAL" and rules.stateinfo[state] == "inclusive"
         usual = rules.ignore.get("INITIAL", "")
         if ignore := rules.ignore.get(state, usual if inherits else ""):
-            text.rule("IGNORED", text.exactly(any_of(ignore)), skip=True)
+            text.ignore(ignore)
         self._own_rules(state)
+        function = rules.eoff.get(state)
+        does = (
+            behaviour_of(function, "END", self._context) if function else Behaviour("", skip=True)
+        )
+        if needs_hook(does, {}) or not does.skip or does.error:
+            hook = text.hook("on_end", function.__name__, "Do what this function does.", does.code)
+            text.write_rule(
+                function.__name__,
+                r"/\Z/",
+                Action("END_OF_INPUT", True, call=hook),
+                code_lines(does.code),
+            )
         if inherits and set(usual) <= set(ignore):
             text.add(f"include {MAIN}")
         else:  # Including main would also skip what only main ignores.
             self._own_rules("INITIAL" if inherits else None)
             for literal in rules.literals:
-                text.rule(self._kind(literal), text.exactly(re.escape(literal)))
-        if function := rules.errorf.get(state):
-            text.note(function.__name__, 'bad input raises LexError instead; see errors="token"')
-        if function := rules.eoff.get(state):
-            text.note(function.__name__, r"not carried over; EOF = /\Z/ gives a last token")
+                text.literal(literal, self._kind(literal))
 
     def _own_rules(self, state: str | None) -> None:
         rules, text = self._rules, self._text
+        has_hooks = any(needs_hook(does, self._modes) for does in self._does.values())
         for name, function in rules.funcsym.get(state, ()):
-            does = behaviour_of(
-                function, rules.toknames[name].removeprefix("ignore_"), self._context
-            )
-            does.kind = self._kind(does.kind)
-            if isinstance(regex := getattr(function, "regex", function.__doc__), str):
-                write_rule(text, name, regex, does, self._modes)
-            else:
-                text.note(name, "left out, as it has no regular expression")
+            if not isinstance(regex := getattr(function, "regex", function.__doc__), str):
+                raise CannotImport(f"{name} has no regular expression")
+            does = replace(self._does[name], kind=self._kind(self._does[name].kind))
+            write_rule(text, name, regex, does, self._modes, has_hooks)
         for name, regex in rules.strsym.get(state, ()):
-            text.rule(rules.toknames[name].removeprefix("ignore_"), regex, "ignore_" in name)
+            kind = rules.toknames[name].removeprefix("ignore_")
+            text.rule(regex, Action(kind, skip="ignore_" in name), name)
 
 
 def as_written(names: Mapping[str, Any]) -> Any:
@@ -84,8 +107,8 @@ def from_ply(rules: Any, source: str, doubt: str | None) -> SpecText:
     if not any([*rules.funcsym.values(), *rules.strsym.values()]):
         why = doubt or "if they are in a class, add :CLASS"
         raise CannotImport(f"{source} has no rules named t_...; {why}")
-    text = RegexText(source, rules.reflags)
     if doubt:
-        text.note(source, doubt)
+        raise CannotImport(f"{source}: {doubt}; import a file that builds just the lexer you mean")
+    text = RegexText(source, rules.reflags)
     _Importer(rules, text).write()
     return text

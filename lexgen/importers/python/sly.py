@@ -1,11 +1,18 @@
 """A spec from a lexer class of SLY. Each class that it can change to becomes a mode."""
 
-import re
 from typing import Any
 
-from lexgen.importers.python.functions import Behaviour, Context, behaviour_of, write_rule
-from lexgen.importers.regex_text import RegexText, any_of
-from lexgen.importers.spec_text import SpecText, spec_name, unnamed_kinds
+from lexgen.importers.code import Reach
+from lexgen.importers.names import spec_name, unnamed_kinds
+from lexgen.importers.python.functions import (
+    Behaviour,
+    Context,
+    behaviour_of,
+    needs_hook,
+    write_rule,
+)
+from lexgen.importers.regex_text import RegexText
+from lexgen.importers.spec_text import CannotImport, SpecText
 from lexgen.patterns.rules import MAIN
 
 
@@ -18,13 +25,24 @@ def _rules(cls: Any) -> list[tuple[str, str, Behaviour]]:
     for key, value in cls._rules:
         kind = key.removeprefix("ignore_")
         function = cls._token_funcs.get(kind)
-        does = (
-            behaviour_of(function, kind, Context(cls, cls.tokens)) if function else Behaviour(kind)
-        )
-        does.skip |= does.kind in cls._ignored_tokens
-        does.keywords |= {word: str(new) for word, new in cls._remapping.get(kind, {}).items()}
-        for name in set(cls._remapping.get(kind, {}).values()) & cls._token_funcs.keys():
-            does.rest.append(f"(the function for {name})")
+        context = Context(cls, cls.tokens, is_sly=True)
+        remapped = {word: str(new) for word, new in cls._remapping.get(kind, {}).items()}
+        does = behaviour_of(function, kind, context) if function else Behaviour(kind)
+        # SLY remaps first, and then runs the function of the new type, and none of the old one.
+        has_code = {kind, *remapped.values()} & {*cls._token_funcs, *cls._ignored_tokens}
+        if (
+            remapped
+            and has_code
+            and (does.changes or does.skip or does.keywords or has_code != {kind} or not function)
+        ):
+            does.reach, does.code = Reach.CONTROL, f"{does.code}\n{kind} is remapped: {remapped}"
+        is_ignored = kind in cls._ignored_tokens
+        if is_ignored != (does.kind in cls._ignored_tokens) or cls._ignored_tokens & {
+            *does.keywords.values()
+        }:
+            does.reach = Reach.CONTROL
+        does.skip |= is_ignored
+        does.keywords |= remapped
         found.append((key, str(value) if isinstance(value, str) else value.pattern, does))
     return found
 
@@ -38,21 +56,27 @@ def from_sly(first: Any, names: dict[str, Any], source: str) -> SpecText:
         for state in (state for _, _, does in rules[cls] for _, state in does.changes):
             if state and state not in modes and is_sly_lexer(names.get(state)):
                 classes.append(names[state])
-                modes[state] = MAIN if names[state] is first else spec_name(state, {MAIN}, ())
+                own = names[state]
+                modes[state] = MAIN if own is first else spec_name(own.__name__, {MAIN}, ())
     literals = unnamed_kinds(
         sorted(c for cls in classes for c in cls.literals),
         (k for cls in classes for k in cls.tokens),
     )
+    has_hooks = any(needs_hook(does, modes) for own in rules.values() for _, _, does in own)
     for cls in dict.fromkeys(classes):
+        if any("tokenize" in vars(base) for base in cls.__mro__[:-2]):
+            raise CannotImport(
+                f"{cls.__name__} has a tokenize of its own, which may change any token"
+            )
         with text.mode(MAIN if cls is first else spec_name(cls.__name__, {MAIN}, ())):
             text.flags = cls.reflags
             if cls.ignore:
-                text.rule("IGNORED", text.exactly(any_of(cls.ignore)), skip=True)
+                text.ignore(cls.ignore)
             for name, regex, does in rules[cls]:
                 does.kind = literals.get(does.kind, does.kind)
-                write_rule(text, name, regex, does, modes)
+                write_rule(text, name, regex, does, modes, has_hooks)
             for literal in sorted(cls.literals):
-                text.rule(literals[literal], text.exactly(re.escape(literal)))
-            if "sly" not in cls.error.__module__.split("."):
-                text.note("error", 'bad input raises LexError instead; see errors="token"')
+                text.literal(literal, literals[literal])
+    if text.hooks:
+        text.declare(text.identifier(str(kind)) for cls in classes for kind in sorted(cls.tokens))
     return text
