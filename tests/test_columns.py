@@ -40,6 +40,12 @@ def assert_recognized(module, column, texts):
     kinds.validate(full=True)
     assert accepted.to_pylist() == [None if t is None else module.accepts(t) for t in texts]
     assert kinds.to_pylist() == [None if t is None else module.recognize(t) for t in texts]
+    reasons = [(row, t, module.explain(t)) for row, t in enumerate(texts) if t is not None]
+    assert arrow.rejections(module, column).to_pylist() == [
+        {"row": row, "text": text, "offset": why.offset, "message": why.message}
+        for row, text, why in reasons
+        if why is not None
+    ]
 
 
 @pytest.mark.usefixtures("both_loops")

@@ -13,7 +13,7 @@ with needing("pyarrow", "arrow"):
     import pyarrow as pa
     import pyarrow.compute as pc
 
-__all__ = ["accepts", "recognize"]
+__all__ = ["accepts", "recognize", "rejections"]
 
 # By type, the size of an offset or a view.
 _TEXT = {pa.string(): 4, pa.large_string(): 8, pa.string_view(): 16}
@@ -22,12 +22,12 @@ _BYTES = {pa.binary(): 4, pa.large_binary(): 8, pa.binary_view(): 16}
 
 def accepts(module: ModuleType, column: Any) -> Any:
     """An Arrow array of `module.accepts` for each text, and null where the column is null."""
-    return _is_kind(module, _kind_numbers(module, column))
+    return _is_kind(module, _kind_numbers(module, _chunks(module, column)))
 
 
 def recognize(module: ModuleType, column: Any) -> Any:
     """A dictionary-encoded Arrow array of kinds, and null where a text is rejected or null."""
-    numbers = _kind_numbers(module, column)
+    numbers = _kind_numbers(module, _chunks(module, column))
     valid = pc.fill_null(_is_kind(module, numbers), False)
     numbers = pa.Array.from_buffers(
         pa.int32(), len(valid), [valid.buffers()[1], numbers.buffers()[1]]
@@ -35,18 +35,40 @@ def recognize(module: ModuleType, column: Any) -> Any:
     return pa.DictionaryArray.from_arrays(numbers, pa.array(module.KINDS[:-1]), safe=False)
 
 
+def rejections(module: ModuleType, column: Any) -> Any:
+    """An Arrow table of the invalid cells: `row` (from 0), `text`, `offset` and `message`."""
+    rows, texts, first = [], [], 0
+    for chunk in _chunks(module, column):
+        invalid = pc.invert(_is_kind(module, _recognize_chunk(module, chunk)))
+        for index in pc.indices_nonzero(invalid).to_pylist():
+            rows.append(first + index)
+            cell = chunk[index]
+            while isinstance(cell, pa.ExtensionScalar):  # Its own value may be no text.
+                cell = cell.value
+            texts.append(cell.as_py())
+        first += len(chunk)
+    reasons = [module.explain(text) for text in texts]
+    columns = {
+        "row": pa.array(rows, pa.int64()),
+        "text": pa.array(texts, pa.large_binary() if takes_bytes(module) else pa.large_string()),
+        "offset": pa.array([reason.offset for reason in reasons], pa.int64()),
+        "message": pa.array([reason.message for reason in reasons], pa.large_string()),
+    }
+    return pa.table(columns)
+
+
 def _is_kind(module: ModuleType, numbers: Any) -> Any:
     return pc.not_equal(numbers, pa.scalar(module.KINDS.index("ERROR"), pa.int32()))
 
 
-def _kind_numbers(module: ModuleType, column: Any) -> Any:
-    check_module(module)
-    parts = [_recognize_chunk(module, chunk) for chunk in _chunks(module, column)]
+def _kind_numbers(module: ModuleType, chunks: list[Any]) -> Any:
+    parts = [_recognize_chunk(module, chunk) for chunk in chunks]
     is_whole = len(parts) == 1 and not parts[0].offset
     return parts[0] if is_whole else pa.concat_arrays([pa.array([], pa.int32()), *parts])
 
 
 def _chunks(module: Any, column: Any) -> list[Any]:
+    check_module(module)
     wanted, widths = ("bytes", _BYTES) if takes_bytes(module) else ("str", _TEXT)
     if isinstance(column, str | bytes):
         raise TypeError("expected a column of texts; for one text, call the module itself")

@@ -15,6 +15,7 @@ from lexgen.library import loading
 from lexgen.storage import sources
 
 STDIN = "<stdin>"
+_GZIP = b"\x1f\x8b\x08"
 
 
 class Undecodable(Failure):
@@ -57,6 +58,9 @@ def text_chunks(name: str, encoding: str | None = None) -> Iterator[str]:
     decoder, size, bom = codecs.getincrementaldecoder(encoding)(), 0, "\ufeff"
     try:
         for chunk in chain(byte_chunks(name), [b""]):
+            if not size and chunk.startswith(_GZIP):
+                pipe = "pipe it in, as in `gzip -dc FILE | lexgen ...`"
+                raise Undecodable(f"{shown_name(name)} is compressed with gzip; {pipe}")
             size += len(chunk)
             if text := decoder.decode(chunk, final=not chunk):
                 yield text.removeprefix(bom)

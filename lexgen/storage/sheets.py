@@ -1,6 +1,7 @@
 """The rows of a CSV file, as spreadsheets save it and people type it."""
 
 import csv
+import re
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
@@ -26,15 +27,24 @@ class Row(NamedTuple):
 class Dialect(NamedTuple):
     delimiter: str
     quotes: bool = True
+    escape: str | None = None
 
     def reader(self, lines: Iterable[str], strict: bool = False) -> "Reader":
         return csv.reader(
-            chain(lines, [END]),
+            chain(self._with_other_escapes_kept(lines), [END]),
+            escapechar=self.escape,
             delimiter=self.delimiter,
             quoting=csv.QUOTE_MINIMAL if self.quotes else csv.QUOTE_NONE,
             skipinitialspace=self.delimiter != " ",
             strict=strict,
         )
+
+    def _with_other_escapes_kept(self, lines: Iterable[str]) -> Iterable[str]:
+        """`csv` would drop the escape from MySQL's \\N, and make a digit of its \\0."""
+        if not (escape := self.escape):
+            return lines
+        pair, special = re.compile(re.escape(escape) + "(.)"), f'"{escape}{self.delimiter}'
+        return (pair.sub(lambda m: escape * (m[1] not in special) + m[0], line) for line in lines)
 
 
 class Reading(NamedTuple):

@@ -54,6 +54,7 @@ class _Command(options.Command):
 @click.option("--delimiter", metavar="C", help="The character between cells, or `tab`.")
 @options.flag("--quotes", "Quotes are meant, even around lines that look like rows.")
 @options.flag("--no-quotes", "A quote in a cell is plain text.")
+@click.option("--escape", metavar="C", help="The character before a quote that is plain text.")
 def validate(
     spec: str,
     texts: Sequence[str],
@@ -71,6 +72,7 @@ def validate(
     delimiter: str | None,
     quotes: bool,
     no_quotes: bool,
+    escape: str | None,
 ) -> None:
     """Say whether each text is accepted as a whole, and if not, where it goes wrong.
 
@@ -92,6 +94,7 @@ def validate(
         delimiter=_delimiter(delimiter),
         quotes=quotes if quotes or no_quotes else None,
         short_rows=short_rows,
+        escape=_escape(escape),
     )
     validator = Validator(spec, max_states)
     report, status = Report(validator, json, quiet=summary), 0
@@ -122,7 +125,7 @@ def validate(
 
 def _check_csv_options(ctx: click.Context) -> None:
     names = ["missing", "required", "header_row", "no_header", "short_rows", "delimiter"]
-    names += ["quotes", "no_quotes"]
+    names += ["quotes", "no_quotes", "escape"]
     given = [f"--{name.replace('_', '-')}" for name in names if ctx.params[name]]
     if given and not ctx.params["column"]:
         raise Failure(f"{given[0]} needs --column")
@@ -136,6 +139,14 @@ def _delimiter(given: str | None) -> str | None:
         return "\t"
     if given is not None and (len(given) != 1 or given in '"\r\n'):
         raise Failure("--delimiter takes one character that is no quote or line end, or `tab`")
+    return given
+
+
+def _escape(given: str | None) -> str | None:
+    if given == '"':  # A doubled quote is always understood.
+        return None
+    if given is not None and (len(given) != 1 or given.isspace()):
+        raise Failure("--escape takes one character that is no blank, as in --escape '\\'")
     return given
 
 

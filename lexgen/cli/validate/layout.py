@@ -19,6 +19,7 @@ class Layout(NamedTuple):
     delimiter: str | None
     quotes: bool | None  # None if they hold unless they seem to have swallowed rows.
     short_rows: bool
+    escape: str | None
 
 
 class Sample(NamedTuple):
@@ -36,7 +37,10 @@ def read_sample(lines: Sequence[str], layout: Layout) -> Sample:
     delimiters = layout.delimiter or DELIMITERS + "|"
     if lines and (declared := declared_delimiter(lines[0])):
         lines, delimiters = ["\n", *lines[1:]], layout.delimiter or declared
-    dialects = (Dialect(delimiter, layout.quotes is not False) for delimiter in delimiters)
+    if layout.escape and not (delimiters := delimiters.replace(layout.escape, "")):
+        raise Failure("the character of --escape cannot part the cells too")
+    quotes = layout.quotes is not False
+    dialects = (Dialect(delimiter, quotes, layout.escape) for delimiter in delimiters)
     samples = [sample for dialect in dialects if any((sample := _read(lines, dialect)).cells)]
     if not samples:
         raise Failure("the file is empty")

@@ -69,6 +69,12 @@ class Sheet:
         if longest > self.width and self._dialect.delimiter == ",":
             for column in self.columns:
                 _check_no_decimal_comma([row[column : column + 2] for row in full])
+        if self._header and len(full) == len(data) and _has_row_names(data, self.width):
+            self.check_is_no_header(data[0], self._first + 1)  # We may have taken a title for it.
+            raise Failure(
+                "every row has one cell more than the header, as when R writes row names; start "
+                "the header with a separator, or write the file with row.names = FALSE"
+            )
         return max(shortest, len(trimmed(self._header))), longest
 
     def is_short(self, row: Row) -> bool:
@@ -150,13 +156,20 @@ def _without_blank_end(lines: Iterator[str]) -> Iterator[str]:
 
 
 def _unclosed_quote(number: int) -> Failure:
-    hint = 'end the cell with " and double each " inside it, or give --no-quotes'
+    hint = 'end the cell with " and double each " inside it, or give --no-quotes or --escape'
     return Failure(f"row {number}: a quote in this row is never closed; {hint}")
 
 
 def _has_cut_thousands(row: Row) -> bool:
     """Whether two cells look like the halves of 1,234.50."""
     return any(re.match(r"\D*\d{1,3}\0\d{3}(?!\d)", f"{a}\0{b}") for a, b in pairwise(row))
+
+
+def _has_row_names(rows: list[Row], width: int) -> bool:
+    """Whether each row has a name of its own and then a cell for each heading."""
+    if len(rows) < 2 or any(len(row) != width + 1 for row in rows):
+        return False
+    return len({row[0] for row in rows}) == len(rows) and any(row[-1].strip() for row in rows)
 
 
 def _check_no_decimal_comma(pairs: list[Row]) -> None:
