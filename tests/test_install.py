@@ -368,3 +368,30 @@ def test_a_lark_lexers_callback_is_kept(kind, plugged):
         for own in getattr(lexer, "lexers", {0: lexer}).values():
             own.callback["NAME"] = lambda t: t.update("IF" if t == "if" else None, t.upper())
         assert parser.parse("if a").children == ["A"]
+
+
+def test_pygments_compiles_a_known_pattern_only_when_it_is_asked(tmp_path, monkeypatch):
+    monkeypatch.setenv("LEXGEN_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.delenv("LEXGEN_NO_CACHE", raising=False)
+
+    def words_lexer(*more):
+        class Words(pl.RegexLexer):
+            tokens = {"root": [(r"(?i)a+", Name), (r"(b)", pl.bygroups(Keyword)), *more]}  # noqa: RUF012
+
+        return Words()
+
+    def is_compiled(lexer):
+        patterns = (match.__self__ for match, _, _ in lexer._tokens["root"])
+        return [isinstance(p, re.Pattern) or "compiled" in vars(p) for p in patterns]
+
+    wanted = list(words_lexer().get_tokens("aAb"))
+    with adapters.pygments.install():
+        assert is_compiled(words_lexer()) == [True, True]
+        lexer = words_lexer()
+        assert list(lexer.get_tokens("aAb")) == wanted
+        assert is_compiled(lexer) == [False, True]
+        for _ in range(2):
+            with pytest.raises(ValueError, match="uncompilable regex"):
+                words_lexer(("(", Name))
+    assert is_compiled(lexer) == [True, True]
+    assert list(lexer.get_tokens("aAb")) == wanted

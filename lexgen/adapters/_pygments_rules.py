@@ -12,6 +12,7 @@ from pygments.lexer import ExtendedRegexLexer, LexerContext, RegexLexer
 from pygments.token import Error, Text, Whitespace, _TokenType
 
 from lexgen.adapters._patching import log_left_out
+from lexgen.adapters._pygments_patterns import DeferredPattern
 from lexgen.matching.regexes import Match, Regex
 from lexgen.matching.rule_sets import RuleSet, one_mode
 
@@ -40,7 +41,7 @@ _STATES: dict[int, _State] = {}
 
 def _regex(match: Any) -> Regex:
     pattern = getattr(match, "__self__", None)
-    if not (isinstance(pattern, re.Pattern) and match.__name__ == "match"):
+    if not (isinstance(pattern, re.Pattern | DeferredPattern) and match.__name__ == "match"):
         return _FOREIGN
     return Regex(f"{pattern.pattern!r:.60}", pattern.pattern, pattern.flags)
 

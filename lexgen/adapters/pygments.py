@@ -13,9 +13,10 @@ from lexgen.adapters._patching import patch
 from lexgen.errors.extras import needing
 
 with needing("pygments"):
-    from pygments.lexer import ExtendedRegexLexer, Lexer, LexerMeta, RegexLexer
+    from pygments.lexer import ExtendedRegexLexer, Lexer, LexerMeta, RegexLexer, RegexLexerMeta
     from pygments.token import Error, Text, string_to_tokentype
 
+    from lexgen.adapters._pygments_patterns import compile_deferred, process_regex, process_tokendef
     from lexgen.adapters._pygments_rules import extended_tokens, regex_tokens
 
 __all__ = ["install", "lexer_class"]
@@ -26,7 +27,14 @@ def install() -> AbstractContextManager[object]:
     if not has_known_loop("Pygments", import_module("pygments.lexer")):
         return nullcontext()
     name = "get_tokens_unprocessed"
-    return patch({RegexLexer: {name: regex_tokens}, ExtendedRegexLexer: {name: extended_tokens}})
+    changes: dict[type, dict[str, object]] = {
+        RegexLexer: {name: regex_tokens},
+        ExtendedRegexLexer: {name: extended_tokens},
+        RegexLexerMeta: {"_process_regex": process_regex, "process_tokendef": process_tokendef},
+    }
+    undo = patch(changes)
+    undo.callback(compile_deferred)
+    return undo
 
 
 class _Generated(LexerMeta):
