@@ -12,6 +12,8 @@
 #
 # fmt: off
 # isort: skip_file
+# Python 3.9 needs these forms of types, and any error from a user's code or an extension is caught.
+# ruff: noqa: BLE001, PYI019, RUF100, UP007, UP045
 """A table-driven state machine that needs only the standard library.
 
     machine = Machine()

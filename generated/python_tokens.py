@@ -35,6 +35,8 @@
 #
 # fmt: off
 # isort: skip_file
+# Python 3.9 needs these forms of types, and any error from a user's code or an extension is caught.
+# ruff: noqa: BLE001, PYI019, RUF100, UP007, UP045
 """A table-driven lexer that needs only the standard library.
 
     for token in tokenize(text):

@@ -19,6 +19,8 @@
 #
 # fmt: off
 # isort: skip_file
+# Python 3.9 needs these forms of types, and any error from a user's code or an extension is caught.
+# ruff: noqa: BLE001, PYI019, RUF100, UP007, UP045
 """A table-driven recognizer that needs only the standard library.
 
 `accepts(text)` recognizes a whole text, `recognize(text)` names its kind, and `explain(text)` says

@@ -8,7 +8,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 __all__ = ["Diagnostic", "SpecError", "check", "compile", "from_rules", "generate", "load"]
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 if TYPE_CHECKING:
     from lexgen.errors.diagnostics import Diagnostic, SpecError

@@ -1,7 +1,9 @@
 """Runs the examples in the docs, and checks that the docs cover the public names.
 
 A code block whose opening fence names a file is written to that file. `console` blocks are run in
-a shell and `pycon` blocks by doctest; in what they show, `...` stands for any text.
+a shell and `pycon` blocks by doctest; in what they show, `...` stands for any text. A command must
+end with the status 0, unless a comment after it names another, as `# status 1` does. What it writes
+to standard error must be shown word for word, though a last line `...` may cut it short.
 """
 
 import doctest
@@ -27,16 +29,22 @@ FLAGS = doctest.ELLIPSIS | doctest.IGNORE_EXCEPTION_DETAIL
 
 def run_console(block):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    for command, wanted in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.M):
+    example = r"^\$ (.*?)(?: +# status (\d))?\n((?:(?!\$ ).*\n)*)"
+    for command, status, wanted in re.findall(example, block, re.M):
         result = subprocess.run(
             command,
             shell=True,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
+            capture_output=True,
             encoding="utf-8",
             env=os.environ | {"PATH": path},
         )
-        assert doctest.OutputChecker().check_output(wanted, result.stdout, FLAGS), result.stdout
+        assert result.returncode == int(status or 0), command
+        errors, lines = result.stderr.splitlines(True), wanted.splitlines(True)
+        shown = [line for line in lines if line in errors]
+        is_cut_short = shown and lines[-1] == "...\n"
+        assert shown == (errors[: len(shown)] if is_cut_short else errors), command
+        output = "".join(line for line in lines if line not in errors)
+        assert doctest.OutputChecker().check_output(output, result.stdout, FLAGS), result.stdout
 
 
 @pytest.mark.parametrize(

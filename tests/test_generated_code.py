@@ -88,13 +88,22 @@ def test_output_does_not_depend_on_the_hash_seed(cli):
 
 
 @pytest.mark.parametrize(
-    "tool", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy", "--strict"], ["pyright"]]
+    "tool",
+    [
+        ["ruff", "check"],
+        ["ruff", "check", "--isolated"],
+        ["ruff", "format", "--check"],
+        ["mypy", "--strict"],
+        ["pyright"],
+    ],
 )
 def test_any_mix_of_features_passes_the_linters(folder, programs, tool, monkeypatch):
     pytest.importorskip(tool[0], reason=f"{tool[0]} is not installed")
     shutil.copy(ROOT / "pyproject.toml", folder)
     monkeypatch.setenv("PYTHONPATH", str(ROOT))  # Where the examples find lexgen.
-    options = ["--target-version=py39", "--exclude=typed"] if tool[0] == "ruff" else []
+    options = ["--exclude=typed"] if tool[0] == "ruff" else []
+    if options and "--isolated" not in tool:
+        options.append("--target-version=py39")
     result = subprocess.run(
         [sys.executable, "-m", *tool, *options, "."], cwd=folder, capture_output=True, text=True
     )
