@@ -42,9 +42,9 @@ class Alphabet:
             ranges[owner].append((self.bounds[index], self.bounds[index + 1]))
         return (*map(CharSet.merge, ranges.values()), ONLY_EDGE)
 
-    @property
+    @cached_property
     def size(self) -> int:
-        return len(self.classes)
+        return max(self.owners) + 2
 
     @property
     def end(self) -> int:

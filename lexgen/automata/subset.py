@@ -93,9 +93,12 @@ class Construction:
         self._plain = all(part.policy == "longest" and not part.probes for part in nfa.parts)
         self._contexts = contexts(nfa)
         followers = list({allowed for condition in nfa.conditions for allowed in condition})
-        self._alike = representatives(
+        self._alike: dict[int, set[int]] = {}  # Symbols that no guard tells apart, by the first.
+        self._likes = representatives(
             tuple(symbol in allowed for allowed in followers) for symbol in range(nfa.symbols)
         )
+        for symbol, like in enumerate(self._likes):
+            self._alike.setdefault(like, set()).add(symbol)
         self._entries = list(nfa.entries)
         self._tests: dict[tuple[int, ...], Lookaround] = {}  # By the lookarounds that they try.
         # A set of lookarounds that hold is accepted as one label, from `nfa.labels` up.
@@ -164,20 +167,20 @@ class Construction:
         if not self._guarded(threads):
             return self._consume(threads, row), row
         by_symbol = {
-            like: self._consume(self._close(threads, answers, (before, like)), row, like)
-            for like in dict.fromkeys(self._alike)
+            like: self._consume(self._close(threads, answers, (before, like)), row, symbols)
+            for like, symbols in self._alike.items()
         }
-        return by_next(tuple(by_symbol[like] for like in self._alike)), row
+        return by_next(tuple(by_symbol[like] for like in self._likes)), row
 
-    def _consume(self, threads: Threads, row: _Row, like: int | None = None) -> Accepts:
-        """Fill in the moves, or only those on symbols like `like`, and tell what matches."""
+    def _consume(self, threads: Threads, row: _Row, only: set[int] | None = None) -> Accepts:
+        """Fill in the moves, or `only` those on some symbols, and tell what matches."""
         targets: dict[int, list[int]] = defaultdict(list)
         accepting, labels, steps = [], [], 0
         for thread in threads:
             node = self._nodes[thread]
             if type(node) is Step:
                 steps += len(node.symbols)
-                for symbol in node.symbols:
+                for symbol in only.intersection(node.symbols) if only else node.symbols:
                     targets[symbol].append(node.target)
             elif type(node) is Accept:
                 accepting.append(thread)
@@ -187,8 +190,7 @@ class Construction:
         sticks = bool(self._nfa.lookarounds and labels and labels[0] >= self._nfa.labels)
         kept = tuple(accepting) if sticks else ()
         for symbol, reached in targets.items():
-            if like is None or self._alike[symbol] == like:
-                row[symbol] = self._enter((*reached, *kept), self._contexts[symbol])
+            row[symbol] = self._enter((*reached, *kept), self._contexts[symbol])
         return self._outcome(tuple(labels)) if sticks else tuple(labels)
 
     def _enter(self, states: Threads, before: int) -> int | None:
