@@ -112,8 +112,14 @@ class _Reader:
 
     def pass_bad_text(self, entry: int, first: int) -> _Row | None:
         """End an ERROR token where a rule matches again."""
-        for index in range(first, min(first + _STRIDE, len(self.codes) - 1)):
-            if not (found := _attempt(entry, self.codes[index - 1 : index + _STRIDE], 1)):
+        codes = self.codes
+        if first + 1 < len(codes) and not (_ACCEPTS_BY_NEXT or _LOOKAROUNDS):
+            start = _STARTS[entry][codes[first - 1]]
+            if start > 1 and _ACCEPTS[_MOVES[start][codes[first]]]:  # Mostly one code decides.
+                self.seek(first)
+                return _last_row(0)
+        for index in range(first, min(first + _STRIDE, len(codes) - 1)):
+            if not (found := _attempt(entry, codes[index - 1 : index + _STRIDE], 1)):
                 break
             if found[0]:
                 self.seek(index)
