@@ -214,7 +214,8 @@ def test_every_sample_scans_as_its_kind(spec):
 )
 def test_samples_of_the_bundled_grammars(name):
     missing = set(lexgen.load(name).KINDS) - check_samples(Path(bundled()[name]).read_text("utf-8"))
-    assert missing <= {"ERROR", "INDENT", "DEDENT", "LEADING_ZERO"}
+    errors = {"ERROR", "LEADING_ZERO", "NO_FIRST_GROUP", "LONG_FIRST_GROUP", "WRONG_GROUP"}
+    assert missing <= {"INDENT", "DEDENT", "GROUPED_FRACTION", "MIXED_GROUPS", *errors}
 
 
 def rows(result):

@@ -46,7 +46,8 @@ def command(
 
 
 def argument(name: str, metavar: str, text: str, **settings: Any) -> _Decorator:
-    return click.argument(name, cls=Argument, metavar=metavar, text=text, **settings)
+    """In early releases of click 8.1, a decorator forgets its `cls` after one use."""
+    return lambda f: click.argument(name, cls=Argument, metavar=metavar, text=text, **settings)(f)
 
 
 def flag(name: str, text: str) -> _Decorator:
