@@ -22,12 +22,12 @@ _BYTES = {pa.binary(): 4, pa.large_binary(): 8, pa.binary_view(): 16}
 
 def accepts(module: ModuleType, column: Any) -> Any:
     """An Arrow array of `module.accepts` for each text, and null where the column is null."""
-    return _is_kind(module, _kind_numbers(module, _chunks(module, column)))
+    return _is_kind(module, _kind_numbers(module, column))
 
 
 def recognize(module: ModuleType, column: Any) -> Any:
     """A dictionary-encoded Arrow array of kinds, and null where a text is rejected or null."""
-    numbers = _kind_numbers(module, _chunks(module, column))
+    numbers = _kind_numbers(module, column)
     valid = pc.fill_null(_is_kind(module, numbers), False)
     numbers = pa.Array.from_buffers(
         pa.int32(), len(valid), [valid.buffers()[1], numbers.buffers()[1]]
@@ -61,8 +61,8 @@ def _is_kind(module: ModuleType, numbers: Any) -> Any:
     return pc.not_equal(numbers, pa.scalar(module.KINDS.index("ERROR"), pa.int32()))
 
 
-def _kind_numbers(module: ModuleType, chunks: list[Any]) -> Any:
-    parts = [_recognize_chunk(module, chunk) for chunk in chunks]
+def _kind_numbers(module: ModuleType, column: Any) -> Any:
+    parts = [_recognize_chunk(module, chunk) for chunk in _chunks(module, column)]
     is_whole = len(parts) == 1 and not parts[0].offset
     return parts[0] if is_whole else pa.concat_arrays([pa.array([], pa.int32()), *parts])
 

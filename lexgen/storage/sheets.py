@@ -89,7 +89,6 @@ def readings(
     lines: Sequence[str],
     delimiters: str,
     evidence: Callable[[Reading], tuple[int, ...]],
-    quotes: bool = True,
 ) -> list[Reading]:
     """The file under each possible delimiter, the likeliest first.
 
@@ -103,5 +102,5 @@ def readings(
         widths = [len(row.cells) for row in reading.rows]
         return *evidence(reading), sum(width > 1 for width in widths), sum(widths)
 
-    found = (_read(lines, Dialect(delimiter, quotes)) for delimiter in delimiters)
+    found = (_read(lines, Dialect(delimiter)) for delimiter in delimiters)
     return sorted(found, key=fit, reverse=True)
