@@ -8,8 +8,8 @@ from pathlib import Path
 
 import lexgen
 from lexgen.matching import _known_states
+from lexgen.matching.lazy_rules import one_mode
 from lexgen.matching.regexes import Regex
-from lexgen.matching.rule_sets import one_mode
 
 SPEC = r"""
 skip SPACE = /\s+/

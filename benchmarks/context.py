@@ -86,9 +86,20 @@ def _javascript() -> dict[str, Callable[[], object]]:
     return {name: partial(lexer.consume, text) for name, lexer in lexers.items()}
 
 
+def _set_value(token: Any, lexer: object) -> None:
+    token.value = token.text
+
+
 def _ply_with_functions() -> Peer:
+    def function(regex: str) -> object:
+        def set_value(token: Any) -> Any:
+            token.value = token.value
+            return token
+
+        return lex.TOKEN(regex)(set_value)
+
     lex = peers.library("ply.lex")
-    names = {f"t_{k}": lex.TOKEN(regex)(lambda token: token) for k, regex in JSON.regexes.items()}
+    names = {f"t_{kind}": function(regex) for kind, regex in JSON.regexes.items()}
     rules = SimpleNamespace(
         tokens=list(JSON.regexes), t_ignore=JSON.blanks, __file__=__file__, **names
     )
@@ -106,7 +117,7 @@ def _with_hooks(text: str) -> dict[str, Callable[[], object]]:
         f"{k} = /{r.replace('/', chr(92) + '/')}/ -> call see" for k, r in JSON.regexes.items()
     )
     pure, native = from_spec("\n".join([*rules, r"skip SPACE = /[ \t\r\n]+/"]))
-    hooks, lexers = SimpleNamespace(see=lambda token, lexer: None), {}
+    hooks, lexers = SimpleNamespace(see=_set_value), {}
     for name, module in {"pure": pure, "lexgen": native}.items():
         if module:
             lexers[name] = Peer(partial(module.tokenize, hooks=hooks), "kind and text")
@@ -127,4 +138,5 @@ def measure() -> None:
     texts = (load for load in workloads() if load.language == "json")
     results = {load.name: race(_with_hooks(load.text), rounds=5) for load in texts}
     duels = [("lexgen", "lexgen", "PLY"), ("lexgen, pure Python", "pure", "PLY")]
-    print_speeds("A hook on every token, relative to PLY with a function for each", results, duels)
+    title = "A hook that sets `value` on every token, relative to PLY with a function for each"
+    print_speeds(title, results, duels)

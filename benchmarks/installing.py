@@ -25,7 +25,7 @@ from lexgen.adapters import lark as for_lark
 from lexgen.adapters import ply as for_ply
 from lexgen.adapters import pygments as for_pygments
 from lexgen.adapters import sly as for_sly
-from lexgen.matching.rule_sets import rule_set
+from lexgen.matching.lazy_rules import lazy_rules
 
 _LANGUAGES = ["python", "c", "cpp", "java", "ruby", "bash"]
 _KEYWORDS = "select from where and or not as sum order group by join on insert update".split()  # noqa: SIM905
@@ -89,7 +89,11 @@ def _speeds(job: Job) -> list[float]:
             return run(text)
 
     for pure in "01":
-        rule_set.cache_clear(), _sly_rules._rules_of.cache_clear(), _pygments_rules._STATES.clear()
+        (
+            lazy_rules.cache_clear(),
+            _sly_rules._rules_of.cache_clear(),
+            _pygments_rules._STATES.clear(),
+        )
         run = job.make()
         with mock.patch.dict(os.environ, LEXGEN_PURE=pure):
             if installed() != run(text):

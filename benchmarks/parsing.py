@@ -11,7 +11,7 @@ from benchmarks import peers
 from benchmarks.loops import pure_and_native
 from benchmarks.peers import Absent, Peer
 from benchmarks.rules import JSON, LANGUAGES
-from benchmarks.timing import print_speeds, race
+from benchmarks.timing import print_speeds, print_table, race, times
 from benchmarks.workloads import Workload, workloads
 
 Parser = Callable[[str], object]
@@ -42,6 +42,43 @@ def _steps(workload: Workload) -> dict[str, Callable[[], object]]:
         runs["peek"] = partial(_peek_and_next, native)
         runs["modes"] = partial(_with_modes, native)
     return {name: partial(run, workload.text) for name, run in runs.items()}
+
+
+def _going_back(module: ModuleType, text: str) -> None:
+    scanner = module.Scanner(text)
+    while True:
+        mark = scanner.mark()
+        if next(scanner, None) is None:
+            return
+        scanner.peek()
+        scanner.reset(mark)
+        token = next(scanner)
+        _kind, _text = token.kind, token.text
+
+
+def _setting_modes(module: ModuleType, text: str) -> None:
+    scanner = module.Scanner(text)
+    while scanner.peek():
+        token = next(scanner)
+        _kind, _text = token.kind, token.text
+        scanner.set_mode(scanner.modes[-1])
+
+
+def _measure_steering() -> None:
+    [text] = (load.text for load in workloads() if load.language == "python")
+    loops = {"`mark`, `next`, `peek`, `reset`, `next`": _going_back, "`set_mode`": _setting_modes}
+    runs, (pure, native) = {"": _peek_and_next, **loops}, pure_and_native("python_tokens")
+    results = {
+        heading: race(
+            {name: partial(run, module, text) for name, run in runs.items()},
+            rounds=5,
+        )
+        for heading, module in {"Compiled": native, "Pure Python": pure}.items()
+        if module
+    }
+    rows = ([name, *(times(t[name] / t[""]) for t in results.values())] for name in loops)
+    title = "At each token of Python source: time over a loop of `peek` and `next`"
+    print_table(title, ["", *results], rows)
 
 
 def _string(text: str) -> str:
@@ -209,6 +246,7 @@ def measure() -> None:
     ]
     results = {load.name: race(_steps(load), rounds=5) for load in workloads()}
     print_speeds("A scanner under a parser", results, duels)
+    _measure_steering()
     texts = (load for load in workloads() if load.language == "json")
     results = {load.name: race(_parses(load), rounds=3) for load in texts}
     duels = [(name, name, "`re` loop") for name in ("lexgen", "lexgen, pure Python", "PLY", "lark")]

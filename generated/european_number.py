@@ -73,34 +73,38 @@ KINDS: tuple[Kind, ...] = (
 )
 # For each kind that has only one text, that text.
 SPELLINGS: dict[Kind, str] = {}
+# How much a match asks of a path: only its kind; changes of mode; what both fast paths know; what
+# the one in C knows; or more.
+_PLAIN, _MODAL, _COMMON, _COMPILED, _SLOW = range(5)
 
 
 class _Rule(NamedTuple):
     kind: Kind
+    effort: int = _PLAIN
     actions: tuple[tuple[str, object], ...] = ()  # Each is a name and an argument.
 
 
 _RULES: tuple[_Rule, ...] = (
-    _Rule("ERROR"),  # Rule 0 stands for no match.
+    _Rule("ERROR", _COMMON),  # Rule 0 stands for no match.
     _Rule("INTEGER"), _Rule("REAL"),
-    _Rule("NO_FIRST_GROUP", (
+    _Rule("NO_FIRST_GROUP", _COMPILED, (
         ("error", "no digit stands before the first point; the decimal sign is a comma"),
     )),
-    _Rule("LEADING_ZERO", (
+    _Rule("LEADING_ZERO", _COMPILED, (
         ("error", "a number in groups cannot start with 0; the decimal sign is a comma"),
     )),
-    _Rule("LONG_FIRST_GROUP", (
+    _Rule("LONG_FIRST_GROUP", _COMPILED, (
         ("error", "the first group has more than three digits; the decimal sign is a comma"),
     )),
-    _Rule("WRONG_GROUP", (
+    _Rule("WRONG_GROUP", _COMPILED, (
         ("error", (
             "each group after a separator must have three digits; the decimal sign is a comma"
         )),
     )),
-    _Rule("GROUPED_FRACTION", (
+    _Rule("GROUPED_FRACTION", _COMPILED, (
         ("error", "thousands cannot be separated after the decimal comma"),
     )),
-    _Rule("MIXED_GROUPS", (
+    _Rule("MIXED_GROUPS", _COMPILED, (
         ("error", "the groups must all have the same separator"),
     )),
 )
@@ -110,7 +114,7 @@ _MODES: tuple[str, ...] = ("main",)
 _NONEMPTY_ENTRY, _END_ENTRY = 1, 2
 # By the last token's kind, what is added to a mode's entry.
 _AFTER: dict[Kind, int] = {}
-_FORMAT = 4  # Of all that passes between this module and the compiled loop.
+_FORMAT = 5  # Of all that passes between this module and the compiled loop.
 _END = 9  # The code of the end of the input.
 _WHOLE_START = 2  # The first state for recognizing a whole text.
 _PACKED = {
@@ -179,8 +183,8 @@ _CAPTURE_MOVES: tuple[
     ((0x8, 16, (3,)), (0x10, 18, ())), ((0x8, 16, (3,)), (0x2, 19, ())),
     ((0x8, 16, (3,)), (0x80, 20, ())), ((0x8, 16, (3,)), (0x100, 21, ())),
 )
-# By guard and the code before, the codes that may follow, as bits.
-_GUARDS: tuple[tuple[int, ...], ...] = ()
+# By look and the code before, the codes that may follow, as bits.
+_LOOKS: tuple[tuple[int, ...], ...] = ()
 
 
 # ---- Tables from text, which Python reads far faster than a literal
@@ -266,18 +270,6 @@ def _checked(text: object) -> str:
     raise TypeError(f"expected str, not {type(text).__name__}{advice}")
 
 
-# ---- The parts of messages
-
-def _show(text: _Text) -> str:
-    """The start of a text, quoted for a message."""
-    return repr(text[:20]).removeprefix("b") + ("..." if len(text) > 20 else "")
-
-
-def _expecting(phrase: int, at_start: bool) -> str:
-    is_useless = at_start and len(_PHRASES[phrase]) > 60  # It lists how any token can begin.
-    return f": expected {_PHRASES[phrase]}" if phrase and not is_useless else ""
-
-
 # ---- The compiled loop: this module's own, else that of an installed lexgen, else none
 
 _T = TypeVar("_T")
@@ -289,8 +281,10 @@ if TYPE_CHECKING:
 
         Block: type
         Lookahead: type
+        Place: type
 
         def token_type(self, base: type, /) -> type: ...
+        def link_state(self, state: type, frame: type, level: type, depth: int, /) -> None: ...
         def matcher(self, block: object, /) -> Any: ...
         def whole_rule(self, text: _Text, /) -> int: ...
         def accepts(self, text: _Text, /) -> bool: ...
@@ -309,7 +303,7 @@ if TYPE_CHECKING:
 def _compile(extension: ModuleType) -> _Loop:
     loop: _Loop = extension.Loop(
         format=_FORMAT, binary=issubclass(_Text, bytes), kinds=KINDS, rules=_RULES,
-        modes=_MODES, range_starts=_RANGE_STARTS, range_codes=_RANGE_CODES, end_code=_END,
+        modes=len(_MODES), range_starts=_RANGE_STARTS, range_codes=_RANGE_CODES, end_code=_END,
         moves=_MOVES, accepts=_ACCEPTS, accepts_by_next=_ACCEPTS_BY_NEXT,
         lookarounds=_LOOKAROUNDS, starts=_STARTS, whole_start=_WHOLE_START,
         rule_sets=_NONEMPTY_ENTRY, after=[_AFTER.get(kind, 0) for kind in KINDS],
@@ -338,6 +332,18 @@ def _find_loop() -> _Loop | None:
 
 _LOOP = _find_loop()
 NATIVE: bool = _LOOP is not None  # Whether the compiled loop is in use.
+
+
+# ---- The parts of messages
+
+def _show(text: _Text) -> str:
+    """The start of a text, quoted for a message."""
+    return repr(text[:20]).removeprefix("b") + ("..." if len(text) > 20 else "")
+
+
+def _expecting(phrase: int, at_start: bool) -> str:
+    is_useless = at_start and len(_PHRASES[phrase]) > 60  # It lists how any token can begin.
+    return f": expected {_PHRASES[phrase]}" if phrase and not is_useless else ""
 
 
 # ---- Captures, found by backtracking with a memo, and so in linear time
@@ -392,10 +398,10 @@ def _slots_along(trail: _Trail, found: _Slots, seen: _Tried) -> _Slots:
 
 
 def _passes(test: tuple[str, int, int], text: _Text, at: int, memo: _Tried) -> _Slots | None:
-    """The slots that a guard or a lookaround sets, or None if it fails."""
+    """The slots that a look or a lookaround sets, or None if it fails."""
     word, number, behind = test
-    if word == "guard":
-        return {} if _GUARDS[number][_code_at(text, at - 1)] >> _code_at(text, at) & 1 else None
+    if word == "look":
+        return {} if _LOOKS[number][_code_at(text, at - 1)] >> _code_at(text, at) & 1 else None
     found = _search(text, number, at - behind, -1, memo) if at >= behind else None
     return found if word == "if" else {} if found is None else None
 
@@ -443,11 +449,11 @@ def _link_captures(loop: _Loop) -> None:
         return bytes(bits >> code & 1 for code in range(_END + 1))
 
     def typed(test: int | tuple[str, int, int] | None) -> tuple[int, bytes]:
-        step, guard, jump, lookaround = range(4)
+        step, look, jump, lookaround = range(4)
         if not isinstance(test, tuple):
             return (jump, b"") if test is None else (step, flags(test))
-        is_guard = test[0] == "guard"
-        return (guard, b"".join(map(flags, _GUARDS[test[1]]))) if is_guard else (lookaround, b"")
+        is_look = test[0] == "look"
+        return (look, b"".join(map(flags, _LOOKS[test[1]]))) if is_look else (lookaround, b"")
 
     states = (tuple((*typed(m[0]), *m[1:]) for m in reversed(moves)) for moves in _CAPTURE_MOVES)
     groups = [_GROUPS.get(rule, (0, {})) for rule in range(len(_RULES))]

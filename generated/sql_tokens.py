@@ -86,10 +86,10 @@ import warnings
 from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence, Sized
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from importlib.machinery import PathFinder
-from itertools import accumulate, chain, repeat, starmap
+from itertools import accumulate, chain, islice, repeat, starmap, takewhile
 from types import ModuleType
 from typing import (
     IO, TYPE_CHECKING, Any, Literal, NamedTuple, Optional, Protocol, TypeVar, Union, cast,
@@ -131,51 +131,59 @@ SPELLINGS: dict[Kind, str] = {
     "LPAREN": "(", "RPAREN": ")", "LBRACKET": "[", "RBRACKET": "]", "COMMA": ",", "SEMICOLON": ";",
     "COLON": ":", "DOT": ".",
 }
+# How much a match asks of a path: only its kind; changes of mode; what both fast paths know; what
+# the one in C knows; or more.
+_PLAIN, _MODAL, _COMMON, _COMPILED, _SLOW = range(5)
 
 
 class _Rule(NamedTuple):
     kind: Kind
+    effort: int = _PLAIN
     actions: tuple[tuple[str, object], ...] = ()  # Each is a name and an argument.
 
 
 _RULES: tuple[_Rule, ...] = (
-    _Rule("ERROR"),  # Rule 0 stands for no match.
-    _Rule("SPACE", (("skip", None),)), _Rule("COMMENT", (("skip", None),)),
-    _Rule("COMMENT", (
+    _Rule("ERROR", _COMMON),  # Rule 0 stands for no match.
+    _Rule("SPACE", _PLAIN, (("skip", None),)), _Rule("COMMENT", _PLAIN, (("skip", None),)),
+    _Rule("COMMENT", _COMPILED, (
         ("skip", None), ("more", None), ("push", 1),
     )),
-    _Rule("COMMENT", (("skip", None), ("pop", None))),
-    _Rule("COMMENT", (
+    _Rule("COMMENT", _MODAL, (("skip", None), ("pop", None))),
+    _Rule("COMMENT", _COMPILED, (
         ("skip", None), ("more", None), ("push", 2),
     )),
-    _Rule("COMMENT", (
+    _Rule("COMMENT", _COMPILED, (
         ("skip", None), ("more", None), ("pop", None),
     )),
-    _Rule("COMMENT", (
+    _Rule("COMMENT", _COMPILED, (
         ("skip", None), ("more", None), ("push", 2),
     )),
-    _Rule("COMMENT", (("skip", None), ("more", None))), _Rule("ALL"), _Rule("ALTER"), _Rule("AND"),
-    _Rule("AS"), _Rule("ASC"), _Rule("BEGIN"), _Rule("BETWEEN"), _Rule("BY"), _Rule("CASE"),
-    _Rule("CAST"), _Rule("CHECK"), _Rule("COMMIT"), _Rule("CONSTRAINT"), _Rule("CREATE"),
-    _Rule("CROSS"), _Rule("DEFAULT"), _Rule("DELETE"), _Rule("DESC"), _Rule("DISTINCT"),
-    _Rule("DROP"), _Rule("ELSE"), _Rule("END"), _Rule("EXCEPT"), _Rule("EXISTS"), _Rule("FALSE"),
-    _Rule("FOREIGN"), _Rule("FROM"), _Rule("FULL"), _Rule("GROUP"), _Rule("HAVING"), _Rule("IN"),
-    _Rule("INDEX"), _Rule("INNER"), _Rule("INSERT"), _Rule("INTERSECT"), _Rule("INTO"), _Rule("IS"),
-    _Rule("JOIN"), _Rule("KEY"), _Rule("LEFT"), _Rule("LIKE"), _Rule("LIMIT"), _Rule("NOT"),
-    _Rule("NULL"), _Rule("OFFSET"), _Rule("ON"), _Rule("OR"), _Rule("ORDER"), _Rule("OUTER"),
-    _Rule("PRIMARY"), _Rule("REFERENCES"), _Rule("RETURNING"), _Rule("RIGHT"), _Rule("ROLLBACK"),
-    _Rule("SELECT"), _Rule("SET"), _Rule("TABLE"), _Rule("THEN"), _Rule("TRUE"), _Rule("UNION"),
-    _Rule("UNIQUE"), _Rule("UPDATE"), _Rule("USING"), _Rule("VALUES"), _Rule("VIEW"), _Rule("WHEN"),
-    _Rule("WHERE"), _Rule("WITH"), _Rule("NAME"), _Rule("QUOTED_NAME"),
-    _Rule("QUOTED_NAME", (
+    _Rule("COMMENT", _COMPILED, (("skip", None), ("more", None))), _Rule("ALL"), _Rule("ALTER"),
+    _Rule("AND"), _Rule("AS"), _Rule("ASC"), _Rule("BEGIN"), _Rule("BETWEEN"), _Rule("BY"),
+    _Rule("CASE"), _Rule("CAST"), _Rule("CHECK"), _Rule("COMMIT"), _Rule("CONSTRAINT"),
+    _Rule("CREATE"), _Rule("CROSS"), _Rule("DEFAULT"), _Rule("DELETE"), _Rule("DESC"),
+    _Rule("DISTINCT"), _Rule("DROP"), _Rule("ELSE"), _Rule("END"), _Rule("EXCEPT"), _Rule("EXISTS"),
+    _Rule("FALSE"), _Rule("FOREIGN"), _Rule("FROM"), _Rule("FULL"), _Rule("GROUP"), _Rule("HAVING"),
+    _Rule("IN"), _Rule("INDEX"), _Rule("INNER"), _Rule("INSERT"), _Rule("INTERSECT"), _Rule("INTO"),
+    _Rule("IS"), _Rule("JOIN"), _Rule("KEY"), _Rule("LEFT"), _Rule("LIKE"), _Rule("LIMIT"),
+    _Rule("NOT"), _Rule("NULL"), _Rule("OFFSET"), _Rule("ON"), _Rule("OR"), _Rule("ORDER"),
+    _Rule("OUTER"), _Rule("PRIMARY"), _Rule("REFERENCES"), _Rule("RETURNING"), _Rule("RIGHT"),
+    _Rule("ROLLBACK"), _Rule("SELECT"), _Rule("SET"), _Rule("TABLE"), _Rule("THEN"), _Rule("TRUE"),
+    _Rule("UNION"), _Rule("UNIQUE"), _Rule("UPDATE"), _Rule("USING"), _Rule("VALUES"),
+    _Rule("VIEW"), _Rule("WHEN"), _Rule("WHERE"), _Rule("WITH"), _Rule("NAME"),
+    _Rule("QUOTED_NAME"),
+    _Rule("QUOTED_NAME", _COMPILED, (
         ("error", "a quoted name cannot be empty"),
     )),
     _Rule("PARAMETER"), _Rule("NUMBER"),
-    _Rule("NUMBER", (
+    _Rule("NUMBER", _COMPILED, (
         ("error", "this number has trailing junk"),
     )),
-    _Rule("STRING"), _Rule("STRING", (("error", "this string is never closed"),)),
-    _Rule("STRING", (
+    _Rule("STRING"),
+    _Rule("STRING", _COMPILED, (
+        ("error", "this string is never closed"),
+    )),
+    _Rule("STRING", _SLOW, (
         ("capture", False), ("until", (("$", "$"), ("tag",), None, None)),
     )),
     _Rule("OPERATOR"), _Rule("LPAREN"), _Rule("RPAREN"), _Rule("LBRACKET"), _Rule("RBRACKET"),
@@ -189,7 +197,7 @@ _MODES: tuple[str, ...] = (
 _NONEMPTY_ENTRY, _END_ENTRY = 4, 8
 # By the last token's kind, what is added to a mode's entry.
 _AFTER: dict[Kind, int] = {}
-_FORMAT = 4  # Of all that passes between this module and the compiled loop.
+_FORMAT = 5  # Of all that passes between this module and the compiled loop.
 _END = 59  # The code of the end of the input.
 _WHOLE_START = 2  # The first state for recognizing a whole text.
 _PACKED = {
@@ -354,8 +362,11 @@ _CAPTURE_MOVES: tuple[
         (0x40, 0, (1,)), (0x1e0000, 4, ()), (0x400000000000000, 4, ()), (0x11ffffff8000000, 4, ()),
     ),
 )
-# By guard and the code before, the codes that may follow, as bits.
-_GUARDS: tuple[tuple[int, ...], ...] = ()
+# By look and the code before, the codes that may follow, as bits.
+_LOOKS: tuple[tuple[int, ...], ...] = ()
+_INDENTS: bool = False
+_HOOK_NAMES: tuple[str, ...] = ()
+_CALLS: dict[int, str] = {}  # By rule.
 
 
 # ---- Tables from text, which Python reads far faster than a literal
@@ -441,18 +452,6 @@ def _checked(text: object) -> str:
     raise TypeError(f"expected str, not {type(text).__name__}{advice}")
 
 
-# ---- The parts of messages
-
-def _show(text: _Text) -> str:
-    """The start of a text, quoted for a message."""
-    return repr(text[:20]).removeprefix("b") + ("..." if len(text) > 20 else "")
-
-
-def _expecting(phrase: int, at_start: bool) -> str:
-    is_useless = at_start and len(_PHRASES[phrase]) > 60  # It lists how any token can begin.
-    return f": expected {_PHRASES[phrase]}" if phrase and not is_useless else ""
-
-
 # ---- The compiled loop: this module's own, else that of an installed lexgen, else none
 
 _T = TypeVar("_T")
@@ -464,8 +463,10 @@ if TYPE_CHECKING:
 
         Block: type
         Lookahead: type
+        Place: type
 
         def token_type(self, base: type, /) -> type: ...
+        def link_state(self, state: type, frame: type, level: type, depth: int, /) -> None: ...
         def matcher(self, block: object, /) -> Any: ...
         def whole_rule(self, text: _Text, /) -> int: ...
         def accepts(self, text: _Text, /) -> bool: ...
@@ -484,7 +485,7 @@ if TYPE_CHECKING:
 def _compile(extension: ModuleType) -> _Loop:
     loop: _Loop = extension.Loop(
         format=_FORMAT, binary=issubclass(_Text, bytes), kinds=KINDS, rules=_RULES,
-        modes=_MODES, range_starts=_RANGE_STARTS, range_codes=_RANGE_CODES, end_code=_END,
+        modes=len(_MODES), range_starts=_RANGE_STARTS, range_codes=_RANGE_CODES, end_code=_END,
         moves=_MOVES, accepts=_ACCEPTS, accepts_by_next=_ACCEPTS_BY_NEXT,
         lookarounds=_LOOKAROUNDS, starts=_STARTS, whole_start=_WHOLE_START,
         rule_sets=_NONEMPTY_ENTRY, after=[_AFTER.get(kind, 0) for kind in KINDS],
@@ -513,6 +514,220 @@ def _find_loop() -> _Loop | None:
 
 _LOOP = _find_loop()
 NATIVE: bool = _LOOP is not None  # Whether the compiled loop is in use.
+
+
+# ---- The parts of messages
+
+def _show(text: _Text) -> str:
+    """The start of a text, quoted for a message."""
+    return repr(text[:20]).removeprefix("b") + ("..." if len(text) > 20 else "")
+
+
+def _expecting(phrase: int, at_start: bool) -> str:
+    is_useless = at_start and len(_PHRASES[phrase]) > 60  # It lists how any token can begin.
+    return f": expected {_PHRASES[phrase]}" if phrase and not is_useless else ""
+
+
+# ---- Lines and columns
+
+_EMPTY, _CR, _LF = _as_text(""), _as_text("\r"), _as_text("\n")
+_SPACE, _BLANKS = _as_text(" "), _as_text(" \t\f")
+
+
+class _PythonBlock:
+    """A stretch of the input and its place there. Lines are counted only when someone asks."""
+
+    __slots__ = ("base", "column", "filename", "line", "line_starts", "recent", "text")
+
+    def __init__(
+        self, text: _Text, base: int, line: int, column: int, filename: str | None = None
+    ) -> None:
+        self.text, self.base, self.line, self.column = text, base, line, column
+        self.filename = filename
+        self.line_starts: list[int] = []
+        self.recent = (0, 0, 0)  # The last result of `line_at`, which the next token will share.
+
+    def line_at(self, at: int) -> tuple[int, int, int]:
+        """The line around an index: the index before it, that after it, and its number."""
+        if not (starts := self.line_starts):
+            text = self.text.replace(_CR + _LF, _as_text(" \n")).replace(_CR, _LF)
+            lengths = [len(line) + 1 for line in text.split(_LF)]
+            self.line_starts = starts = [1 - self.column, *accumulate(lengths)]
+        index = bisect_right(starts, at, 1, len(starts) - 1) - 1
+        self.recent = found = (starts[index] - 1, starts[index + 1], self.line + index)
+        return found
+
+    def locate(self, offset: int) -> tuple[int, int]:
+        """The line and column of an offset in the whole input."""
+        before, _, line = self.line_at(offset - self.base)
+        return line, offset - self.base - before
+
+
+if TYPE_CHECKING or _LOOP is None:  # noqa: SIM108 (a type checker needs the statement)
+    _Block = _PythonBlock
+else:
+    _Block = _LOOP.Block
+
+
+def _excerpt(block: _Block, start: int, stop: int) -> _Block:
+    """A part of a block that does not keep the rest alive."""
+    text = block.text[start - block.base : stop - block.base]
+    return _Block(text, start, *block.locate(start), block.filename)
+
+
+# ---- Errors
+
+_CONTEXT = 60  # How many characters of its line an error shows on each side.
+
+
+class LexError(ValueError):
+    """Bad input, from `offset` to `end` of `filename`. `str()` shows its `line` and `column`."""
+
+    def __init__(
+        self, message: str, offset: int, line: int, column: int,
+        before: str = "", after: str = "", filename: str | None = None, end: int | None = None,
+    ) -> None:  # fmt: skip
+        self.end = offset if end is None else end
+        super().__init__(message, offset, line, column, before, after, filename, self.end)
+        self.message, self.offset, self.line, self.column = message, offset, line, column
+        self.filename = filename
+
+    def __str__(self) -> str:
+        before, after, name = (
+            "".join(c if c.isprintable() else repr(c)[1:-1] for c in part.replace("\t", " "))
+            for part in (*self.args[4:6], f"{self.filename}: " if self.filename else "")
+        )
+        spacing = [char for char in before if not unicodedata.combining(char)]
+        width = len(spacing) + sum(unicodedata.east_asian_width(char) in "WF" for char in spacing)
+        place = f"{name}line {self.line}, column {self.column}"
+        return f"{place}: {self.message}\n    {before}{after}\n    {' ' * width}^"
+
+
+def _lex_error(message: str, block: _Block, offset: int, end: int | None = None) -> LexError:
+    at, (line, column) = offset - block.base, block.locate(offset)
+    before = _as_str(block.text[max(0, at - min(column - 1, _CONTEXT)) : at])
+    after = _as_str(block.text[at : at + _CONTEXT + 1].partition(_LF)[0].partition(_CR)[0])
+    before = "..." + before if len(before) < column - 1 else before
+    after = after[:_CONTEXT] + "..." if len(after) > _CONTEXT else after
+    return LexError(message, offset, line, column, before, after, block.filename, end)
+
+
+def _place(block: _Block, offset: int) -> str:
+    return "line {}, column {}".format(*block.locate(offset))
+
+
+def _cite(block: _Block, start: int, end: int) -> str:
+    """Some text and its place, for a message."""
+    at = start - block.base
+    return f"{_show(block.text[at : at + min(end - start, 21)])} at {_place(block, start)}"
+
+
+@cache
+def _needed() -> list[int]:
+    return _numbers(_PACKED["needed"])
+
+
+def _message(block: _Block, start: int, rule: int, at: int, stop: int, state: int) -> str | None:
+    """What is wrong with the token at `start`, whose last match was tried at `at`.
+
+    With no rule, that attempt died at `stop`, in `state`.
+    """
+    if rule:
+        return _ERRORS[rule]
+    found = block.text[stop - block.base : stop - block.base + 1]
+    if not found:
+        message = f"{_cite(block, at, stop)} is never closed before the end of the input"
+    elif stop > at and found in (_CR, _LF):
+        message = f"{_cite(block, at, stop)} is never closed before the end of its line"
+    elif stop > at:
+        message = f"unexpected {_show(found)} at {_place(block, stop)}"
+        message += f", after {_cite(block, at, stop)}"
+    else:
+        message = f"unexpected {_show(found)}"
+    inside = f", inside {_cite(block, start, at)}" if start < at else ""
+    return message + inside + _expecting(_needed()[state], stop == at)
+
+
+# ---- Input that may still be arriving
+
+class _Buffer:
+    """The text from `start` on. All offsets count from the beginning of the whole input.
+
+    It lies in `block`, and then in `chunks`. Those are joined to the block only when a token is
+    done, so a long token that arrives in small pieces is copied once. A method that is a generator
+    yields None for as long as it needs more input, unless it can read that from `source`.
+    """
+
+    source: Iterator[object] | None = None
+
+    def __init__(self, text: _Text, filename: str | None = None, limit: int | None = None) -> None:
+        self.block = _Block(text, 0, 1, 1, filename)
+        self.chunks: list[_Text] = []
+        self.offsets: list[int] = []  # Of the chunks.
+        self.size = len(text)
+        self.final = limit is None  # Whether everything has arrived.
+        self.limit = sys.maxsize if limit is None else limit
+        self.start = 0  # Of the unfinished token. Only the lexer moves it.
+
+    def copy(self) -> _Buffer:
+        twin = _Buffer.__new__(_Buffer)
+        vars(twin).update(vars(self), chunks=self.chunks[:], offsets=self.offsets[:])
+        return twin
+
+    def feed(self, chunk: _Text) -> None:
+        if self.chunks and len(self.chunks[-1]) < 256:
+            self.chunks[-1] += chunk
+        elif chunk:
+            self.chunks.append(chunk)
+            self.offsets.append(self.size)
+        self.size += len(chunk)
+
+    def refill(self, offset: int) -> Iterator[None]:
+        """Wait for the character at an offset, or for the end of the input."""
+        while offset >= self.size and not self.final:
+            self.check_limit(self.size)
+            if self.source is None:
+                yield None
+                continue
+            try:
+                chunk = next(self.source)
+            except StopIteration:
+                self.final = True
+            else:
+                self.feed(_checked(chunk))
+
+    def check_limit(self, end: int) -> None:
+        """Refuse a token that needs too much text, whether or not that has arrived already."""
+        if end - self.start > self.limit:
+            raise self.error(f"the token is longer than the limit of {self.limit:,} (max_pending)")
+
+    def error(self, message: str) -> LexError:
+        self.join_chunks()
+        return _lex_error(message, self.block, self.start)
+
+    def read(self, start: int, stop: int) -> _Text:
+        """Text from `start`, up to `stop` or the end of a chunk. Empty only where none is left."""
+        text, base = self.block.text, self.block.base
+        if self.chunks and start >= self.offsets[0]:
+            index = bisect_right(self.offsets, start) - 1
+            text, base = self.chunks[index], self.offsets[index]
+        return text[start - base : stop - base]
+
+    def join_chunks(self) -> None:
+        """Put all that has arrived into the block, and let go of the text that is done with."""
+        if not self.chunks:
+            return
+        old, text = self.block, self.block.text
+        cut = max(0, self.start - old.base - _CONTEXT - _LOOKBEHIND)
+        line, last = old.line + text.count(_LF, 0, cut), text.rfind(_LF, 0, cut)
+        if _CR in text:
+            cut_pair = cut > 0 and text.startswith(_CR + _LF, cut - 1)  # Its CR ends no line.
+            line += text.count(_CR, 0, cut) - text.count(_CR + _LF, 0, cut + 1)
+            last = max(last, text.rfind(_CR, 0, cut - cut_pair))
+        column = old.column + cut if last < 0 else cut - last
+        text = _EMPTY.join([text[cut:], *self.chunks])
+        self.block = _Block(text, old.base + cut, line, column, old.filename)
+        self.chunks, self.offsets = [], []
 
 
 # ---- Captures, found by backtracking with a memo, and so in linear time
@@ -567,10 +782,10 @@ def _slots_along(trail: _Trail, found: _Slots, seen: _Tried) -> _Slots:
 
 
 def _passes(test: tuple[str, int, int], text: _Text, at: int, memo: _Tried) -> _Slots | None:
-    """The slots that a guard or a lookaround sets, or None if it fails."""
+    """The slots that a look or a lookaround sets, or None if it fails."""
     word, number, behind = test
-    if word == "guard":
-        return {} if _GUARDS[number][_code_at(text, at - 1)] >> _code_at(text, at) & 1 else None
+    if word == "look":
+        return {} if _LOOKS[number][_code_at(text, at - 1)] >> _code_at(text, at) & 1 else None
     found = _search(text, number, at - behind, -1, memo) if at >= behind else None
     return found if word == "if" else {} if found is None else None
 
@@ -618,11 +833,11 @@ def _link_captures(loop: _Loop) -> None:
         return bytes(bits >> code & 1 for code in range(_END + 1))
 
     def typed(test: int | tuple[str, int, int] | None) -> tuple[int, bytes]:
-        step, guard, jump, lookaround = range(4)
+        step, look, jump, lookaround = range(4)
         if not isinstance(test, tuple):
             return (jump, b"") if test is None else (step, flags(test))
-        is_guard = test[0] == "guard"
-        return (guard, b"".join(map(flags, _GUARDS[test[1]]))) if is_guard else (lookaround, b"")
+        is_look = test[0] == "look"
+        return (look, b"".join(map(flags, _LOOKS[test[1]]))) if is_look else (lookaround, b"")
 
     states = (tuple((*typed(m[0]), *m[1:]) for m in reversed(moves)) for moves in _CAPTURE_MOVES)
     groups = [_GROUPS.get(rule, (0, {})) for rule in range(len(_RULES))]
@@ -633,196 +848,6 @@ def _link_captures(loop: _Loop) -> None:
 
 if _LOOP is not None:
     _link_captures(_LOOP)
-
-
-# ---- Lines and columns
-
-_EMPTY, _CR, _LF = _as_text(""), _as_text("\r"), _as_text("\n")
-
-
-class _PythonBlock:
-    """A stretch of the input and its place there. Lines are counted only when someone asks."""
-
-    __slots__ = ("base", "column", "filename", "line", "line_starts", "recent", "text")
-
-    def __init__(
-        self, text: _Text, base: int, line: int, column: int, filename: str | None = None
-    ) -> None:
-        self.text, self.base, self.line, self.column = text, base, line, column
-        self.filename = filename
-        self.line_starts: list[int] = []
-        self.recent = (0, 0, 0)  # The last result of `line_at`, which the next token will share.
-
-    def line_at(self, at: int) -> tuple[int, int, int]:
-        """The line around an index: the index before it, that after it, and its number."""
-        if not (starts := self.line_starts):
-            text = self.text.replace(_CR + _LF, _as_text(" \n")).replace(_CR, _LF)
-            lengths = [len(line) + 1 for line in text.split(_LF)]
-            self.line_starts = starts = [1 - self.column, *accumulate(lengths)]
-        index = bisect_right(starts, at, 1, len(starts) - 1) - 1
-        self.recent = found = (starts[index] - 1, starts[index + 1], self.line + index)
-        return found
-
-    def locate(self, offset: int) -> tuple[int, int]:
-        """The line and column of an offset in the whole input."""
-        before, _, line = self.line_at(offset - self.base)
-        return line, offset - self.base - before
-
-
-if TYPE_CHECKING or _LOOP is None:  # noqa: SIM108 (a type checker needs the statement)
-    _Block = _PythonBlock
-else:
-    _Block = _LOOP.Block
-
-
-def _excerpt(block: _Block, start: int, stop: int) -> _Block:
-    """A part of a block that does not keep the rest alive."""
-    text = block.text[start - block.base : stop - block.base]
-    return _Block(text, start, *block.locate(start), block.filename)
-
-
-# ---- Errors
-
-_CONTEXT = 60  # How many characters of its line an error shows on each side.
-
-
-class LexError(ValueError):
-    """Bad input, at `offset`, `line` and `column` of `filename`. `str()` shows the line."""
-
-    def __init__(
-        self, message: str, offset: int, line: int, column: int,
-        before: str = "", after: str = "", filename: str | None = None,
-    ) -> None:  # fmt: skip
-        super().__init__(message, offset, line, column, before, after, *filter(None, [filename]))
-        self.message, self.offset, self.line, self.column = message, offset, line, column
-        self.filename = filename
-
-    def __str__(self) -> str:
-        before, after, name = (
-            "".join(c if c.isprintable() else repr(c)[1:-1] for c in part.replace("\t", " "))
-            for part in (*self.args[4:6], f"{self.filename}: " if self.filename else "")
-        )
-        spacing = [char for char in before if not unicodedata.combining(char)]
-        width = len(spacing) + sum(unicodedata.east_asian_width(char) in "WF" for char in spacing)
-        place = f"{name}line {self.line}, column {self.column}"
-        return f"{place}: {self.message}\n    {before}{after}\n    {' ' * width}^"
-
-
-def _lex_error(message: str, block: _Block, offset: int) -> LexError:
-    at, (line, column) = offset - block.base, block.locate(offset)
-    before = _as_str(block.text[max(0, at - min(column - 1, _CONTEXT)) : at])
-    after = _as_str(block.text[at : at + _CONTEXT + 1].partition(_LF)[0].partition(_CR)[0])
-    before = "..." + before if len(before) < column - 1 else before
-    after = after[:_CONTEXT] + "..." if len(after) > _CONTEXT else after
-    return LexError(message, offset, line, column, before, after, block.filename)
-
-
-def _place(block: _Block, offset: int) -> str:
-    return "line {}, column {}".format(*block.locate(offset))
-
-
-def _cite(block: _Block, start: int, end: int) -> str:
-    """Some text and its place, for a message."""
-    at = start - block.base
-    return f"{_show(block.text[at : at + min(end - start, 21)])} at {_place(block, start)}"
-
-
-@cache
-def _needed() -> list[int]:
-    return _numbers(_PACKED["needed"])
-
-
-def _message(block: _Block, start: int, rule: int, at: int, stop: int, state: int) -> str | None:
-    """What is wrong with the token at `start`, whose last match was tried at `at`.
-
-    With no rule, that attempt died at `stop`, in `state`.
-    """
-    if rule:
-        return _ERRORS[rule]
-    found = block.text[stop - block.base : stop - block.base + 1]
-    if not found:
-        message = f"{_cite(block, at, stop)} is never closed before the end of the input"
-    elif stop > at and found in (_CR, _LF):
-        message = f"{_cite(block, at, stop)} is never closed before the end of its line"
-    elif stop > at:
-        message = f"unexpected {_show(found)} at {_place(block, stop)}"
-        message += f", after {_cite(block, at, stop)}"
-    else:
-        message = f"unexpected {_show(found)}"
-    inside = f", inside {_cite(block, start, at)}" if start < at else ""
-    return message + inside + _expecting(_needed()[state], stop == at)
-
-
-# ---- Input that may still be arriving
-
-class _Buffer:
-    """The text from `start` on. All offsets count from the beginning of the whole input.
-
-    It lies in `block`, and then in `chunks`. Those are joined to the block only when a token is
-    done, so a long token that arrives in small pieces is copied once. A method that is a generator
-    yields None for as long as it needs more input.
-    """
-
-    def __init__(self, text: _Text, filename: str | None = None, limit: int | None = None) -> None:
-        self.block = _Block(text, 0, 1, 1, filename)
-        self.chunks: list[_Text] = []
-        self.offsets: list[int] = []  # Of the chunks.
-        self.size = len(text)
-        self.final = limit is None  # Whether everything has arrived.
-        self.limit = sys.maxsize if limit is None else limit
-        self.start = 0  # Of the unfinished token.
-
-    def copy(self) -> _Buffer:
-        twin = _Buffer.__new__(_Buffer)
-        vars(twin).update(vars(self), chunks=self.chunks[:], offsets=self.offsets[:])
-        return twin
-
-    def feed(self, chunk: _Text) -> None:
-        if self.chunks and len(self.chunks[-1]) < 256:
-            self.chunks[-1] += chunk
-        elif chunk:
-            self.chunks.append(chunk)
-            self.offsets.append(self.size)
-        self.size += len(chunk)
-
-    def refill(self, offset: int) -> Iterator[None]:
-        """Wait for the character at an offset, or for the end of the input."""
-        while offset >= self.size and not self.final:
-            self.check_limit(self.size)
-            yield None
-
-    def check_limit(self, end: int) -> None:
-        """Refuse a token that needs too much text, whether or not that has arrived already."""
-        if end - self.start > self.limit:
-            raise self.error(f"the token is longer than the limit of {self.limit:,} (max_pending)")
-
-    def error(self, message: str) -> LexError:
-        self.join_chunks()
-        return _lex_error(message, self.block, self.start)
-
-    def read(self, start: int, stop: int) -> _Text:
-        """Text from `start`, up to `stop` or the end of a chunk. Empty only where none is left."""
-        text, base = self.block.text, self.block.base
-        if self.chunks and start >= self.offsets[0]:
-            index = bisect_right(self.offsets, start) - 1
-            text, base = self.chunks[index], self.offsets[index]
-        return text[start - base : stop - base]
-
-    def join_chunks(self) -> None:
-        """Put all that has arrived into the block, and let go of the text that is done with."""
-        if not self.chunks:
-            return
-        old, text = self.block, self.block.text
-        cut = max(0, self.start - old.base - _CONTEXT - _LOOKBEHIND)
-        line, last = old.line + text.count(_LF, 0, cut), text.rfind(_LF, 0, cut)
-        if _CR in text:
-            cut_pair = cut > 0 and text.startswith(_CR + _LF, cut - 1)  # Its CR ends no line.
-            line += text.count(_CR, 0, cut) - text.count(_CR + _LF, 0, cut + 1)
-            last = max(last, text.rfind(_CR, 0, cut - cut_pair))
-        column = old.column + cut if last < 0 else cut - last
-        text = _EMPTY.join([text[cut:], *self.chunks])
-        self.block = _Block(text, old.base + cut, line, column, old.filename)
-        self.chunks, self.offsets = [], []
 
 
 # ---- The longest match, with backing up and lookaround, in linear time
@@ -1090,26 +1115,31 @@ class _BaseToken:
             return _message(self._block, self.start, *detail)
         if isinstance(detail, LexError):
             return detail.message
-        return detail if isinstance(detail, _Message) else None
+        return str(detail) if isinstance(detail, _Message) else None
 
     def error(self, message: str | None = None) -> LexError:
         """An error at this token. By default, an ERROR token gives that of strict scanning."""
         offset, detail = self.start, self._detail
+        end = offset + (len(self.text) if isinstance(self.text, Sized) else 0)
         if message is None and isinstance(detail, LexError):
             return LexError(*detail.args)
-        if message is None and isinstance(detail, tuple):
-            rule, at, _, _ = detail
-            offset = offset if rule else at  # After `more`, the bad text starts inside the token.
+        if message is None and isinstance(detail, tuple) and not detail[0]:
+            _, offset, stop, _ = detail  # The failed attempt. After `more`, it is inside the token.
+            end = max(stop, offset + 1)
         if message is None and (message := self.message) is None:
             text = self._block.text[self._at : self._at + 1]
             is_whole = isinstance(self.text, _Text) and self.text
             what = _show(self.text) if is_whole else self.kind if text else "end of the input"
             message = f"unexpected {what}"
-        return _lex_error(message, self._block, offset)
+        return _lex_error(message, self._block, offset, end)
 
     def groupdict(self, default: Any = None) -> dict[str, Any]:
         """The text of each capture of the token's rule. One that took no part has `default`."""
-        if _LOOP is not None and type(detail := self._detail) is tuple:
+        if (
+            _LOOP is not None
+            and type(detail := self._detail) is tuple
+            and _ERRORS[detail[0]] is None
+        ):
             (rule, start, end, _), block = detail, self._block
             found = _LOOP.groupdict(rule, block.text, start - block.base, end - block.base, default)
             if found is not None:
@@ -1127,6 +1157,8 @@ class _BaseToken:
     def _groups(self) -> _Groups:
         if isinstance(detail := self._detail, dict):
             return detail
+        if self.message is not None:
+            return {}
         if isinstance(detail, tuple):
             rule, start, end, _ = detail
             text, base = self._block.text, self._block.base
@@ -1253,102 +1285,182 @@ def _unpickle(
     return _token(kind, _Block(text, start, line, column, filename), start, start + length, detail)
 
 
-# ---- Values from the texts of tokens
+# ---- All that a lexer remembers between two tokens, as one value that never changes
 
-# The keys are `Any`, since a type checker infers `str` for those of a dictionary, and not `Kind`.
-_Conversions = Optional[Mapping[Any, Callable[[_Text], object]]]
+_IN_LINE, _UNMEASURED = -1, -2  # The margins that are no width.
+_TOO_DEEP = f"modes nest deeper than the limit of {_MAX_DEPTH:,}"
+_MODE_NUMBERS = {name: number for number, name in enumerate(_MODES)}
 
-
-def _check_kinds(kinds: Iterable[object]) -> None:
-    for kind in kinds:
-        if kind not in KINDS:
-            listed = ", ".join(KINDS[:30]) + (", ..." if KINDS[30:] else "")
-            raise ValueError(f"there is no kind {kind!r}; the kinds are {listed}")
-
-
-class _Converter:
-    """The compiled loop calls `functions` itself, and `recover` if one raises."""
-
-    failed_at: int | None = None  # The start of the token at which scanning has stopped.
-
-    def __init__(self, by_kind: Mapping[Kind, Callable[[_Text], object]], strict: bool) -> None:
-        _check_kinds(by_kind)
-        if not all(map(callable, by_kind.values())):
-            raise TypeError("convert must map each kind to a function")
-        self.by_kind, self.strict = dict(by_kind), strict
-        self.functions = tuple(map(by_kind.get, KINDS))
-
-    def apply(self, tokens: Iterable[Token]) -> Iterator[Token]:
-        by_kind = self.by_kind
-        for token in tokens:
-            if token.kind in by_kind:
-                try:
-                    token.value = by_kind[token.kind](token.text)
-                except BaseException as error:
-                    token = self.recover(token, error)
-            yield token
-
-    def recover(self, token: Token, error: BaseException) -> Token:
-        if isinstance(error, ValueError) and not self.strict:
-            return _token("ERROR", token._block, token.start, token.end, str(error))
-        self.failed_at = token.start
-        if isinstance(error, ValueError):
-            raise token.error(str(error)) from error
-        raise error
+_Change = tuple[str, Optional[int]]  # push, goto or pop, and a mode.
+_Queue = Optional[tuple[Token, Any]]  # A token, and the queue after it.
+# A position, and by rule, mode and `after` the depth at which a match there has kept nothing.
+_Stalls = tuple[int, dict[tuple[object, int, int], int]]
 
 
-# ---- The stack of modes
+class _Frame(NamedTuple):
+    """A mode to return to, and where the token that pushed it starts and ends."""
 
-class _Frame:
-    """A mode to return to. Frames never change, so copies of a scanner can share them."""
+    mode: int
+    start: int
+    end: int
+    depth: int
+    below: _Frame | None
 
-    __slots__ = ("below", "depth", "end", "mode", "start")
 
-    def __init__(self, mode: int, start: int, end: int, below: _Frame | None) -> None:
-        self.mode, self.below = mode, below
-        self.start, self.end = start, end  # Of the token that pushed.
-        self.depth: int = below.depth + 1 if below else 1
+class _Level(NamedTuple):
+    """An open level of indentation. `closer` is the kind of the token that closes it, if any."""
+
+    width: int
+    closer: str
+    below: _Level | None
+
+
+class _Choice(NamedTuple):
+    """The match that the guards have chosen, and what one of them has raised."""
+
+    entry: int
+    at: int
+    match: _Match
+    refusal: LexError | None
+
+
+class _State(NamedTuple):
+    """The position is no part of it, so most tokens share their state with the one before."""
+
+    mode: int = 0
+    stack: _Frame | None = None
+    after: int = 0  # What the last token's kind adds to the mode, to give the DFA's entry.
+    margin: int = _UNMEASURED if _INDENTS else _IN_LINE  # The width of the line about to begin.
+    level: _Level = _Level(0, "", None)
+    joined: int = 0  # How much text `more` has put before the next match.
+
+    # The fast paths leave the fields from here on as they are.
+    last_piece: tuple[int, int, bool] = (0, 0, False)  # Of `more`: its rule, its start, its `skip`.
+    line_start: int | None = None  # Where an unmeasured margin starts, if not at the position.
+    stalls: _Stalls | None = None
+    choice: _Choice | None = None  # An ERROR or an INDENT may come before that match is taken.
+    closed: bool = False  # Whether what the end of the input leaves open has been dealt with.
+    ended: bool = False  # Whether a rule for the end of the input has had its one turn.
+    queue: _Queue = None  # The tokens that a hook has given, and that are yet to be handed over.
+    previous: Token | None = None  # As hooks see it.
+
+    def updated(self, **fields: object) -> _State:
+        """As `_replace`, in half the time."""
+        values: list[object] = list(self)
+        for name, value in fields.items():
+            values[_STATE_FIELDS[name]] = value
+        return _new_state(values)
+
+
+_STATE_FIELDS = {name: index for index, name in enumerate(_State._fields)}
+# These take all the fields as one sequence, and are several times as fast as the constructors.
+_from_fields: Callable[..., Any] = tuple.__new__
+_new_frame: Callable[[Sequence[object]], _Frame] = partial(_from_fields, _Frame)
+_new_level: Callable[[Sequence[object]], _Level] = partial(_from_fields, _Level)
+_new_state: Callable[[Sequence[object]], _State] = partial(_from_fields, _State)
 
 
 def _depth(stack: _Frame | None) -> int:
     return stack.depth if stack else 0
 
 
-def _names_below(stack: _Frame | None) -> tuple[str, ...]:
-    names = []
-    while stack:
-        names.append(_MODES[stack.mode])
-        stack = stack.below
-    return tuple(reversed(names))
+def _mode_names(state: _State) -> tuple[str, ...]:
+    """The current one last."""
+    if not (frame := state.stack):
+        return (_MODES[state.mode],)
+    names = [_MODES[state.mode]]
+    while frame:
+        names.append(_MODES[frame.mode])
+        frame = frame.below
+    return tuple(names[::-1])
 
 
 def _mode_number(name: str) -> int:
-    if name not in _MODES:
+    if name not in _MODE_NUMBERS:
         raise ValueError(f"no mode is named {name!r}; the modes are {', '.join(_MODES)}")
-    return _MODES.index(name)
+    return _MODE_NUMBERS[name]
 
 
-# ---- Where a lexer stands, as the actions see it
+def _changed_modes(
+    mode: int, stack: _Frame | None, changes: Iterable[_Change], start: int, end: int
+) -> tuple[int, _Frame | None] | None:
+    """The mode and the stack after a token's changes. None if one pops or pushes too much."""
+    for word, entered in changes:
+        if entered is None:
+            if not stack:
+                return None
+            entered, stack = stack.mode, stack.below
+        elif word == "push":
+            if (depth := stack.depth if stack else 0) == _MAX_DEPTH:
+                return None
+            stack = _new_frame((mode, start, end, depth + 1, stack))
+        mode = entered
+    return mode, stack
 
-# A position, and by rule, mode and `after` the depth at which a match there has kept nothing.
-_Stalls = tuple[int, dict[tuple[int, int, int], int]]
+
+def _steered(state: _State, change: _Change, block: _Block, start: int, end: int) -> _State:
+    """The state after a change of mode that a caller or a hook asks for."""
+    if changed := _changed_modes(state.mode, state.stack, (change,), start, end):
+        return _new_state(changed + state[2:])
+    if change[0] == "pop":
+        raise IndexError("there is no mode below the current one")
+    raise _lex_error(_TOO_DEEP, block, start)
 
 
-class _State:
-    position = 0  # Of the next match. It is past the buffer's `start` after a `more`.
-    mode = 0
-    stack: _Frame | None = None
-    after = 0  # What the last token's kind adds to the mode, to give the DFA's entry.
-    stalls: _Stalls | None = None
-    tried: tuple[_Block, _Tried] | None = None  # What `until` has found out about a block.
+# ---- The one owner of a scan's position and state
 
-    def __init__(self, matcher: _Matcher) -> None:
-        self.matcher, self.buffer = matcher, matcher.buffer
+_FIRST_STATE = _State()
+_CALLS_SKIPPED = any(name in ("skip", "newline") for r in _CALLS for name, _ in _RULES[r].actions)
+
+
+class _Lexer:
+    """A position and a state decide all the tokens that follow. The rest is options and memos.
+
+    The paths take turns. Each starts from the position and the state, and ends with `move`. In
+    between, the position is the end of the token that it has last handed over. If the lexer
+    `is_watched`, the path also assigns the state before it hands over a token that changes it.
+    """
+
+    state = _FIRST_STATE
+    is_ready = True  # For another turn. One that fails, or that ends the input, leaves it false.
+    partial = False
+    previous: Token | None = None  # With hooks, it changes at each token, as the position does.
+
+    tried: tuple[_Block, _Tried] | None = None  # What captures have found out about a block.
+    # The blanks last measured, and their `_widths`. A blank can end a line, and to read the rest
+    # each time would be quadratic.
+    measured: tuple[range, list[int]] = (range(0), [])
+
+    def __init__(self, matcher: _Matcher, errors: str, skipped: bool, hooks: object) -> None:
+        if errors not in ("strict", "token"):
+            raise ValueError(f'errors must be "strict" or "token", not {errors!r}')
+        self.matcher, self.buffer, self.hooks = matcher, matcher.buffer, hooks
+        self.strict, self.is_watched = errors == "strict", bool(_CALLS)
+        self.gives_skipped, self.finds_skipped = bool(skipped), bool(skipped) or _CALLS_SKIPPED
         self.openers: dict[int, _Block] = {}  # By depth, the token that pushed, once it is let go.
+
+    @property
+    def position(self) -> int:
+        """Where the next token starts. The buffer needs it, and so holds it."""
+        return self.buffer.start
+
+    def move(self, position: int, state: _State) -> None:
+        self.buffer.start, self.state, self.is_ready = position, state, True
+
+    def stop(self, position: int) -> None:
+        """A hook or a converter has failed at the token that starts here."""
+        self.buffer.start, self.is_ready = position, False
+
+    def copy(self) -> _Lexer:
+        """One that goes on from here on its own. A whole input's memo is shared."""
+        twin, old = copy.copy(self), self.matcher
+        matcher = _Matcher(old.buffer.copy(), old.memo if old.keeps_memo else None, old.keeps_memo)
+        twin.matcher, twin.buffer, twin.openers = matcher, matcher.buffer, dict(self.openers)
+        return twin
 
     def join_chunks(self) -> None:
         """The buffer then lets go of old text, so keep what an error may have to cite."""
-        buffer, frame = self.buffer, self.stack
+        buffer, frame = self.buffer, self.state.stack
         while buffer.chunks and frame:
             if (kept := self.openers.get(frame.depth)) and kept.base == frame.start:
                 break
@@ -1362,18 +1474,33 @@ class _State:
 # ---- What each action means. The fast paths take shortcuts for some, and leave the rest to these
 
 class _Effect:
-    """What a match is going to do. Its actions fill this in, while the scanner stays as it is."""
+    """What a match is going to do. Its actions fill this in, while the lexer stays as it is."""
 
-    skip = more = ends_line = is_last = cancelled = False
+    skip = more = ends_line = cancelled = False
     detail: _Detail = None  # For the token.
 
-    def __init__(self, lexer: _State, rule: int, at: int, end: int) -> None:
-        self.lexer, self.rule, self.at = lexer, rule, at
+    def __init__(self, lexer: _Lexer, rule: int, at: int, end: int, is_last: bool = False) -> None:
+        state = lexer.state
+        self.lexer, self.rule, self.at, self.is_last = lexer, rule, at, is_last
         self.end = self.match_end = end  # An action may move the first.
-        self.mode, self.stack, self.stalls = lexer.mode, lexer.stack, lexer.stalls
+        self.mode, self.stack, self.stalls = state.mode, state.stack, state.stalls
         self.kind: Kind = _RULES[rule].kind
-        if lexer.buffer.start < at:  # After `more`, the token starts before its last match.
+        if state.joined:  # The token starts before its last match.
             self.detail = (rule, at, end, 0)
+
+    def state_after(self, **changed: Any) -> _State:
+        """The lexer's state after the match, with these fields changed too."""
+        if not self.cancelled:
+            changed.update(mode=self.mode, stack=self.stack, stalls=self.stalls)
+        if self.rule:  # Bad text ends where the guards have chosen the next match.
+            changed["choice"] = None
+        return self.lexer.state.updated(**changed)
+
+    def change_mode(self, change: _Change) -> bool:
+        """False if there is no mode to pop, or no room to push one."""
+        changed = _changed_modes(self.mode, self.stack, [change], self.lexer.position, self.end)
+        self.mode, self.stack = changed or (self.mode, self.stack)
+        return changed is not None
 
     def cancel(self, message: str) -> None:
         """Make the text an error, give none of it back, and change no mode."""
@@ -1423,35 +1550,21 @@ def _do_error(effect: _Effect, message: str) -> None:
 
 @_action
 def _do_goto(effect: _Effect, mode: int) -> None:
-    effect.mode = mode
+    effect.change_mode(("goto", mode))
 
 
 @_action
 def _do_push(effect: _Effect, mode: int) -> None:
-    buffer = effect.lexer.buffer
-    if _depth(effect.stack) == _MAX_DEPTH:
-        raise buffer.error(f"modes nest deeper than the limit of {_MAX_DEPTH:,}")
-    effect.stack = _Frame(effect.mode, buffer.start, effect.end, effect.stack)
-    effect.mode = mode
+    if not effect.change_mode(("push", mode)):
+        raise effect.lexer.buffer.error(_TOO_DEEP)
 
 
 @_action
 def _do_pop(effect: _Effect, _: None) -> None:
-    if effect.stack:
-        effect.mode, effect.stack = effect.stack.mode, effect.stack.below
-    else:
-        effect.lexer.join_chunks()
-        buffer = effect.lexer.buffer
-        effect.cancel(f"{_cite(buffer.block, buffer.start, effect.end)} closes nothing")
-
-
-def _carry_out(lexer: _State, action: str, mode: int | None) -> None:
-    """Change the mode between two tokens."""
-    if action == "pop" and not lexer.stack:
-        raise IndexError("there is no mode below the current one")
-    effect = _Effect(lexer, 0, lexer.buffer.start, lexer.position)
-    _ACTIONS[action](effect, mode)
-    lexer.mode, lexer.stack = effect.mode, effect.stack
+    if not effect.change_mode(("pop", None)):
+        lexer = effect.lexer
+        lexer.join_chunks()
+        effect.cancel(f"{_cite(lexer.buffer.block, lexer.position, effect.end)} closes nothing")
 
 
 # ---- The captures of a match whose actions need them
@@ -1554,198 +1667,185 @@ def _do_until(
     effect.end = end
 
 
-# ---- In this spec, the layout of lines has no meaning
+# ---- In this spec, all of the input is one logical line, which has begun and never ends
 
-class _Indenter:
-    """All of the input is one logical line, which has begun and never ends."""
-
-    in_line, margin, level = True, 0, 0
-
-    def copy(self) -> _Indenter:
-        return self
-
-    def measure(self, buffer: _Buffer, position: int) -> Iterable[None]:
-        return ()
-
-    def before(self, effect: _Effect, buffer: _Buffer) -> Iterable[Token]:
-        return ()
-
-    def at_end(self, buffer: _Buffer) -> Iterable[Token]:
-        return ()
-
-    def end_line_fast(self, text: _Text, start: int, end: int, last: int) -> bool:
-        return False
-
-    def begin_line_fast(self) -> Kind | None:
-        return None
-
-    def resume(self, in_line: bool, margin: int, opened: list[int]) -> None:
-        pass
+def _measure(lexer: _Lexer) -> Iterable[None]:
+    return ()
 
 
-# ---- The slow path: one match at a time, whatever it does
+def _lay_out(effect: _Effect) -> Iterable[Token]:
+    return ()
 
-_Batch = Iterable[Token]
-_SomeLexer = TypeVar("_SomeLexer", bound="_Lexer")
+
+def _close_levels(lexer: _Lexer) -> Iterable[Token]:
+    return ()
+
+
+# ---- Which rule matches next, as far as the patterns and the modes decide
+
 _HAS_EMPTY_MATCHES = _STARTS[:_NONEMPTY_ENTRY] != _STARTS[_NONEMPTY_ENTRY:_END_ENTRY]
 _HAS_END_RULES = any(map(any, _STARTS[_END_ENTRY : _END_ENTRY + _NONEMPTY_ENTRY]))
 
 
-class _Lexer(_State):
-    """The state changes before each token is yielded, so scanning can start anew after any."""
+def _best_match(lexer: _Lexer, entry: int, at: int) -> Generator[None, None, _Match]:
+    """A match may be empty only if it leaves its mode, and no `more` is pending."""
+    if _HAS_EMPTY_MATCHES and not lexer.state.joined:
+        match = rule, end, _, _ = yield from lexer.matcher.match(entry, at)
+        if rule and (end > at or _leaves(rule, lexer.state) or (yield from _goes(lexer, rule, at))):
+            return match
+    return (yield from lexer.matcher.match(_NONEMPTY_ENTRY + entry, at))
 
-    last_piece = (0, 0, False)  # The rule and the start of the last `more`, and whether it skips.
-    partial = False
-    is_exact = False  # Whether `position` holds, though the last token does not end there.
-    closed = False  # Whether what the end of the input leaves open has been dealt with.
-    ended = False  # Whether a rule for the end of the input has had its one turn.
-    # A Scanner empties this before it looks ahead. Whoever is then the first to change the state
-    # puts a copy of it here, so the usual token, which changes nothing, costs no copy.
-    undo: list[_Lexer] | None = None
 
-    def __init__(self, matcher: _Matcher, errors: str, skipped: bool) -> None:
-        if errors not in ("strict", "token"):
-            raise ValueError(f'errors must be "strict" or "token", not {errors!r}')
-        super().__init__(matcher)
-        self.strict, self.skipped, self.indenter = errors == "strict", bool(skipped), _Indenter()
+def _leaves(rule: int, state: _State) -> bool:
+    """Whether a rule makes the stack of modes lower, and there are enough modes for that."""
+    names = [name for name, _ in _RULES[rule].actions]
+    return names.count("push") < names.count("pop") <= _depth(state.stack)
 
-    def copy(self: _SomeLexer) -> _SomeLexer:
-        """One in the same state, with a buffer of its own. A whole input's memo is shared."""
-        twin, old = object.__new__(type(self)), self.matcher
-        matcher = _Matcher(old.buffer.copy(), old.memo if old.keeps_memo else None, old.keeps_memo)
-        vars(twin).update(vars(self), matcher=matcher, buffer=matcher.buffer, undo=None)
-        twin.indenter, twin.openers = self.indenter.copy(), dict(self.openers)
-        return twin
 
-    def follow(self, token: Token) -> None:
-        """Go on as after a token."""
-        self.after = _AFTER.get(token.kind, 0)
+def _goes(lexer: _Lexer, rule: int, at: int) -> Generator[None, None, bool]:
+    """At the end of the input, an empty `goto` gives way to the mode's own rule for that."""
+    if ("pop", None) in _RULES[rule].actions:
+        return False
+    yield from lexer.buffer.refill(at)
+    return at < lexer.buffer.size or not (lexer.partial or _end_rule(lexer))
 
-    def move_to(self, offset: int) -> None:
-        if offset != self.buffer.start:
-            self.buffer.start = self.position = offset
-            self.closed = self.ended = False
 
-    def next_match(self, entry: int, at: int) -> Generator[None, None, _Match]:
-        """A match may be empty only if it leaves its mode, and no `more` is pending."""
-        if _HAS_EMPTY_MATCHES and self.buffer.start == self.position:
-            match = rule, end, _, _ = yield from self.matcher.match(entry, at)
-            if rule and (end > at or self.can_leave(rule) or (yield from self.can_goto(rule, at))):
-                return match
-        return (yield from self.matcher.match(_NONEMPTY_ENTRY + entry, at))
+def _end_rule(lexer: _Lexer) -> int:
+    """The mode's rule for the end of the input, which has arrived, if it may have its turn."""
+    state = lexer.state
+    if not _HAS_END_RULES or lexer.partial or state.ended:
+        return 0
+    entry = _END_ENTRY + state.after + state.mode
+    rule, _, _, _ = lexer.matcher.match_now(entry, lexer.buffer.size)
+    return rule if _RULES[rule].actions.count(("pop", None)) <= _depth(state.stack) else 0
 
-    def can_goto(self, rule: int, at: int) -> Generator[None, None, bool]:
-        """At the end of the input, an empty `goto` gives way to the mode's own rule for that."""
-        if ("pop", None) in _RULES[rule].actions:
-            return False
-        yield from self.buffer.refill(at)
-        return at < self.buffer.size or not (self.partial or (yield from self.end_rule()))
 
-    def can_leave(self, rule: int) -> bool:
-        names = [name for name, _ in _RULES[rule].actions]
-        return names.count("push") < names.count("pop") <= _depth(self.stack)
+# ---- In this spec, no hook is a guard
 
-    def end_rule(self) -> Generator[None, None, int]:
-        """The mode's rule for the end of the input, if it may have its turn."""
-        if self.partial or self.ended:
-            return 0
-        entry = _END_ENTRY + self.after + self.mode
-        rule, _, _, _ = yield from self.matcher.match(entry, self.buffer.size)
-        return rule if _RULES[rule].actions.count(("pop", None)) <= _depth(self.stack) else 0
+_next_match = _best_match
 
-    def close_mode(self) -> Generator[_Batch | None, None, bool]:
-        """Let an end rule leave its mode or report an error. True if scanning then goes on."""
-        rule = yield from self.end_rule()
-        leaves = self.can_leave(rule)
-        if leaves or _ERRORS[rule] is not None:
-            yield from self.commit(rule, self.buffer.size, is_last=not leaves)
-        return leaves
 
-    def step(self) -> Generator[_Batch | None, None, bool]:
-        """Take one match, or one run of text where there is none. False at the end."""
-        buffer, at = self.buffer, self.position
-        rule, end, stop, state = yield from self.next_match(self.after + self.mode, at)
-        if rule:
-            yield from self.commit(rule, end)
-            return True
-        yield from buffer.refill(stop)
-        if at == buffer.size:
-            return False
-        end, after_error = at + 1, _AFTER.get("ERROR", 0) + self.mode
-        while not self.strict:
-            yield from buffer.refill(end)
-            if end == buffer.size or (yield from self.next_match(after_error, end))[0]:
-                break
-            end += 1
-        effect = _Effect(self, 0, at, end)
-        effect.detail = (0, at, stop, state)
-        yield from self.apply(effect)
+# ---- The slow path: one match at a time, whatever it does
+
+_Turn = Iterator[Optional[Token]]  # None asks for more input.
+_MATCHES_AT_END = _HAS_EMPTY_MATCHES or _HAS_END_RULES
+
+
+def _has_ended(lexer: _Lexer) -> bool:
+    """Whether it is plain that no token is left. For a short text, a turn would be a large cost."""
+    buffer, is_open = lexer.buffer, lexer.state.stack or _INDENTS
+    return buffer.start == buffer.size and buffer.final and not (is_open or _MATCHES_AT_END)
+
+
+def _slow_path(lexer: _Lexer) -> _Turn:
+    """One turn. The state changes before each token is yielded, so any can be gone on from."""
+    if lexer.state.margin == _UNMEASURED:
+        yield from _measure(lexer)
+    elif lexer.state.closed or not ((yield from _step(lexer)) or (yield from _close_mode(lexer))):
+        yield from _finish(lexer)
+        lexer.is_ready = False
+
+
+def _step(lexer: _Lexer) -> Generator[Token | None, None, bool]:
+    """Take one match, or one run of text where there is none. False at the end."""
+    buffer, mode, at = lexer.buffer, lexer.state.mode, lexer.position + lexer.state.joined
+    if buffer.final and at == buffer.size and not _HAS_EMPTY_MATCHES:
+        return False
+    rule, end, stop, state = yield from _next_match(lexer, lexer.state.after + mode, at)
+    if rule:
+        yield from _take(_Effect(lexer, rule, at, end))
         return True
+    yield from buffer.refill(stop)
+    if at == buffer.size:
+        return False
+    end, after_error = at + 1, _AFTER.get("ERROR", 0) + mode
+    while not lexer.strict:
+        yield from buffer.refill(end)
+        if end == buffer.size or (yield from _next_match(lexer, after_error, end))[0]:
+            break
+        end += 1
+    effect = _Effect(lexer, 0, at, end)
+    effect.detail = (0, at, stop, state)
+    yield from _apply(effect)
+    return True
 
-    def commit(self, rule: int, end: int, is_last: bool = False) -> Iterator[_Batch | None]:
-        effect = _Effect(self, rule, self.position, end)
-        effect.is_last = is_last
-        for name, argument in _RULES[rule].actions:
-            if not effect.cancelled:
-                yield from _ACTIONS[name](effect, argument) or ()
-        yield from self.apply(effect)
 
-    def apply(self, effect: _Effect) -> Iterator[_Batch | None]:
-        buffer, end, failed = self.buffer, effect.end, effect.kind == "ERROR"
-        if end == buffer.size and end and buffer.read(end - 1, end) == _CR:
-            yield from buffer.refill(end)  # An LF would change the line in which the token ends.
-        if effect.more and not failed:
-            self.mode, self.stack, self.position = effect.mode, effect.stack, end
-            self.last_piece, self.stalls = (effect.rule, effect.at, effect.skip), effect.stalls
-            return
-        self.join_chunks()
-        yield from map(self.batch_of, self.indenter.before(effect, buffer))
-        if effect.is_last:
-            self.ended = self.closed = True
-        token = _token(effect.kind, buffer.block, buffer.start, end, effect.detail)
-        if effect.skip and not failed:
-            token.skipped = True
-        batch = self.batch_of(token)
+def _close_mode(lexer: _Lexer) -> Generator[Token | None, None, bool]:
+    """Let an end rule leave its mode or report an error. True if scanning then goes on."""
+    if not (rule := _end_rule(lexer)):
+        return False
+    leaves, size = _leaves(rule, lexer.state), lexer.buffer.size
+    if leaves or _ERRORS[rule] is not None:
+        yield from _take(_Effect(lexer, rule, size, size, is_last=not leaves))
+    return leaves
+
+
+def _take(effect: _Effect) -> _Turn:
+    for name, argument in _RULES[effect.rule].actions:
         if not effect.cancelled:
-            self.mode, self.stack, self.stalls = effect.mode, effect.stack, effect.stalls
-        if failed or not effect.skip:
-            self.after = _AFTER.get(effect.kind, 0)
-        buffer.start = self.position = end
-        if failed or self.skipped or not effect.skip:
-            yield batch
+            yield from _ACTIONS[name](effect, argument) or ()
+    yield from _apply(effect)
 
-    def batch_of(self, token: Token) -> _Batch:
-        if self.strict and token.kind == "ERROR":
-            raise token.error()
-        return (token,)
 
-    def finish(self) -> Iterator[_Batch | None]:
-        """Deal with what the end of the input has left open."""
-        if self.buffer.chunks:
-            self.join_chunks()
-        buffer, block, size = self.buffer, self.buffer.block, self.buffer.size
-        if buffer.start < size:
-            rule, at, skip = self.last_piece
-            effect = _Effect(self, rule, size, size)
-            effect.skip, effect.detail, self.closed = skip, (rule, at, size, 0), True
-            if not (self.partial and self.stack):
-                effect.cancel(f"{_cite(block, buffer.start, size)} is never closed")
-            yield from self.apply(effect)
-        elif self.stack and not (self.partial or self.closed):
-            self.closed = not self.strict
-            yield self.batch_of(self.unclosed(self.stack))
-        yield from zip(self.indenter.at_end(buffer))
-        if _HAS_END_RULES and (rule := (yield from self.end_rule())):
-            yield from self.commit(rule, size, is_last=True)
+def _apply(effect: _Effect) -> _Turn:
+    lexer, buffer, end = effect.lexer, effect.lexer.buffer, effect.end
+    start, failed = lexer.position, effect.kind == "ERROR"
+    if end == buffer.size and end and buffer.read(end - 1, end) == _CR:
+        yield from buffer.refill(end)  # An LF would change the line in which the token ends.
+    if effect.more and not failed:
+        piece = (effect.rule, effect.at, effect.skip)
+        lexer.move(start, effect.state_after(joined=end - start, last_piece=piece))
+        return
+    lexer.join_chunks()
+    for layout in _lay_out(effect):
+        yield _allowed(layout, lexer)
+    if effect.is_last:
+        lexer.state = lexer.state.updated(closed=True, ended=True)
+    token = _allowed(_token(effect.kind, buffer.block, start, end, effect.detail), lexer)
+    skipped = effect.skip and not failed
+    after = lexer.state.after if skipped else _AFTER.get(effect.kind, 0)
+    lexer.move(end, effect.state_after(joined=0, after=after))
+    if skipped:
+        token.skipped = True
+    if lexer.finds_skipped or not skipped:
+        yield token
 
-    def unclosed(self, frame: _Frame) -> Token:
-        """An empty ERROR token at the end, whose error lies at the token that pushed."""
-        block, size = self.buffer.block, self.buffer.size
-        home = block if frame.start >= block.base else self.openers[frame.depth]
-        has_text = frame.end > frame.start
-        opener = _cite(home, frame.start, frame.end) if has_text else "the mode entered here"
-        message = f"{opener} is never closed: the input ends in mode {_MODES[self.mode]}"
-        return _token("ERROR", block, size, size, _lex_error(message, home, frame.start))
+
+def _allowed(token: Token, lexer: _Lexer) -> Token:
+    if lexer.strict and token.kind == "ERROR":
+        raise token.error()
+    return token
+
+
+def _finish(lexer: _Lexer) -> _Turn:
+    """Deal with what the end of the input has left open."""
+    lexer.join_chunks()
+    state, block, size = lexer.state, lexer.buffer.block, lexer.buffer.size
+    if state.joined:
+        rule, at, skip = state.last_piece
+        lexer.state = state.updated(closed=True)
+        effect = _Effect(lexer, rule, size, size)
+        effect.skip, effect.detail = skip, (rule, at, size, 0)
+        if not (lexer.partial and state.stack):
+            effect.cancel(f"{_cite(block, lexer.position, size)} is never closed")
+        yield from _apply(effect)
+    elif state.stack and not (lexer.partial or state.closed):
+        token = _allowed(_unclosed(lexer, state.stack), lexer)
+        lexer.state = state.updated(closed=True)
+        yield token
+    yield from _close_levels(lexer)
+    if rule := _end_rule(lexer):
+        yield from _take(_Effect(lexer, rule, size, size, is_last=True))
+
+
+def _unclosed(lexer: _Lexer, frame: _Frame) -> Token:
+    """An empty ERROR token at the end, whose error lies at the token that pushed."""
+    block, size = lexer.buffer.block, lexer.buffer.size
+    home = block if frame.start >= block.base else lexer.openers[frame.depth]
+    has_text = frame.end > frame.start
+    opener = _cite(home, frame.start, frame.end) if has_text else "the mode entered here"
+    message = f"{opener} is never closed: the input ends in mode {_MODES[lexer.state.mode]}"
+    return _token("ERROR", block, size, size, _lex_error(message, home, frame.start, frame.end))
 
 
 # ---- The DFA as the fast path in Python follows it
@@ -1760,30 +1860,24 @@ _LOOKAROUND = _END + 5
 _RUN = _END + 6  # For a run: a table that marks the codes that end it, and the row after it.
 _IS_EMPTY = _END + 7  # Whether the match ended before the code that led here.
 _Row = list[Any]
-# A rule's kind; whether it skips, and ends a line; its number if it captures; its change of mode.
-_Shortcut = tuple[str, bool, bool, int, Optional[tuple[str, object]]]
+# A rule's kind and its `after`; whether it skips, and ends a line; its number if its token must
+# note that; and its changes of mode.
+_Shortcut = tuple[str, int, bool, bool, int, list[tuple[str, object]]]
 
 
-def _shortcut(rule: int) -> _Shortcut | None:
-    """What `_fast_path` must know of a rule, or None if it has an action that is unknown there."""
-    skip, ends_line, noted, change = False, False, 0, None
-    for name, argument in _RULES[rule].actions:
-        if name == "skip":
-            skip = True
-        elif name == "newline":
-            ends_line = True
-        elif name == "capture":
-            noted = rule
-        elif name in ("push", "pop", "goto") and not change:
-            change = name, argument
-        else:
-            return None
-    return _RULES[rule].kind, skip, ends_line, noted, change
+def _shortcut(rule: int) -> _Shortcut:
+    kind, _, actions = _RULES[rule]
+    names = [name for name, _ in actions]
+    changes = [action for action in actions if action[0] in ("push", "pop", "goto")]
+    noted = rule if "capture" in names else 0
+    return kind, _AFTER.get(kind, 0), "skip" in names, "newline" in names, noted, changes
 
 
-def _last_columns(shortcut: _Shortcut | None) -> _Row:
-    kind, skip, *others = shortcut or ("ERROR", False)
-    if kind == "ERROR" or any(others) or (_AFTER and not skip):
+def _last_columns(rule: int | None) -> _Row:
+    if rule is None or _RULES[rule].effort > _COMMON:
+        return [False, None, None, None, None, None, False]
+    shortcut = kind, _, skip, *_ = _shortcut(rule)
+    if _RULES[rule].effort > _PLAIN or (_AFTER and not skip):
         return [False, None, None, shortcut, None, None, False]
     return [False, "" if skip else kind, "" if skip else None, shortcut, None, None, False]
 
@@ -1791,7 +1885,7 @@ def _last_columns(shortcut: _Shortcut | None) -> _Row:
 @cache
 def _last_row(rule: int, is_empty: bool = False) -> _Row:
     """One with no moves, for a match whose end is known. Rule 0 ends an ERROR token."""
-    return [*[None] * _SINGLE, *_last_columns(_shortcut(rule))[:-1], is_empty]
+    return [*[None] * _SINGLE, *_last_columns(rule)[:-1], is_empty]
 
 
 @cache
@@ -1800,7 +1894,7 @@ def _link_rows() -> tuple[list[_Row], list[list[list[_Row]]]]:
     rows: list[_Row] = [[] for _ in _MOVES]
     targets = [None, *rows[1:]]
     columns = {
-        accept: _last_columns(_shortcut(accept) if 0 < accept < len(_RULES) else None)
+        accept: _last_columns(accept if 0 < accept < len(_RULES) else None)
         for accept in set(_ACCEPTS)
     }
     for row, moves, accept in zip(rows, _MOVES, _ACCEPTS):
@@ -1947,26 +2041,27 @@ class _Reader:
 
 # ---- The fast path in Python
 
-def _fast_path(lexer: _Lexer, window: _Window) -> Iterator[Token]:
+def _python_path(lexer: _Lexer, window: _Window) -> Iterator[Token]:
     """Yield tokens for as long as each is found without going far past its end.
 
     The inner loop takes plain tokens, and the outer one those with a common action. Anything else
     (the memo, a rare action, the window's end) ends the turn before the token is begun.
     """
-    reader, firsts, indenter, undo = _Reader(window), _link_rows()[1], lexer.indenter, lexer.undo
+    reader, firsts, is_watched = _Reader(window), _link_rows()[1], lexer.is_watched
     block, text, base, origin = window.block, window.block.text, window.block.base, window.origin
     recovers = not (lexer.strict or _HAS_EMPTY_MATCHES or len(firsts) > len(_MODES))
     # The rest is for speed. A local is faster than a global, and indexing a str than slicing it.
-    keeps_skipped, looks_behind, is_single = lexer.skipped, _LOOKS_BEHIND, _SINGLE
+    keeps_skipped, looks_behind, is_single = lexer.finds_skipped, _LOOKS_BEHIND, _SINGLE
     characters, can_index = cast("Sequence[_Text]", text), isinstance(text, str) or None
     blank_tokens = cast("Iterator[Token]", starmap(object.__new__, repeat((Token,))))
     # To ask the iterator how much is left is faster than to count.
     codes, remaining = reader.iterator, reader.iterator.__length_hint__
     last = origin + len(window.codes) - 1
 
-    start, entry = lexer.position - base, lexer.after + lexer.mode
+    (mode, stack, after, margin, level), rest = lexer.state[:5], lexer.state[5:]
+    start, entry = lexer.position - base, after + mode
     first = firsts[entry][_END]
-    kind_column = _KIND if indenter.in_line else _KIND_AT_LINE_START
+    kind_column = _KIND if margin == _IN_LINE else _KIND_AT_LINE_START
     next_row: _Row | None = reader.first_row(entry, start)
     while row := next_row:
         for code in codes:
@@ -2002,32 +2097,34 @@ def _fast_path(lexer: _Lexer, window: _Window) -> Iterator[Token]:
                 next_row = reader.back_up(entry, start, end, recovers and code != _END)
             continue
 
-        kind, skip, ends_line, noted_rule, change = row[_SHORTCUT]
+        kind, kind_after, skip, ends_line, noted_rule, changes = row[_SHORTCUT]
         if row[_IS_EMPTY]:
             end = start
-        if change and (lexer.stack.depth == _MAX_DEPTH if lexer.stack else change[0] == "pop"):
+        changed = changes and _changed_modes(mode, stack, changes, base + start, base + end)
+        if changed is None:
             break
-        if undo is not None and not undo:
-            undo.append(lexer.copy())
         if ends_line:
-            if not indenter.end_line_fast(text, start, end, last):
+            if (width := _short_margin(text, start, end, last)) is None:
                 break
-            skip, kind_column = skip or kind_column != _KIND, _KIND_AT_LINE_START
+            skip, margin, kind_column = skip or margin != _IN_LINE, width, _KIND_AT_LINE_START
         elif kind_column != _KIND and not skip:
-            while layout := indenter.begin_line_fast():
+            while margin != level.width and (step := _next_level(level, margin)):
+                layout, level = step
+                if is_watched:
+                    lexer.state = _new_state((mode, stack, after, margin, level, *rest))
                 yield _token(layout, block, base + start, base + start)
-                if undo is not None and not undo:
-                    undo.append(lexer.copy())
-            if not indenter.in_line:
+            if margin != level.width:
                 break
-            kind_column = _KIND
-        if change:
-            _change_mode(lexer, change, base + start, base + end)
-        if _AFTER and not skip:
-            lexer.after = _AFTER.get(kind, 0)
-        if change or _AFTER:
-            entry = lexer.after + lexer.mode
+            margin, kind_column = _IN_LINE, _KIND
+        if changed:
+            mode, stack = changed
+        if not skip:
+            after = kind_after
+        if entry != after + mode:
+            entry = after + mode
             first = firsts[entry][_END]
+        if is_watched:
+            lexer.state = _new_state((mode, stack, after, margin, level, *rest))
         if kind == "ERROR":
             failure = 0, base + start, base + reader.failure[0], reader.failure[1]
             yield _token(kind, block, base + start, base + end, failure)
@@ -2042,174 +2139,193 @@ def _fast_path(lexer: _Lexer, window: _Window) -> Iterator[Token]:
         is_usual = end > start and not looks_behind
         start = end
         next_row = first[code] if is_usual else reader.first_row(entry, start)
-    lexer.buffer.start = lexer.position = base + start
+    lexer.move(base + start, _new_state((mode, stack, after, margin, level, *rest)))
 
 
-def _change_mode(lexer: _Lexer, change: tuple[str, int], start: int, end: int) -> None:
-    word, mode = change
-    if word == "push":
-        lexer.stack = _Frame(lexer.mode, start, end, lexer.stack)
-    elif word == "pop" and lexer.stack:
-        mode, lexer.stack = lexer.stack.mode, lexer.stack.below
-    lexer.mode = mode
+def _short_margin(text: _Text, start: int, end: int, last: int) -> int | None:
+    """The width of the line after a token, if that has only a few spaces, all before `last`."""
+    if end - start > 1 and text[end - 1] in _BLANKS:
+        end = start + (len(text[start:end].rstrip(_BLANKS)) or end - start)
+    blanks = text[end : end + _STRIDE]
+    rest = blanks.lstrip(_SPACE)
+    width = len(blanks) - len(rest)
+    return None if end + width > last or rest[:1] in _BLANKS else width
+
+
+def _next_level(level: _Level, margin: int) -> tuple[Any, _Level] | None:
+    """One INDENT or DEDENT on the way to a margin. None where there might be an error."""
+    if margin > level.width:
+        return "INDENT", _new_level((margin, "DEDENT", level))
+    if level.closer == "DEDENT" and level.below and margin <= level.below.width:
+        return "DEDENT", level.below
+    return None
 
 
 # ---- The fast path in C
 
-# The moments for which a cursor can tell its state. Only one that is steered knows the first two.
-_BEFORE_LAST_TOKEN, _AFTER_LAST_TOKEN, _END_OF_TURN = range(3)
-
-
-class _CursorStart(NamedTuple):
-    position: int
-    size: int
-    final: bool
-    limit: int
-    strict: bool
-    skipped: bool
-    steered: bool  # Whether someone may ask for the state between two tokens.
-    mode: int
-    after: int
-    room: int  # How many more modes may be pushed.
-    in_line: bool
-    margin: int
-    level: int
-
-
 if TYPE_CHECKING:
-    # The start of the unfinished token, the position, the mode, `after`, the modes pushed in this
-    # turn as (mode below, start, end), and what `_Indenter.resume` takes.
-    _Pushed = list[tuple[int, int, int]]
-    _CursorState = tuple[int, int, int, int, _Pushed, tuple[bool, int, list[int]]]
 
     class _Cursor(Protocol):
-        """It gives tokens up to a match that it leaves to the slow path."""
+        """One turn. It gives tokens up to a match that it leaves to the slow path."""
 
         def __iter__(self) -> Iterator[Token]: ...
-        def fill(self, kinds: array[int], starts: array[int], ends: array[int], /) -> bool: ...
-        def state(self, moment: int, /) -> _CursorState: ...
-        def modes(self, moment: int, /) -> tuple[str, ...]: ...
+        def __next__(self) -> Token: ...
+        def fill(self, kinds: array[int], starts: array[int], ends: array[int], /) -> None: ...
 
     class _CompiledMatcher(Protocol):
         """It has a memo for one block, and so must outlive each cursor."""
 
         block: _Block
 
-        def cursor(self, start: _CursorStart, converter: _Converter | None, /) -> _Cursor: ...
+        def cursor(
+            self, lexer: _Lexer, position: int, state: _State,
+            options: tuple[int, bool, int, bool, bool, bool], converter: object, /,
+        ) -> _Cursor: ...  # fmt: skip
 
 
-def _cursor_start(lexer: _Lexer, steered: bool) -> _CursorStart:
-    buffer, indenter = lexer.buffer, lexer.indenter
-    fields = (
-        lexer.position, buffer.size, buffer.final, buffer.limit, lexer.strict, lexer.skipped,
-        steered, lexer.mode, lexer.after, _MAX_DEPTH - _depth(lexer.stack),
-        indenter.in_line, indenter.margin, indenter.level,
-    )  # fmt: skip
-    return tuple.__new__(_CursorStart, fields)  # Its constructor is slow.
+def _compiled_path(lexer: _Lexer, matcher: _CompiledMatcher, converter: object) -> _Cursor:
+    text = lexer.buffer
+    options = text.size, text.final, text.limit, lexer.strict, lexer.finds_skipped, lexer.is_watched
+    return matcher.cursor(lexer, text.start, lexer.state, options, converter)
 
 
-def _take_over(lexer: _Lexer, cursor: _Cursor, moment: int) -> None:
-    """Bring a lexer from where a cursor started to where that was at some moment."""
-    state = cursor.state(moment)
-    lexer.buffer.start, lexer.position, lexer.mode, lexer.after, pushed, indentation = state
-    for mode, start, end in pushed:
-        lexer.stack = _Frame(mode, start, end, lexer.stack)
-    lexer.indenter.resume(*indentation)
+if _LOOP is not None:
+    _LOOP.link_state(_State, _Frame, _Level, _MAX_DEPTH)
+
+
+# ---- Values from the texts of tokens
+
+# The keys are `Any`, since a type checker infers `str` for those of a dictionary, and not `Kind`.
+_Conversions = Optional[Mapping[Any, Callable[[_Text], object]]]
+
+
+def _check_kinds(kinds: Iterable[object]) -> None:
+    for kind in kinds:
+        if kind not in KINDS:
+            listed = ", ".join(KINDS[:30]) + (", ..." if KINDS[30:] else "")
+            raise ValueError(f"there is no kind {kind!r}; the kinds are {listed}")
+
+
+class _Converter:
+    """The compiled loop calls `functions` itself, and `recover` if one raises."""
+
+    def __init__(self, by_kind: Mapping[Kind, Callable[[_Text], object]], strict: bool) -> None:
+        _check_kinds(by_kind)
+        if not all(map(callable, by_kind.values())):
+            raise TypeError("convert must map each kind to a function")
+        self.by_kind, self.strict = dict(by_kind), strict
+        self.functions = tuple(map(by_kind.get, KINDS))
+
+    def apply(self, tokens: Iterable[Token | None], lexer: _Lexer) -> Iterator[Token | None]:
+        by_kind = self.by_kind
+        for token in tokens:
+            if token and token.kind in by_kind:
+                try:
+                    token.value = by_kind[token.kind](token.text)
+                except BaseException as error:
+                    token = self.recover(token, error, lexer)
+            yield token
+
+    def recover(self, token: Token, error: BaseException, lexer: _Lexer) -> Token:
+        if isinstance(error, ValueError) and not self.strict:
+            message = _Unconverted(error)
+            message.kind = token.kind
+            return _token("ERROR", token._block, token.start, token.end, message)
+        lexer.stop(token.start)
+        if isinstance(error, ValueError):
+            raise token.error(str(error)) from error
+        if not isinstance(error, StopIteration):
+            raise error
+        raise RuntimeError("a converter raised StopIteration") from error  # It is not the end.
+
+
+class _Unconverted(str):
+    """The message of an ERROR token that a converter has made. `after` sees the first kind."""
+
+    kind: Kind
+
+
+def _scanned_kind(token: Token) -> Kind:
+    return token._detail.kind if isinstance(token._detail, _Unconverted) else token.kind
 
 
 # ---- Takes turns between a fast path and the slow one
 
+class _Tokens(chain[Optional[Token]]):
+    """The tokens of all turns. Unlike a generator, `chain` adds no frame to each token.
+
+    It lets go of its source at any error, and "already executing" is one. So a user's code runs
+    only within a turn, never between two; and since a signal's handler may, the source is held
+    here too, or it would be freed while it runs.
+    """
+
+    __slots__ = ("source",)
+    source: object
+
+
 class _Driver:
-    """One run of a lexer, with what the fast paths keep from one turn to the next."""
+    """A lexer and its converter, with what the fast paths keep from one turn to the next."""
 
     window: _Window | None = None
     compiled: _CompiledMatcher | None = None
-    cursor: _Cursor | None = None  # During its turn, `lexer` stays as it was at the start.
 
-    is_lazy = False  # Whether no token may be found before the one before has been handed over.
+    def __init__(self, lexer: _Lexer, converter: _Converter | None) -> None:
+        self.lexer, self.converter = lexer, converter
 
-    def __init__(self, lexer: _Lexer, convert: _Conversions, hooks: object) -> None:
-        self.lexer, self.hooks = lexer, hooks
-        self.converter = _Converter(convert, lexer.strict) if convert else None
-
-    def going_on_from(self, lexer: _Lexer) -> _Driver:
-        """Another run over the same input. If that is whole, the two share their memos."""
-        twin = type(self)(lexer, self.converter.by_kind if self.converter else None, self.hooks)
-        if lexer.matcher.keeps_memo:
+    def copy(self) -> _Driver:
+        """If the input is whole, the two share their memos."""
+        twin = _Driver(self.lexer.copy(), self.converter)
+        if self.lexer.matcher.keeps_memo:
             twin.window, twin.compiled = self.window, self.compiled
         return twin
 
-    def state(self, moment: int = _AFTER_LAST_TOKEN) -> _Lexer:
-        """A copy of the lexer. Only in the compiled loop's turn does the moment matter."""
-        twin = self.lexer.copy()
-        if self.cursor is not None:
-            _take_over(twin, self.cursor, moment)
-        return twin
+    def tokens(self, converter: _Converter | None) -> _Turn:
+        """Those from the lexer's position and state on."""
+        turns = self.turns(converter)
+        tokens: _Tokens = _Tokens.from_iterable(turns)  # type: ignore[assignment]
+        tokens.source = turns
+        return tokens
 
-    def modes(self, moment: int) -> tuple[str, ...]:
-        top = (_MODES[self.lexer.mode],) if self.cursor is None else self.cursor.modes(moment)
-        return _names_below(self.lexer.stack) + top if self.lexer.stack else top
-
-    def batches(self) -> Iterator[_Batch | None]:
-        """The tokens, in batches that must each be used up in turn. None asks for more input."""
-        batches = self.turns() if self.lexer.undo is None else self.undoable(self.turns())
-        return self.converted(batches, self.converter) if self.converter else batches
-
-    def undoable(self, batches: Iterator[_Batch | None]) -> Iterator[_Batch | None]:
-        undo = self.lexer.undo
-        while True:
-            if undo is not None and not undo:  # The next batch may change anything.
-                undo.append(self.state())
-            if (batch := next(batches, None)) is None:  # A Scanner's input is whole.
+    def turns(self, converter: _Converter | None) -> Iterator[_Turn]:
+        """Each must be used up before the next is asked for."""
+        lexer, is_fast = self.lexer, False
+        while lexer.is_ready:
+            is_fast, lexer.is_ready = not is_fast and self.can_go_fast(), False
+            if not is_fast and _has_ended(lexer):
                 return
-            yield batch
+            turn = self.fast_turn(converter) if is_fast else _slow_path(lexer)
+            converts = is_fast and _LOOP is not None
+            yield converter.apply(turn, lexer) if converter and not converts else turn
 
-    def converted(
-        self, batches: Iterator[_Batch | None], converter: _Converter
-    ) -> Iterator[_Batch | None]:
-        for batch in batches:
-            yield batch if batch is None or batch is self.cursor else converter.apply(batch)
-            if converter.failed_at is not None:
-                return
+    def can_go_fast(self) -> bool:
+        state, buffer = self.lexer.state, self.lexer.buffer
+        if state.joined or state.margin == _UNMEASURED:
+            return False
+        block = buffer.block
+        return self.lexer.matcher.memo.end <= buffer.start < block.base + len(block.text)
 
-    def turns(self) -> Iterator[_Batch | None]:
-        lexer = self.lexer
-        buffer, memo = lexer.buffer, lexer.matcher.memo
-        while not lexer.closed:
-            yield from lexer.indenter.measure(buffer, lexer.position)
-            block = buffer.block
-            if memo.end <= lexer.position == buffer.start < block.base + len(block.text):
-                yield self.fast_turn()
-                if self.cursor is not None:
-                    _take_over(lexer, self.cursor, _END_OF_TURN)
-                    self.cursor = None
-            at_end = buffer.final and lexer.position == buffer.size and not _HAS_EMPTY_MATCHES
-            goes_on = not at_end and (yield from lexer.step())
-            if not (goes_on or (_HAS_END_RULES and (yield from lexer.close_mode()))):
-                break
-        yield from lexer.finish()
-
-    def fast_turn(self) -> _Batch:
+    def fast_turn(self, converter: _Converter | None) -> Iterator[Token]:
         lexer, buffer = self.lexer, self.lexer.buffer
         if _LOOP is None:
             if self.window is None or not self.window.holds(buffer):
                 self.window = _Window(buffer, self.window)
-            return _fast_path(lexer, self.window)
+            return _python_path(lexer, self.window)
         if (compiled := self.compiled) is None or compiled.block is not buffer.block:
             compiled = self.compiled = _LOOP.matcher(buffer.block)
-        self.cursor = self.new_cursor(compiled)
-        return self.cursor
-
-    def new_cursor(self, compiled: _CompiledMatcher) -> _Cursor:
-        start = _cursor_start(self.lexer, steered=self.lexer.undo is not None)
-        return compiled.cursor(start, self.converter)
+        return _compiled_path(lexer, compiled, converter)
 
 
 # ---- This spec has no hooks
 
 _GivenHooks = object
-_OwnLexer = _Lexer
-_OwnDriver = _Driver
+
+
+def _check_hooks(hooks: object) -> None:
+    pass
+
+
+def _all_tokens(driver: _Driver) -> _Turn:
+    return driver.tokens(driver.converter)
 
 
 # ---- Ways to scan
@@ -2217,24 +2333,6 @@ _OwnDriver = _Driver
 _Errors = Literal["strict", "token"]
 _Path = Union[str, "os.PathLike[str]"]
 _INT_MAX = 2**31 - 1  # Offsets up to this fit in 32 bits.
-
-
-class _Tokens(chain[Token]):
-    """Unlike a generator, `chain` adds no frame to each token.
-
-    But it lets go of its source at any error, and "already executing" is one. So the source is
-    held here too, or it would be freed while it runs.
-    """
-
-    __slots__ = ("source",)
-    source: object
-
-
-def _flatten(batches: Iterator[_Batch | None]) -> Iterator[Token]:
-    """Where no more input is asked for."""
-    tokens: _Tokens = _Tokens.from_iterable(batches)  # type: ignore[arg-type,assignment]
-    tokens.source = batches
-    return tokens
 
 
 def _new_driver(
@@ -2246,7 +2344,9 @@ def _new_driver(
         raise ValueError(f"max_pending must be at least 1, not {max_pending}")
     limit = None if max_pending is None else int(min(max_pending, sys.maxsize))
     buffer = _Buffer(text, None if filename is None else os.fsdecode(filename), limit)
-    return _OwnDriver(_OwnLexer(_Matcher(buffer), errors, skipped), convert, hooks)
+    lexer = _Lexer(_Matcher(buffer), errors, skipped, hooks)
+    _check_hooks(hooks)
+    return _Driver(lexer, _Converter(convert, lexer.strict) if convert else None)
 
 
 def _read_chunks(file: IO[_Text]) -> Iterator[_Text]:
@@ -2256,18 +2356,6 @@ def _read_chunks(file: IO[_Text]) -> Iterator[_Text]:
         read = file.readline
     while chunk := _checked(read(max(_WINDOW - 4096, 1))):
         yield chunk
-
-
-def _pull(driver: _Driver, chunks: Iterator[object]) -> Iterator[_Batch]:
-    for batch in driver.batches():
-        if batch is not None:
-            yield batch
-            continue
-        for chunk in chunks:
-            driver.lexer.buffer.feed(_checked(chunk))
-            break
-        else:
-            driver.lexer.buffer.final = True
 
 
 def tokenize(
@@ -2294,9 +2382,10 @@ def tokenize(
                 filename = os.fsdecode(name)
         if isinstance(source, Iterable):
             driver = _new_driver(_EMPTY, errors, skipped, filename, convert, hooks, max_pending)
-            return _flatten(_pull(driver, iter(source)))
+            driver.lexer.buffer.source = iter(source)
+            return _all_tokens(driver)  # type: ignore[return-value]  # It never waits for input.
     driver = _new_driver(_checked(source), errors, skipped, filename, convert, hooks)
-    return _flatten(driver.batches())
+    return _all_tokens(driver)  # type: ignore[return-value]
 
 
 class Columns(NamedTuple):
@@ -2319,14 +2408,30 @@ def scan(
     driver = _new_driver(_checked(text), errors, skipped, filename, None, hooks)
     offsets = "i" if driver.lexer.buffer.size <= _INT_MAX else "q"
     columns = kinds, starts, ends = Columns(array("i"), array(offsets), array(offsets))
-    for batch in driver.batches():
-        if batch is (cursor := driver.cursor) and cursor and cursor.fill(kinds, starts, ends):
-            continue
-        for token in batch or ():
+    for turn in [_all_tokens(driver)] if _HOOK_NAMES else driver.turns(None):
+        if fill := getattr(turn, "fill", None):  # It leaves the tokens that it cannot write.
+            fill(kinds, starts, ends)
+        for token in filter(None, turn):
             kinds.append(_KIND_NUMBERS[token.kind])
             starts.append(start := token._block.base + token._at)
             ends.append(start + len(token.text))
     return columns
+
+
+# ---- An exception that has stopped a scanner, and that comes again whenever it is asked for more
+
+class _Failure:
+    def __init__(self, error: BaseException) -> None:
+        self.traceback = None if type(error) is LexError else error.__traceback__
+        self.original = error.with_traceback(self.traceback)
+
+    def error(self) -> BaseException:
+        """A LexError is copied, since its traceback would hold the scanner that holds it."""
+        if type(self.original) is not LexError:
+            return self.original.with_traceback(self.traceback)
+        twin = copy.copy(self.original)
+        twin.__cause__ = self.original.__cause__
+        return twin
 
 
 # ---- Scanning that is handed its input
@@ -2349,18 +2454,18 @@ class StreamScanner:
         hooks: _GivenHooks = None,
     ) -> None:
         self._driver = _new_driver(_EMPTY, errors, skipped, filename, convert, hooks, max_pending)
-        self._batch: Iterator[Token] | None = None  # The one under way, if the driver is lazy.
-        self._batches = self._driver.batches()
-        self._error: Exception | None = None
+        self._tokens = _all_tokens(self._driver)
+        self._failure: _Failure | None = None
         self._is_running = False
+        self._is_drained = True  # Whether the lexer waits for input, or has ended.
 
     def __copy__(self) -> StreamScanner:
         """A scanner that is fed on its own from here. It reads the unfinished token again."""
-        if self._batch:
+        if not self._is_drained:
             raise ValueError("take all the tokens that have become certain before you copy")
-        twin, driver = object.__new__(type(self)), self._driver.going_on_from(self._driver.state())
-        batches = iter(()) if self._error or driver.lexer.buffer.final else driver.batches()
-        vars(twin).update(vars(self), _driver=driver, _batches=batches)
+        twin, driver = object.__new__(type(self)), self._driver.copy()
+        driver.lexer.is_ready = True
+        vars(twin).update(vars(self), _driver=driver, _tokens=_all_tokens(driver))
         return twin
 
     def __deepcopy__(self, memo: object) -> StreamScanner:
@@ -2371,7 +2476,7 @@ class StreamScanner:
         self._check_idle()
         if self._driver.lexer.buffer.final:
             raise ValueError("the scanner is closed")
-        if not self._error:
+        if not self._failure:
             self._driver.lexer.buffer.feed(_checked(chunk))
         return self._advance()
 
@@ -2382,109 +2487,204 @@ class StreamScanner:
         return self._advance()
 
     def _advance(self) -> Iterator[Token]:
-        if self._driver.is_lazy:
+        """A hook must not run before the tokens that precede its own have been taken."""
+        if _HOOK_NAMES:
             return self._one_by_one()
-        tokens: list[Token] = []
-        try:
-            while not self._error and (batch := next(self._batches, None)) is not None:
-                tokens += batch
-        except Exception as error:
-            self._error = error.with_traceback(None) if isinstance(error, LexError) else error
-        return self._then_raise(tokens, self._error) if self._error else iter(tokens)
+        tokens = self._take(None)
+        return self._then_raise(tokens, self._failure) if self._failure else iter(tokens)
 
     def _one_by_one(self) -> Iterator[Token]:
-        while not self._error:
-            self._check_idle()
-            self._is_running = True
-            try:
-                token = self._next_token()
-            except Exception as error:
-                self._batch, self._error = None, error
-                break
-            finally:
-                self._is_running = False
-            if token is None:
-                return
-            yield token
-        yield from self._then_raise([], self._error)
+        while tokens := self._take(1):
+            yield tokens[0]
+        if self._failure:
+            raise self._failure.error()
 
-    def _next_token(self) -> Token | None:
-        while not (self._batch and (token := next(self._batch, None))):
-            batch = next(self._batches, None)
-            self._batch = None if batch is None else iter(batch)
-            if batch is None:
-                return None
-        return token
+    def _take(self, most: int | None) -> list[Token]:
+        """The tokens that are certain. Any exception is the end of the stream."""
+        self._check_idle()
+        tokens: list[Token] = []
+        self._is_running, self._is_drained = True, False
+        try:
+            if not self._failure:
+                tokens += islice(takewhile(bool, self._tokens), most)  # type: ignore[arg-type]
+        except Exception as error:
+            self._failure = _Failure(error)
+        except BaseException as error:
+            self._failure = _Failure(RuntimeError(f"{type(error).__name__} has ended this stream"))
+            raise
+        finally:
+            self._is_running, self._is_drained = False, len(tokens) != most
+        return tokens
 
     def _check_idle(self) -> None:
         if self._is_running:
             raise ValueError("the scanner is already executing")
 
     @staticmethod
-    def _then_raise(tokens: list[Token], error: Exception) -> Iterator[Token]:
+    def _then_raise(tokens: list[Token], failure: _Failure) -> Iterator[Token]:
         yield from tokens
-        if isinstance(error, LexError):  # A copy, or its traceback would grow with each call.
-            raise LexError(*error.args) from error.__cause__
-        raise error
+        raise failure.error()
 
 
-# ---- One token of lookahead
+# ---- The tokens of a whole text as a lazy list. What nothing holds of it is freed
+
+_AHEAD = 32
+
+
+class _PythonPlace:
+    """A place between two tokens. A scanner stands on one, and a mark is one."""
+
+    __slots__ = ("owner", "position", "previous", "rest", "state", "token")
+
+    owner: object  # A scanner and its copies have the same.
+    position: int
+    state: _State
+    previous: Token | None
+    # These are None until the next token is looked for, and are then set once.
+    token: Token | None
+    rest: Any  # The place after that token; or, if there is no token, a `_Stop`.
+
+    def __deepcopy__(self, memo: object) -> _PythonPlace:
+        return self
+
+
+if TYPE_CHECKING or _LOOP is None:  # noqa: SIM108 (a type checker needs the statement)
+    _Place = _PythonPlace
+else:
+    _Place = _LOOP.Place
+
+
+class _Stop(NamedTuple):
+    """Where the tokens have ended or failed. Skipped text may lie before it."""
+
+    position: int
+    state: _State
+    failure: _Failure | None
+    is_taken: bool = False  # By `next`, which like any iterator's ends after an exception.
+
+
+def _new_place(owner: object, position: int, state: _State, previous: Token | None) -> _Place:
+    place = _Place()
+    place.owner, place.position, place.state = owner, position, state
+    place.previous, place.token, place.rest = previous, None, None
+    return place
+
+
+def _find_places(place: _Place, driver: _Driver) -> Iterator[_Place]:
+    """Extend the list from its last place. Each step links some more, and yields the last.
+
+    Tokens are found ahead only where no code of the user's could tell, and few at first, since
+    steering throws them away.
+    """
+    lexer, owner, previous = driver.lexer, place.owner, place.previous
+    lexer.move(place.position, place.state)
+    lexer.previous, gives_skipped, has_hooks = (
+        place.state.previous,
+        lexer.gives_skipped,
+        _HOOK_NAMES,
+    )
+    most = 1 if has_hooks or driver.converter else _AHEAD
+    count = due = 1
+    try:
+        token: Any
+        for token in _all_tokens(driver):
+            if not (gives_skipped and token.skipped):
+                previous = token
+            rest = _Place()  # As `_new_place` does, less the cost of a call.
+            if has_hooks:
+                rest.position, rest.state = lexer.buffer.start, _whole_state(lexer)
+            else:
+                rest.position, rest.state = token._at + len(token.text), lexer.state
+            rest.owner, rest.previous, rest.token = owner, previous, None
+            rest.rest, place.token, place.rest = None, token, rest
+            place, due = rest, due - 1
+            if not due:
+                yield place
+                count = due = min(2 * count, most)
+    except Exception as error:
+        _end_list(place, lexer, error)
+    else:
+        _end_list(place, lexer, None)
+
+
+def _whole_state(lexer: _Lexer) -> _State:
+    return _new_state((*lexer.state[:-1], lexer.previous))
+
+
+def _end_list(place: _Place, lexer: _Lexer, error: BaseException | None) -> None:
+    """A fast path that a signal's handler has cut short has not moved the lexer."""
+    failure = _Failure(error) if error else None
+    if lexer.position < place.position:
+        place.rest = _Stop(place.position, place.state, failure)
+    else:
+        place.rest = _Stop(lexer.position, _whole_state(lexer), failure)
+
+
+def _branch(place: _Place, keeps_tokens: bool) -> _Place:
+    """The same place in a list of its own. A stop that it stands at is always kept."""
+    first = twin = _new_place(place.owner, place.position, place.state, place.previous)
+    while keeps_tokens and place.token:
+        twin.token, place = place.token, place.rest
+        twin.rest = _new_place(place.owner, place.position, place.state, place.previous)
+        twin = twin.rest
+    if isinstance(place.rest, _Stop):
+        twin.rest = place.rest._replace(is_taken=False)
+    return first
+
+
+# ---- Looking ahead and going back
 
 class _PythonLookahead:
     """The methods of Scanner that run for each token. The compiled loop has the same in C."""
 
-    __slots__ = ("_ahead", "_is_running", "_kinds", "_position", "_tokens", "_undo")
+    __slots__ = ("_finder", "_kinds", "_place", "_tip")
 
-    _tokens: Iterator[Token]
-    _ahead: Token | None  # The next token, if it has been found.
-    _position: int
-    _undo: list[_Lexer]
+    _place: _Place  # Where the scanner stands.
     _kinds: frozenset[Kind]
-    _is_running: bool  # A converter or a hook must not use the scanner that has called it.
+    _finder: Iterator[_Place]  # It is running `_find_places`,
+    _tip: _Place | None  # and has got so far.
 
     if TYPE_CHECKING:  # Scanner has these, for the rare cases.
 
-        def _stop(self, error: BaseException | None, is_taken: bool) -> BaseException | None: ...
+        def _find(self, is_taken: bool) -> Any: ...
         def _mismatch(self, kinds: tuple[Kind, ...]) -> Exception: ...
 
+    @property
+    def _is_running(self) -> bool:
+        """A converter or a hook must not use the scanner that has called it."""
+        return getattr(self._finder, "gi_running", False)
+
     def __next__(self) -> Token:
-        token = self._ahead
+        place = self._place
+        token = place.token
         if token is None:
             token = self._find(True)
-            if token is None:
-                raise StopIteration
-        self._ahead = None
-        self._position = token._at + len(token.text)
+        self._place = place.rest
         return token
 
-    def peek(self) -> Token | None:
-        """The token that `next` would give, or None at the end. Nothing changes."""
-        if self._ahead is None:
-            self._ahead = self._find(False)
-        return self._ahead
+    def peek(self, ahead: int = 0) -> Token | None:
+        """The token so many after the next one, or None past the end. Nothing changes."""
+        if ahead:
+            return self._peek_far(operator.index(ahead))
+        token = self._place.token
+        return self._find(False) if token is None else token
 
-    def _find(self, is_taken: bool) -> Token | None:
-        if self._is_running:
-            raise ValueError("the scanner is already executing")
-        if not is_taken and self._undo:
-            self._undo.clear()
-        self._is_running = True
+    def _peek_far(self, ahead: int) -> Token | None:
+        if ahead < 0:
+            raise ValueError("peek cannot look back")
+        start = self._place
         try:
-            token = next(self._tokens, None)
-        except BaseException as error:
-            self._stop(error, is_taken)
-            raise
+            while (token := self._place.token or self._find(False)) and ahead:
+                self._place, ahead = self._place.rest, ahead - 1
         finally:
-            self._is_running = False
-        if token is None and (earlier := self._stop(None, is_taken)):
-            raise earlier
+            self._place = start
         return token
 
     def at(self, *kinds: Kind) -> bool:
         """Whether the next token has one of these kinds."""
         if not self._kinds.issuperset(kinds):
             _check_kinds(kinds)
-        token = self._ahead or self.peek()
+        token = self._place.token or self.peek()
         return token is not None and token.kind in kinds
 
     def accept(self, *kinds: Kind) -> Token | None:
@@ -2497,6 +2697,18 @@ class _PythonLookahead:
             raise self._mismatch(kinds)
         return next(self)
 
+    def mark(self) -> object:
+        """A value for this place, which `reset` takes."""
+        return self._place
+
+    def reset(self, mark: object, /) -> None:
+        """Go to a mark. The same tokens come again, and are not found again."""
+        if self._is_running:
+            raise ValueError("the scanner is already executing")
+        if type(mark) is not _Place or mark.owner is not self._place.owner:
+            raise ValueError("this is no mark of this scanner")
+        self._place = mark
+
 
 if TYPE_CHECKING or _LOOP is None:  # noqa: SIM108 (a type checker needs the statement)
     _Lookahead = _PythonLookahead
@@ -2507,7 +2719,6 @@ else:
 # ---- Scanning that can be steered
 
 _KIND_SET = frozenset(KINDS)
-_CHANGES_MODES = any(name in ("push", "pop", "goto") for r in _RULES for name, _ in r.actions)
 
 
 class Scanner(_Lookahead):
@@ -2516,9 +2727,6 @@ class Scanner(_Lookahead):
     With partial=True a mode that is open at the end is no error, so that a text can be scanned
     in parts, each starting with the `modes` of the one before, and its last token as `previous`.
     """
-
-    # Once `peek` has met the end or an error: the state before that, and the error.
-    _ending: tuple[_Lexer, BaseException | None] | None
 
     def __init__(
         self,
@@ -2535,45 +2743,32 @@ class Scanner(_Lookahead):
         hooks: _GivenHooks = None,
     ) -> None:
         driver = _new_driver(_checked(text), errors, skipped, filename, convert, hooks)
-        lexer = driver.lexer
-        lexer.partial, lexer.matcher.keeps_memo = partial, True
-        lexer.move_to(_checked_offset(start, lexer))
-        if previous is not None:
-            lexer.follow(previous)
-        names = [modes] if isinstance(modes, str) else list(modes)
+        lexer, names = driver.lexer, [modes] if isinstance(modes, str) else list(modes)
+        lexer.partial, lexer.is_watched, lexer.matcher.keeps_memo = partial, True, True
+        start = _checked_offset(start, lexer.buffer.size)
         if not names:
             raise ValueError("modes must name at least one mode")
-        lexer.mode = _mode_number(names[0])
+        after = _AFTER.get(_scanned_kind(previous), 0) if previous else 0
+        state = _State(_mode_number(names[0]), after=after, previous=previous)
         for name in names[1:]:
-            _carry_out(lexer, "push", _mode_number(name))
-        self._run(driver)
+            state = _steered(state, ("push", _mode_number(name)), lexer.buffer.block, start, start)
+        self._start(driver, _new_place(object(), start, state, previous))
 
-    def _run(self, driver: _Driver) -> None:
-        self._driver, self._position = driver, driver.lexer.buffer.start
-        self._undo = driver.lexer.undo = []
-        self._tokens, self._kinds = _flatten(driver.batches()), _KIND_SET
-        self._ahead = self._ending = None
-        self._is_running = self._is_stopped = False
-        may_change = _CHANGES_MODES or driver.is_lazy
-        self._fixed_modes = () if may_change else driver.modes(_AFTER_LAST_TOKEN)
+    def _start(self, driver: _Driver, place: _Place) -> None:
+        self._driver, self._place, self._kinds = driver, place, _KIND_SET
+        self._finder, self._tip = iter(()), None
+        # With a cursor, C links the places itself, from `_memo_end` on.
+        self._memo_end = driver.lexer.matcher.memo.end
+        self._cursor = None if _HOOK_NAMES or _LOOP is None else driver.fast_turn(driver.converter)
 
     def __iter__(self) -> Scanner:
         return self
 
     def __copy__(self) -> Scanner:
-        """A scanner that goes on from here on its own. The two share their memos."""
-        twin, before = type(self).__new__(type(self)), self._state()
+        """A scanner that goes on from here on its own. What hooks have seen is not found again."""
+        twin, place = type(self).__new__(type(self)), self._idle_place()
         vars(twin).update(vars(self))
-        if not (self._driver.is_lazy and (self._ahead or self._ending)):
-            twin._run(self._driver.going_on_from(before))
-            return twin
-        after = self._driver.state()  # What `peek` has found must not be found again.
-        after = _resuming(after, self._ahead.end) if self._ahead else after
-        twin._run(self._driver.going_on_from(after))
-        twin._ahead, twin._position = self._ahead, before.position
-        twin._undo.append(before)
-        if self._ending:
-            twin._ending, twin._tokens = self._ending, iter(())
+        twin._start(self._driver.copy(), _branch(place, keeps_tokens=bool(_HOOK_NAMES)))
         return twin
 
     def __deepcopy__(self, memo: object) -> Scanner:
@@ -2582,75 +2777,81 @@ class Scanner(_Lookahead):
     @property
     def position(self) -> int:
         """The offset at which scanning goes on."""
-        lexer = self._before_lookahead() or self._driver.lexer
-        return lexer.position if lexer.is_exact else self._position
+        return self._place.position
 
     @property
     def modes(self) -> tuple[str, ...]:
         """The stack of modes, the current one last."""
-        if self._fixed_modes:
-            return self._fixed_modes
-        if lexer := self._before_lookahead():
-            return (*_names_below(lexer.stack), _MODES[lexer.mode])
-        return self._driver.modes(_AFTER_LAST_TOKEN if self._ahead is None else _BEFORE_LAST_TOKEN)
+        return _mode_names(self._place.state)
+
+    @property
+    def previous(self) -> Token | None:
+        """The last token that was taken and is not skipped."""
+        return self._place.previous
 
     def seek(self, offset: int) -> None:
         """Go on from an offset, in the current mode. This also works after a LexError."""
-        lexer = self._state()
-        lexer.move_to(_checked_offset(offset, lexer))
-        self._steer(lexer)
+        place, offset = self._idle_place(), _checked_offset(offset, self._driver.lexer.buffer.size)
+        state = place.state
+        if offset != place.position:
+            state = state.updated(joined=0, closed=False, ended=False, queue=None)
+        self._read_anew(place, offset, state)
 
     def push_mode(self, mode: str) -> None:
         """Enter a mode above the current one."""
-        self._change_mode("push", _mode_number(mode))
+        self._change_mode(("push", _mode_number(mode)))
 
     def set_mode(self, mode: str) -> None:
         """Replace the current mode."""
-        self._change_mode("goto", _mode_number(mode))
+        place = self._idle_place()
+        self._read_anew(place, place.position, _new_state((_mode_number(mode), *place.state[1:])))
 
     def pop_mode(self) -> None:
         """Return to the mode below. Raises IndexError if there is none."""
-        self._change_mode("pop", None)
+        self._change_mode(("pop", None))
 
-    def _change_mode(self, action: str, mode: int | None) -> None:
-        lexer = self._state()
-        _carry_out(lexer, action, mode)
-        self._steer(lexer)
+    def _change_mode(self, change: _Change) -> None:
+        place, block = self._idle_place(), self._driver.lexer.buffer.block
+        at = place.position
+        self._read_anew(place, at, _steered(place.state, change, block, at, at))
 
-    def _steer(self, lexer: _Lexer) -> None:
-        lexer.stalls = None
-        self._run(self._driver.going_on_from(lexer))
-
-    def _before_lookahead(self) -> _Lexer | None:
-        """The state before `peek`, if that had to be saved."""
-        if self._ending:
-            return self._ending[0]
-        return self._undo[0] if self._ahead is not None and self._undo else None
-
-    def _state(self) -> _Lexer:
-        """A lexer as it was after the last token that has been taken."""
+    def _idle_place(self) -> _Place:
         if self._is_running:
             raise ValueError("the scanner is already executing")
-        if saved := self._before_lookahead():
-            return _resuming(saved.copy(), self._position)
-        moment = _AFTER_LAST_TOKEN if self._ahead is None else _BEFORE_LAST_TOKEN
-        return _resuming(self._driver.state(moment), self._position)
+        return self._place
 
-    def _stop(self, error: BaseException | None, is_taken: bool) -> BaseException | None:
-        """The tokens have ended, or failed with an error. Gives an earlier error that is due."""
-        driver, converter = self._driver, self._driver.converter
-        if self._ending:
-            error = self._ending[1]
-        elif not (is_taken or self._is_stopped):
-            self._ending = self._undo[0] if self._undo else driver.state(_BEFORE_LAST_TOKEN), error
-        self._tokens = iter(())
-        if is_taken and not self._is_stopped:
-            self._ending, self._is_stopped = None, True
-            if converter and converter.failed_at is not None:
-                self._position = converter.failed_at
-            elif error is None or isinstance(error, LexError):
-                self._position = driver.lexer.buffer.start
-        return error
+    def _read_anew(self, place: _Place, position: int, state: _State) -> None:
+        """Start another list, without what was learnt in looking for the next token."""
+        if state.stalls or state.choice:
+            state = state.updated(stalls=None, choice=None)
+        self._place = _new_place(place.owner, position, state, place.previous)
+
+    def _find(self, is_taken: bool) -> Token | None:
+        """Look for the next token in Python. If there is none to take, go to where that shows."""
+        place = self._place
+        while place.rest is None:
+            if place is not self._tip:
+                self._finder, self._tip = _find_places(place, self._driver), place
+            self._tip = next(self._finder, None)
+            self._memo_end = self._driver.lexer.matcher.memo.end
+        if place.token:
+            return place.token
+        stop = place.rest
+        if is_taken:
+            self._place = _new_place(place.owner, stop.position, stop.state, place.previous)
+            self._place.rest = stop._replace(is_taken=True)
+        if stop.failure and not (is_taken and stop.is_taken):
+            raise stop.failure.error()
+        if is_taken:
+            raise StopIteration
+        return None
+
+    def _fail(self, error: BaseException, state: _State) -> None:
+        """A converter that C has called has stopped the lexer, which was then in this state."""
+        self._tip, self._driver.lexer.state = None, state
+        if not isinstance(error, Exception):
+            raise error
+        _end_list(self._place, self._driver.lexer, error)
 
     def _mismatch(self, kinds: tuple[Kind, ...]) -> Exception:
         _check_kinds(kinds)
@@ -2658,25 +2859,13 @@ class Scanner(_Lookahead):
             return ValueError("expect needs at least one kind")
         *others, last = (_show(SPELLINGS[kind]) if kind in SPELLINGS else kind for kind in kinds)
         expected = f"expected {', '.join(others)} or {last}" if others else f"expected {last}"
-        token, buffer = self._ahead, self._driver.lexer.buffer
+        token, buffer = self._place.token, self._driver.lexer.buffer
         if token is None or (not token.text and token.start == buffer.size):
             return _lex_error(f"{expected}, found the end of the input", buffer.block, buffer.size)
         return token.error(f"{expected}, found {_show(token.text) if token.text else token.kind}")
 
 
-def _resuming(lexer: _Lexer, end: int) -> _Lexer:
-    """The fast paths do not keep the position up to date. It is the `end` of the last token."""
-    if lexer.is_exact:
-        return lexer
-    if lexer.position == lexer.buffer.start:
-        lexer.position = lexer.buffer.start = end
-    else:  # Text is pending after `more`.
-        lexer.move_to(end)
-    return lexer
-
-
-def _checked_offset(offset: int, lexer: _Lexer) -> int:
-    offset, size = operator.index(offset), lexer.buffer.size
-    if not 0 <= offset <= size:
+def _checked_offset(offset: int, size: int) -> int:
+    if not 0 <= (offset := operator.index(offset)) <= size:
         raise ValueError(f"offset {offset} is outside the text, whose length is {size}")
     return offset

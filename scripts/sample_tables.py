@@ -27,9 +27,9 @@ NOTE = "  # A sample, written by scripts/regenerate.\n"
 def sources() -> dict[Path, str]:
     built = build_file("sample", SPEC.encode())
     found = {
-        "tables.py": lexer.tables_source(built.automaton.spec, built.tables),
-        "protocol.py": lexer.protocol_source(built.automaton.spec),
-        "machine_tables.py": machine.tables_source(generation.tables(read("ant"))),
+        "tables/spec.py": lexer.tables_source(built.automaton.spec, built.tables),
+        "driver/protocol.py": lexer.protocol_source(built.automaton.spec),
+        "machines/tables.py": machine.tables_source(generation.tables(read("ant"))),
     }
     return {RUNTIME / name: source.replace("\n", NOTE, 1) for name, source in found.items()}
 

@@ -14,7 +14,7 @@ import pytest
 from hypothesis import HealthCheck, Phase, settings
 
 from lexgen.cli.app import run
-from lexgen.matching.rule_sets import rule_set
+from lexgen.matching.lazy_rules import lazy_rules
 from lexgen.storage.sources import bundled
 
 # "quick" tries the same cases on every run, and does not shrink, which can take minutes here.
@@ -56,7 +56,7 @@ def loop(request, monkeypatch):
     if request.param == "native":
         request.getfixturevalue("extension")
         monkeypatch.setitem(sys.modules, KNOWN_STATES, LAZY_EXTENSION)
-    rule_set.cache_clear()
+    lazy_rules.cache_clear()
     return request.param
 
 

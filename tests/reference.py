@@ -112,7 +112,7 @@ def match_end(regex, text, at, ordered=False):
     )
 
 
-def next_match(rules, text, at, depth=None, first=False, previous=None):
+def next_match(rules, text, at, depth=None, first=False, previous=None, may_end=True):
     """`depth` is how many modes an empty match may leave, or None if there may be none."""
     found = [(match_end(rule.regex, text, at, first), rule) for rule in rules]
     found = [
@@ -127,7 +127,7 @@ def next_match(rules, text, at, depth=None, first=False, previous=None):
         end, rule = max(allowed, key=lambda pair: first or pair[0], default=(None, None))
         if rule is None or end > at:
             return end, rule
-        gives_way = rule.goes and at == len(text) and end_rule(rules, text, depth)
+        gives_way = rule.goes and at == len(text) and may_end and end_rule(rules, text, depth)
         if rule.changes.count("pop") <= depth and not gives_way:
             return end, rule
     raise AssertionError
@@ -155,7 +155,7 @@ def changed(stack, changes, start):
         if word == "pop" and len(stack) == 1:
             return None
         top = {"push": [stack[-1], (mode, start)], "goto": [(mode, stack[-1][1])], "pop": []}
-        stack = stack[:-1] + top[word]
+        stack = (*stack[:-1], *top[word])
     return stack
 
 
@@ -171,7 +171,33 @@ class Token(NamedTuple):
     skipped: bool = False
     blame: int | None = None  # The offset of its error.
     match: re.Match | None = None
-    is_last: bool = False
+    stop: "Place | None" = None  # Where strict scanning stays if this is an error.
+
+
+@dataclass(frozen=True)
+class Place:
+    """All that decides the tokens that follow."""
+
+    start: int = 0
+    joined: int = 0  # The length of the text that `more` has put aside.
+    stack: tuple = (("main", None),)  # Each mode, with the start of the token that pushed it.
+    previous: str | None = None  # The kind that `after` tests,
+    shown: str | None = None  # and that of the token that hooks are shown.
+    in_line: bool = False
+    margin: int | None = None
+    levels: tuple = ((0, None),)  # Each width, with the kind of the token that closes it.
+    queue: tuple = ()
+    closed: bool = False
+    ended: bool = False
+
+    @property
+    def modes(self):
+        return tuple(name for name, _ in self.stack)
+
+    def sought(self, offset):
+        if offset == self.start:
+            return self
+        return replace(self, start=offset, joined=0, queue=(), closed=False, ended=False)
 
 
 def called(name, token, stack, previous):
@@ -188,96 +214,134 @@ def called(name, token, stack, previous):
         case "double":
             return [token, Token("C", token.end, token.end)], stack
         case "fail":
-            return [Token("ERROR", token.start, token.end, blame=token.start)], stack
+            return [
+                Token("ERROR", token.start, token.end, blame=token.start, stop=token.stop)
+            ], stack
     return [token], stack
 
 
 def tokenize(spec, text):
-    tokens = list(_matches(spec, text))
-    last = [tokens.pop()] if tokens and tokens[-1].is_last else []
-    return [*(_with_indentation(tokens, text) if spec.indent else tokens), *last]
+    tokens, (token, here) = [], step(spec, text, Place())
+    while token:
+        tokens.append(token)
+        token, here = step(spec, text, here)
+    return tokens
 
 
-def _matches(spec, text):
-    stack, start, at, ended = [("main", None)], 0, 0, False
-    previous, in_line = None, False
-    while not ended:
-        listed, depth = spec.modes[stack[-1][0]], len(stack) - 1
-        rules = [rule for rule in listed if rule.may_follow(previous)]
-        options = depth if start == at else None, spec.first, previous
-        end, rule = next_match(rules, text, at, *options)
-        if rule is None and at == len(text):
-            end, rule = at, end_rule(rules, text, depth)
+def step(spec, text, here):
+    """The next token, skipped or not, and the place after it. The token is None at the end."""
+    if here.queue:
+        token, here = here.queue[0], replace(here, queue=here.queue[1:])
+        return token, here if token.skipped else replace(
+            here, previous=token.kind, shown=token.kind
+        )
+    if here.margin is None:
+        here = replace(here, margin=_width(text, here.start))
+    while not here.closed:
+        at, depth, rules = here.start + here.joined, len(here.stack) - 1, _rules(spec, here)
+        empty = None if here.joined else depth
+        end, rule = next_match(rules, text, at, empty, spec.first, here.shown, not here.ended)
+        if rule is None and at < len(text):
+            rules = _rules(spec, replace(here, previous="ERROR"))
+            options = empty, spec.first, "ERROR"
+            later = (n for n in range(at + 1, len(text)) if next_match(rules, text, n, *options)[1])
+            bad = Token("ERROR", here.start, next(later, len(text)), blame=at)
+            return _hand_over(spec, text, here, bad)
+        is_last = False
+        if rule is None:
+            end, rule = at, None if here.ended else end_rule(rules, text, depth)
             if not (rule and (rule.leaves or rule.error)):
                 break
-            ended = not rule.leaves
-        blame, match = None, rule and exactly(rule.regex, text, at, end)
-        if rule is None:
-            rules = [rule for rule in listed if rule.may_follow("ERROR")]
-            options = *options[:2], "ERROR"
-            later = (n for n in range(at + 1, len(text)) if next_match(rules, text, n, *options)[1])
-            end, blame = next(later, len(text)), at
-        elif rule.until and (end := closer_end(rule.until, match, text, end)) is None:
-            end, blame = len(text), start
-        else:
-            after = changed(stack, rule.changes, start)
-            stack, blame = after or stack, start if rule.error or not after else None
-            if after and rule.keep is not None:
-                end = match.end("k") if rule.keep == "k" else min(end, at + rule.keep)
-        at = end
-        if blame is not None:
-            tokens = [Token("ERROR", start, end, blame=blame)]
-        elif rule.more:
-            continue
-        else:
-            token = Token(rule.kind, start, end, rule.skip, match=match)
-            tokens, stack = called(rule.call, token, stack, previous)
-        for token in tokens:
-            yield token
-            if not (token.skipped or (token.kind == "NL" and not in_line)):
-                previous, in_line = token.kind, token.kind != "NL"
-        start = at = tokens[0].end
-    if ended:
-        return
-    if start < at:
-        yield Token("ERROR", start, at, blame=start)
-        rule = end_rule([rule for rule in listed if rule.may_follow("ERROR")], text, depth)
-    elif len(stack) > 1:
-        yield Token("ERROR", at, at, blame=stack[-1][1])
-    if rule:
-        yield Token(
-            rule.kind, at, at, rule.skip, match=exactly(rule.regex, text, at, at), is_last=True
-        )
+            is_last = not rule.leaves
+        token, stack = _carry_out(rule, text, here, end)
+        if token.kind == "ERROR" or not rule.more:
+            return _hand_over(spec, text, here, token, stack, rule.call, is_last)
+        here = replace(here, joined=token.end - here.start, stack=stack)
+    return _finish(spec, text, here)
 
 
-def _with_indentation(tokens, text):
-    levels, silent, line_start, in_line = [0], set(), 0, False
-    for token in tokens:
-        kind, start, end, skipped, *_ = token
-        if kind == "NL":
-            skipped, in_line = skipped or not in_line, False
-            line_start = start + len(text[start:end].rstrip(" \t\f") or text[start:end])
-        elif not (skipped or in_line or (kind == "ERROR" and start == end)):
-            in_line, width = True, 0
-            for char in re.match(r"[ \t\f]*", text[line_start:])[0]:
-                width = {" ": width + 1, "\t": width // 8 * 8 + 8, "\f": 0}[char]
-            if width > levels[-1]:
-                levels.append(width)
-                silent.discard(width)
-                yield Token("INDENT", start, start)
-            while width < levels[-1]:
-                if levels.pop() not in silent:
-                    yield Token("DEDENT", start, start)
-            if width > levels[-1]:
-                levels.append(width)
-                silent.add(width)
-                yield Token("ERROR", start, start, blame=start)
-        yield token._replace(skipped=skipped)
-    closing = (["NL"] if in_line else []) + [
-        "DEDENT" for level in levels[1:] if level not in silent
-    ]
-    for kind in closing:
-        yield Token(kind, len(text), len(text))
+def _rules(spec, here):
+    return [rule for rule in spec.modes[here.modes[-1]] if rule.may_follow(here.previous)]
+
+
+def _carry_out(rule, text, here, end):
+    """The token of a rule's match, and the stack after it."""
+    start, at = here.start, here.start + here.joined
+    match, stack = exactly(rule.regex, text, at, end), changed(here.stack, rule.changes, start)
+    if rule.until and (end := closer_end(rule.until, match, text, end)) is None:
+        end, stack = len(text), None
+    elif stack and rule.keep is not None:
+        end = match.end("k") if rule.keep == "k" else min(end, at + rule.keep)
+    if rule.error or not stack:
+        return Token("ERROR", start, end, blame=start), stack or here.stack
+    return Token(rule.kind, start, end, rule.skip, match=match), stack
+
+
+def _hand_over(spec, text, here, token, stack=None, call=None, is_last=False):
+    """A token that has been found, unless indentation puts another before it."""
+    kind, start, end, skipped, *_ = token
+    if spec.indent and kind == "NL":
+        token = token._replace(skipped=skipped or not here.in_line)
+        line_start = start + len(text[start:end].rstrip(" \t\f") or text[start:end])
+        here = replace(here, in_line=False, margin=_width(text, line_start))
+    elif spec.indent and not here.in_line:
+        if end > start if kind == "ERROR" else not (skipped or is_last):
+            layout, here = _begin_line(here)
+            if layout:
+                return layout, here
+    if is_last:
+        here = replace(here, closed=True, ended=True)
+    after = replace(here, joined=0, stack=stack or here.stack)
+    if kind == "ERROR":
+        tokens, stack = [token._replace(stop=here)], after.stack
+    else:
+        tokens, stack = called(call, token._replace(stop=after), after.stack, here.shown)
+    return step(spec, text, replace(after, start=tokens[0].end, stack=stack, queue=tuple(tokens)))
+
+
+def _width(text, start):
+    width = 0
+    for char in re.match(r"[ \t\f]*", text[start:])[0]:
+        width = {" ": width + 1, "\t": width // 8 * 8 + 8, "\f": 0}[char]
+    return width
+
+
+def _begin_line(here):
+    """A width between two levels is first a level that an ERROR closes, and then a silent one."""
+    at, width = here.start, here.margin
+    while width != here.levels[-1][0]:
+        *below, (top, closer) = here.levels
+        if width > top:
+            below, closer = [*here.levels, (width, "DEDENT")], "INDENT"
+        elif closer == "ERROR":
+            below.append((width, None))
+        elif width > below[-1][0]:
+            below.append((width + 1, "ERROR"))
+        here = replace(here, levels=tuple(below))
+        if closer == "ERROR":
+            return Token("ERROR", at, at, blame=at, stop=here), replace(here, shown="ERROR")
+        if closer:
+            return Token(closer, at, at), here
+    return None, replace(here, in_line=True)
+
+
+def _finish(spec, text, here):
+    size = len(text)
+    if here.joined:
+        pending = Token("ERROR", here.start, size, blame=here.start)
+        return _hand_over(spec, text, replace(here, closed=True), pending)
+    if len(here.stack) > 1 and not here.closed:
+        unclosed = Token("ERROR", size, size, blame=here.stack[-1][1], stop=here)
+        return unclosed, replace(here, closed=True, shown="ERROR")
+    if here.in_line:
+        return Token("NL", size, size), replace(here, in_line=False, margin=0, shown="NL")
+    while len(here.levels) > 1:
+        closer, here = here.levels[-1][1], replace(here, levels=here.levels[:-1])
+        if closer == "DEDENT":
+            return Token("DEDENT", size, size), here
+    if not here.ended and (rule := end_rule(_rules(spec, here), text, len(here.stack) - 1)):
+        return _hand_over(spec, text, here, *_carry_out(rule, text, here, size), is_last=True)
+    return None, here
 
 
 def slow_minimal_size(dfa, matters=bool):

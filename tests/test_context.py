@@ -296,6 +296,6 @@ def test_refusals(spec, code, line):
 
 
 def test_a_spec_gets_only_the_code_that_it_uses():
-    marks = {"class Hooks", "def _do_keep", "def _do_ask", "def with_hooks"}
+    marks = {"class Hooks", "def _do_keep", "def _do_ask", "def _with_hooks"}
     assert not any(mark in lexgen.generate('when after A { A = "a" }') for mark in marks)
     assert all(mark in lexgen.generate('when g { A = "aa" -> keep 1, call h }') for mark in marks)

@@ -12,6 +12,7 @@ import pytest
 import lexgen
 from lexgen.emit.assemble import runtime_file
 from lexgen.emit.modules import execute
+from lexgen.emit.traits import Traits
 from lexgen.storage.sources import bundled
 from scripts import sample_tables
 from tests.support import ROOT, error_of
@@ -20,7 +21,7 @@ HOSTILE = (
     'A = "\'\'\'\\"\\"\\"\\\\" | /\\\\N\x0c\u2028\x00\u202e/'
     ' -> error "\\"); import evil #\\n{0}\\ud800"'
 )
-RUNTIME = [path.stem for path in (ROOT / "lexgen/runtime").glob("[a-z]*.py")]
+RUNTIME = [f"{p.parent.name}/{p.stem}" for p in (ROOT / "lexgen/runtime").glob("*/[a-z]*.py")]
 VARIETY = {
     "plain": 'A = "a"',
     "nothing": 'A = "a" & "b"',
@@ -139,7 +140,7 @@ def test_a_users_text_stays_text():
 def test_the_runtime_is_copied_whole_and_only_where_it_is_needed():
     def carried(spec):
         source = lexgen.generate(spec)
-        return {name for name in RUNTIME if runtime_file(name).body in source}
+        return {name.partition("/")[2] for name in RUNTIME if runtime_file(name).body in source}
 
     judge, plain, binary = (carried(VARIETY[name]) for name in ("judge", "plain", "binary"))
     assert judge == {
@@ -157,10 +158,11 @@ def test_the_runtime_is_copied_whole_and_only_where_it_is_needed():
 
 
 def test_the_runtime_runs_in_place():
-    from lexgen.runtime import machine, scanning
+    from lexgen.runtime.machines import machine
+    from lexgen.runtime.scanners import functions
 
     hooks = SimpleNamespace(is_allowed=print, on_sign=print)
-    kinds = [token.kind for token in scanning.tokenize("a\n (b)", hooks=hooks)]
+    kinds = [token.kind for token in functions.tokenize("a\n (b)", hooks=hooks)]
     assert kinds == ["NAME", "NEWLINE", "INDENT", "OPEN", "NAME", "CLOSE", "NEWLINE", "DEDENT"]
     assert machine.Machine().stack == ("find_leaf",)
     for path, source in sample_tables.sources().items():
@@ -168,8 +170,10 @@ def test_the_runtime_runs_in_place():
 
 
 @pytest.mark.usefixtures("both_loops")
-def test_the_fast_paths_leave_an_unknown_action_to_the_slow_path():
-    source = lexgen.generate('A = "a"\nskip B = "b"').replace('("skip", None)', '("rename", "A")')
+def test_the_fast_paths_leave_an_unknown_action_to_the_slow_path(monkeypatch):
+    renames = Traits((("rename", "A"),))
+    monkeypatch.setattr("lexgen.emit.tables.traits", lambda *_: [Traits(()), renames])
+    source = lexgen.generate('A = "a"\nskip B = "b"')
     module = execute(source, lambda: source)
     module._ACTIONS["rename"] = lambda effect, kind: setattr(effect, "kind", kind)
     assert [token.kind for token in module.tokenize("abba")] == ["A"] * 4

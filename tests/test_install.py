@@ -24,7 +24,7 @@ from pygments import lexer as pl
 from pygments.token import Keyword, Name, Token
 
 from lexgen import adapters
-from lexgen.matching.rule_sets import rule_set
+from lexgen.matching.lazy_rules import lazy_rules
 from lexgen.matching.states import Symbols
 from tests import strategies
 from tests.support import ROOT
@@ -34,7 +34,7 @@ pytestmark = pytest.mark.usefixtures("loop")
 
 
 def uses():
-    return sum(rule_set.cache_info()[:2])
+    return sum(lazy_rules.cache_info()[:2])
 
 
 def assert_same(adapter, work, *arguments):

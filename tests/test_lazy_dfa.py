@@ -18,10 +18,10 @@ from hypothesis import strategies as st
 
 from lexgen import limits
 from lexgen.matching import lazy
+from lexgen.matching.lazy_rules import LazyRules
 from lexgen.matching.matcher import Matcher
 from lexgen.matching.parsing import parse
 from lexgen.matching.regexes import Dialect, Regex
-from lexgen.matching.rule_sets import RuleSet
 from tests import strategies
 
 pytestmark = pytest.mark.usefixtures("loop")
@@ -30,7 +30,7 @@ EXPLOSIVE = "(?:a|b)*a(?:a|b){24}"
 
 
 def rules_of(*texts):
-    return RuleSet(
+    return LazyRules(
         tuple(Regex("R", text) for text in texts), (tuple(range(len(texts))),), Dialect()
     )
 
@@ -234,7 +234,7 @@ class TestForks:
         program = """
 import os, lexgen.matching.lazy
 os.register_at_fork = None
-from lexgen.matching.rule_sets import Regex, one_mode
+from lexgen.matching.lazy_rules import Regex, one_mode
 one_mode((Regex("A", r"(?i)\\w+"),)).matcher("a", None, None)(0, 0)
 """
         environment = os.environ | {"LEXGEN_NO_CACHE": "1"}

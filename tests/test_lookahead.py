@@ -46,8 +46,7 @@ def test_peek_shows_no_trace_whatever_follows_it(spec, texts, data):
                 assert ahead == attempt(lambda: next(plain, None))  # noqa: B023
                 assert ahead == attempt(lambda: next(peeking, None))  # noqa: B023
             elif step == "copy":
-                peeking = copy.copy(peeking)
-                plain.seek(plain.position)
+                peeking, plain = copy.copy(peeking), copy.copy(plain)
             else:
                 for scanner in (plain, peeking):
                     if step == "seek":

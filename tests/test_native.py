@@ -33,7 +33,7 @@ from tests.support import ROOT, details, outcome
 
 PROBE = "import json_tokens as m; print(m.NATIVE, *(t.text for t in m.tokenize('[1]')))"
 C_FOLDER = ROOT / "lexgen/runtime/native"
-LAYOUTS = {3: "e06e7d74420b", 4: "e0b27348ef75"}
+LAYOUTS = {3: "e06e7d74420b", 4: "e0b27348ef75", 5: "8196e7891c25"}
 
 
 def probe(folder, program=PROBE, options=("-S",), **env):
@@ -103,7 +103,7 @@ def tables_of(module):
 def test_the_format_number_changes_with_the_layout():
     interface = (ROOT / "lexgen/runtime/native/interface.h").read_text()
     names = re.findall(r"#define (\w+)\(X\)|X\((\w+(?:, \w+)?)", interface)
-    layout = repr([names, list(tables_of(json_tokens)), json_tokens._CursorStart._fields])
+    layout = repr([names, list(tables_of(json_tokens))])
     assert f"#define FORMAT {json_tokens._FORMAT}\n" in interface
     digest = hashlib.sha256(layout.encode()).hexdigest()[:12]
     assert LAYOUTS[json_tokens._FORMAT] == digest, "raise the format, and add a line to LAYOUTS"
@@ -133,9 +133,7 @@ def test_native_tables_are_checked(extension, name, damage):
     with pytest.raises((ValueError, AttributeError), match=r"damaged|no attribute|cannot start"):
         loop = extension.Loop(**tables)  # Only a cursor needs the starts.
         loop.token_type(python_tokens._BaseToken)
-        lexer = python_tokens._new_driver("a", "strict", False, None, None, None).lexer
-        start = python_tokens._cursor_start(lexer, False)
-        loop.matcher(loop.Block("a", 0, 1, 1)).cursor(start, None)
+        loop.matcher(loop.Block("a", 0, 1, 1)).cursor(None, 0, None, (1, 1, 1, 1, 0, 0), None)
 
 
 def test_native_callables_show_their_signatures(with_loop):
@@ -318,19 +316,20 @@ def test_native_list_can_be_interrupted(with_loop, rule):
     def interrupt(*_):
         raise InterruptedError
 
-    module = with_loop(lexgen.compile(f'{rule}\nFIRST = "!"'))
-    tokens = module.Scanner("!" + "a," * 5_000_000)
-    next(tokens)
+    module = with_loop(lexgen.compile(rule))
+    driver = module._new_driver("a," * 5_000_000, "strict", False, None, None, None)
+    cursor = driver.fast_turn(None)
     previous = signal.signal(signal.SIGALRM, interrupt)
     gc.disable()  # Hypothesis has a collector callback, and Python drops what is raised in one.
     try:
         with pytest.raises(InterruptedError):
             signal.setitimer(signal.ITIMER_REAL, 0.005)
-            list(tokens._tokens)
+            list(cursor)
     finally:
         gc.enable()
+        signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, previous)
-    assert 0 < tokens._driver.cursor.state(module._END_OF_TURN)[1] < 9_000_000
+    assert 0 < driver.compiled.steps < 9_000_000
 
 
 def test_native_scan_lets_other_threads_run(with_loop):

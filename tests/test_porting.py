@@ -21,7 +21,7 @@ from lexgen.adapters import ply as fast
 from lexgen.adapters.lark import plugins
 from lexgen.importers.lark.importer import from_lark
 from lexgen.importers.regex_text import spell_regex
-from lexgen.matching import rule_sets
+from lexgen.matching import lazy_rules
 from tests import strategies
 from tests.support import pairs
 
@@ -136,12 +136,12 @@ class Counting:
 def test_ply_clones_for_another_object_and_builds_equal_rules_once():
     first, second = Counting(), Counting()
     fast.lex(object=first, errorlog=QUIET)
-    misses = rule_sets.rule_set.cache_info().misses
+    misses = lazy_rules.lazy_rules.cache_info().misses
     lexer = fast.lex(object=first, errorlog=QUIET).clone(second)
     lexer.begin("INITIAL")
     lexer.input("ab")
     assert (next(lexer).value, first.count, second.count) == ("ab", 0, 1)
-    assert rule_sets.rule_set.cache_info().misses == misses
+    assert lazy_rules.lazy_rules.cache_info().misses == misses
 
 
 @pytest.mark.usefixtures("loop")

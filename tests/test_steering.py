@@ -69,7 +69,12 @@ def test_peek_raises_what_next_would():
         assert scanner.position == 0
         with pytest.raises(json_tokens.LexError, match="column 2"):
             attempt()
-    assert scanner.peek() is next(scanner, None) is None
+    for attempt in (scanner.peek, scanner.at, scanner.accept, copy.copy(scanner).peek):
+        with pytest.raises(json_tokens.LexError, match="column 2"):
+            attempt()
+    with pytest.raises(json_tokens.LexError, match="column 2: unexpected"):
+        scanner.expect("NULL")
+    assert (next(scanner, None), scanner.position) == (None, 1)
 
 
 @pytest.mark.parametrize("step", STEPS)

@@ -1,9 +1,8 @@
 """What the adapters for generated modules share. Mistakes are caught when one is made."""
 
 import os
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from types import ModuleType
-from typing import Any
 
 StrPath = str | os.PathLike[str]
 
@@ -32,14 +31,14 @@ def check_lexer(module: ModuleType, kinds: Iterable[str]) -> None:
     check_kinds(kinds, module.KINDS)
 
 
-def converted(token: Any, function: Callable[[Any], object], errors: str) -> tuple[str, object]:
-    """A token's kind and value. A ValueError is an error at the token, as in `tokenize`."""
-    try:
-        return token.kind, function(token.text)
-    except ValueError as error:
-        if errors == "strict":
-            raise token.error(str(error)) from error
-        return "ERROR", token.text
+def scanner_options(
+    module: ModuleType, convert: Mapping[str, object] | None, hooks: object, **others: object
+) -> dict[str, object]:
+    """The keyword arguments of a Scanner. Mistakes in them raise now."""
+    check_lexer(module, convert or ())
+    if convert and not hasattr(module.Scanner, "expect"):
+        raise TypeError(f"{module.__name__} is from before lexgen 0.4; generate it again")
+    return others | ({"convert": dict(convert)} if convert else {}) | hook_options(module, hooks)
 
 
 def hook_options(module: ModuleType, hooks: object) -> dict[str, object]:

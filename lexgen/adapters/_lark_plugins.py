@@ -18,8 +18,8 @@ from lark.utils import TextSlice
 
 from lexgen.adapters._patching import log_left_out
 from lexgen.matching import lark_terminals
+from lexgen.matching.lazy_rules import lazy_rules, warn_of_left_out
 from lexgen.matching.regexes import Dialect
-from lexgen.matching.rule_sets import rule_set, warn_of_left_out
 
 _LEX_BASIC, _LEX_CONTEXTUAL = lexer.BasicLexer.lex, lexer.ContextualLexer.lex
 _KEYWORD_CALLBACKS = lexer.UnlessCallback, lexer.CallChain
@@ -96,7 +96,7 @@ class _Scanner:
         skips = {t.name for t in plain.values() if t.ignored and not (t.counts_lines or t.callback)}
         regexes = tuple(lark_terminals.as_regex(t, flags, t.name in skips) for t in root.terminals)
         modes = tuple(tuple(rule - 1 for rule in context.terminals) for context in self.contexts)
-        self.rules = rule_set(regexes, modes, Dialect(binary, root.re is re)) if regexes else None
+        self.rules = lazy_rules(regexes, modes, Dialect(binary, root.re is re)) if regexes else None
         if self.rules:
             self._stand_ins = self.rules.joined(root.re)
 

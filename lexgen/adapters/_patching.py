@@ -2,7 +2,7 @@
 
 from contextlib import ExitStack
 
-from lexgen.matching.rule_sets import RuleSet, describe_left_out
+from lexgen.matching.lazy_rules import LazyRules, describe_left_out
 
 _PATCHED: set[type] = set()
 _ABSENT = object()
@@ -28,7 +28,7 @@ def _restore(owner: type, name: str, value: object) -> None:
         setattr(owner, name, value)
 
 
-def log_left_out(rules: RuleSet, owner: str) -> None:
+def log_left_out(rules: LazyRules, owner: str) -> None:
     """These are someone else's rules, which the user cannot mend, so this is no warning."""
     if rules.left_out:
         import logging

@@ -1,17 +1,13 @@
 """A generated lexer, as `ply.yacc` expects one."""
 
 import copy
-import sys
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
-from itertools import islice
+from collections.abc import Callable, Iterable, Mapping
 from types import ModuleType
-from typing import Any, Literal
+from typing import Any, Literal, NoReturn
 
 from ply.lex import LexToken
 
-from lexgen.adapters._checks import StrPath, check_lexer, converted, hook_options
+from lexgen.adapters._checks import StrPath, check_kinds, scanner_options
 
 
 class _Token(LexToken):  # type: ignore[misc]
@@ -38,18 +34,16 @@ class Lexer:
         hooks: object = None,
     ) -> None:
         self._module = module
-        self._errors = errors
-        self._convert, self._names = dict(convert or {}), dict(names or {})
-        check_lexer(module, [*self._convert, *self._names])
-        self._options = {"errors": errors, "filename": filename, **hook_options(module, hooks)}
-        self._literals, self._has_hooks = frozenset(literals), "hooks" in self._options
-        self._adjusts = bool(self._convert or self._names or self._literals or self._has_hooks)
+        self._options = scanner_options(module, convert, hooks, errors=errors, filename=filename)
+        self._names, self._literals = dict(names or {}), frozenset(literals)
+        check_kinds(self._names, module.KINDS)
+        self._has_values = "convert" in self._options or "hooks" in self._options
+        self._adjusts = bool(self._names or self._literals or self._has_values)
         types = (self._names.get(kind, kind) for kind in module.KINDS)
         self.tokens: tuple[str, ...] = tuple(dict.fromkeys(types))
         self.lexdata: str | bytes | None = None
-        self._source: Iterator[tuple[int, Any]] = iter(_no_text, None)
-        self._scanner: Any = None
-        self._count, self._line_shift = 0, 0
+        self._scanner: Any = _NoText()
+        self._line_shift = 0
         self._last: Any = None
         # What `lineno` and `begin` were last given, each after the token that was then the last.
         self._line_set: tuple[Any, ...] = ()
@@ -58,12 +52,8 @@ class Lexer:
     def input(self, text: str | bytes) -> None:
         """Start on a new text. The line and state are reset, unless set since the last token."""
         line, state = self._fresh(self._line_set), self._fresh(self._begun)
-        # Until someone steers, the scanner may run ahead, which is much faster.
-        self._source = enumerate(self._module.tokenize(text, **self._options), 1)
-        self.lexdata, self._scanner, self._last = text, None, None
-        self._count = self._line_shift = 0
-        if self._has_hooks:  # To catch up later would call them twice.
-            self._steered()
+        self._scanner = self._module.Scanner(text, **self._options)
+        self.lexdata, self._last, self._line_shift = text, None, 0
         if line is not None:
             self.lineno = line
         if state not in (None, "INITIAL"):
@@ -76,8 +66,8 @@ class Lexer:
     def token(self) -> Any:
         """The next LexToken, or None at the end."""
         try:
-            for count, found in self._source:
-                self._count, self._last = count, found
+            for found in self._scanner:
+                self._last = found
                 token = _Token()
                 token.type = found.kind
                 token.value = found.text
@@ -85,18 +75,16 @@ class Lexer:
                 token.lexpos = found.start
                 token.column = found.column
                 return self._adjusted(token) if self._adjusts else token
-        except self._module.LexError:
-            self._count += 1
+        except self._module.LexError as error:
+            if error.__cause__:  # As in PLY, a token whose value is refused has been taken.
+                self._scanner.seek(getattr(error, "end", error.offset))
             raise
-        self._count = sys.maxsize
         return None
 
     def _adjusted(self, token: Any) -> Any:
         kind, text = token.type, token.value
-        if self._has_hooks:
+        if self._has_values:
             token.value = self._last.value
-        if kind in self._convert:
-            kind, token.value = converted(self._last, self._convert[kind], self._errors)
         is_literal = text in self._literals and kind != "ERROR"
         token.type = text if is_literal else self._names.get(kind, kind)
         token.lineno += self._line_shift
@@ -123,11 +111,11 @@ class Lexer:
     @property
     def lexpos(self) -> int:
         """The offset at which scanning goes on."""
-        return 0 if self.lexdata is None else int(self._steered().position)
+        return 0 if self.lexdata is None else int(self._scanner.position)
 
     @lexpos.setter
     def lexpos(self, offset: int) -> None:
-        self._steered().seek(min(offset, len(self.lexdata or "")))
+        self._scanner.seek(min(offset, len(self.lexdata or "")))
 
     def skip(self, count: int) -> None:
         """Pass over some characters, as after a LexError."""
@@ -137,42 +125,36 @@ class Lexer:
         """The current mode. As in PLY, `main` is called INITIAL."""
         if self.lexdata is None:
             return self._fresh(self._begun) or "INITIAL"
-        mode: str = self._steered().modes[-1]
+        mode: str = self._scanner.modes[-1]
         return "INITIAL" if mode == "main" else mode
 
     def begin(self, state: str) -> None:
         """Replace the current mode."""
         if self.lexdata is not None:
-            self._steered().set_mode("main" if state == "INITIAL" else state)
+            self._scanner.set_mode("main" if state == "INITIAL" else state)
         self._begun = self._last, state
 
     def push_state(self, state: str) -> None:
         """Enter a mode above the current one."""
-        self._steered().push_mode("main" if state == "INITIAL" else state)
+        self._scanner.push_mode("main" if state == "INITIAL" else state)
 
     def pop_state(self) -> None:
         """Return to the mode below."""
-        self._steered().pop_mode()
+        self._scanner.pop_mode()
 
     def clone(self) -> "Lexer":
         """A lexer that goes on from here on its own."""
         twin = copy.copy(self)
         if self.lexdata is not None:
-            twin._scanner = copy.copy(self._steered())
-            twin._source = enumerate(twin._scanner)
+            twin._scanner = copy.copy(self._scanner)
         return twin
 
-    def _steered(self) -> Any:
-        """The first call for a text brings a Scanner to where the tokens have got."""
-        if self.lexdata is None:
-            _no_text()
-        if self._scanner is None:
-            self._scanner = self._module.Scanner(self.lexdata, **self._options)
-            with suppress(self._module.LexError):
-                deque(islice(self._scanner, self._count), maxlen=0)
-            self._source = enumerate(self._scanner)
-        return self._scanner
 
+class _NoText:
+    """Stands in for the Scanner until there is one."""
 
-def _no_text() -> Any:
-    raise RuntimeError("the lexer has no text; call input() first")
+    def __iter__(self) -> NoReturn:
+        raise RuntimeError("the lexer has no text; call input() first")
+
+    def __getattr__(self, name: str) -> NoReturn:
+        self.__iter__()

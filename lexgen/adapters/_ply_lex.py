@@ -10,7 +10,7 @@ import ply.lex
 
 from lexgen.adapters._known_loops import has_known_loop
 from lexgen.adapters._ply_rules import attributes, state_of
-from lexgen.matching.rule_sets import warn_of_left_out
+from lexgen.matching.lazy_rules import warn_of_left_out
 
 _LEX = ply.lex.lex  # Taken now, since `lex` may be put in its place.
 

@@ -11,13 +11,13 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from lexgen.adapters._patching import log_left_out
+from lexgen.matching.lazy_rules import LazyRules, StandIns, blanks, one_mode
 from lexgen.matching.regexes import Match, Regex
-from lexgen.matching.rule_sets import RuleSet, StandIns, blanks, one_mode
 
 
 class _State(NamedTuple):
     masters: Any  # PLY's list of joined patterns. Holding it keeps its `id` ours.
-    rules: RuleSet
+    rules: LazyRules
     stand_ins: StandIns
     actions: list[Any]  # By rule: its function, its type, and the master that has it.
 

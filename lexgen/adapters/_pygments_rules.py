@@ -13,8 +13,8 @@ from pygments.token import Error, Text, Whitespace, _TokenType
 
 from lexgen.adapters._patching import log_left_out
 from lexgen.adapters._pygments_patterns import DeferredPattern
+from lexgen.matching.lazy_rules import LazyRules, one_mode
 from lexgen.matching.regexes import Match, Regex
-from lexgen.matching.rule_sets import RuleSet, one_mode
 
 _Token = tuple[int, Any, str]
 _Rule = tuple[Any, Any, Any]  # As Pygments has it: a `match`, an action and a change of state.
@@ -29,7 +29,7 @@ _MOST_STATES = 4096
 class _State(NamedTuple):
     source: list[_Rule]  # Holding it keeps its `id` ours.
     as_it_was: list[_Rule]  # A plugin may change the list.
-    rules: RuleSet
+    rules: LazyRules
     actions: list[_Action]  # By rule.
 
     def stand_in(self, mode: int, index: int) -> Any:

@@ -8,8 +8,8 @@ from typing import Any
 from sly.lex import Lexer, Token
 
 from lexgen.adapters._patching import log_left_out
+from lexgen.matching.lazy_rules import blanks, one_mode
 from lexgen.matching.regexes import Match, Regex
-from lexgen.matching.rule_sets import blanks, one_mode
 
 _TOKENIZE = Lexer.tokenize
 

@@ -6,7 +6,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any, Literal
 
-from lexgen.adapters._checks import StrPath, check_lexer, converted, hook_options
+from lexgen.adapters._checks import StrPath, scanner_options
 from lexgen.adapters._known_loops import has_known_loop
 from lexgen.adapters._patching import patch
 from lexgen.errors.extras import needing
@@ -39,16 +39,13 @@ def tokens(
     with needing("sly", version="0.5"):
         if not hasattr(Token, "end"):
             raise ImportError
-    functions = dict(convert or {})
-    check_lexer(module, functions)
-    options = hook_options(module, hooks)
+    options = scanner_options(module, convert, hooks, errors=errors, filename=filename)
+    has_values = "convert" in options or "hooks" in options
 
     def adapt(found: Any) -> Any:
-        token, function = Token(), functions.get(found.kind)
-        token.type, token.value = found.kind, found.value if options else found.text
-        if function:
-            token.type, token.value = converted(found, function, errors)
+        token = Token()
+        token.type, token.value = found.kind, found.value if has_values else found.text
         token.lineno, token.index, token.end = found.line, found.start, found.end
         return token
 
-    return map(adapt, module.tokenize(text, errors=errors, filename=filename, **options))
+    return map(adapt, module.Scanner(text, **options))

@@ -11,10 +11,16 @@ from lexgen.automata import keeping
 from lexgen.automata.backing_up import longest_backup
 from lexgen.automata.dfa import TooLarge
 from lexgen.automata.labels import accepts_before
+from lexgen.emit.traits import MOST_CHANGES, Effort, traits
 from lexgen.errors.diagnostics import Diagnostic
 from lexgen.text.quoting import clip, counted, quote
 
-_MOST_CHANGES = 4  # As CHANGES in the compiled loop.
+_SLOW_ACTIONS = {
+    "ask": ("its guard", "`after` and modes are quick"),
+    "until": ("until", "a lazy repeat can find a closer that is fixed"),
+    "keep_capture": ("keep", "the loop finds a cut that the next character tells"),
+}
+_MANY_CHANGES = ("its changes of mode", f"the loop makes up to {MOST_CHANGES}")
 _MOST_COMPARED = 20  # Of the rules that match one text.
 
 
@@ -39,15 +45,12 @@ def _hooks(subject: Subject) -> Iterator[Diagnostic]:
 
 
 def _slow_rules(subject: Subject) -> Iterator[Diagnostic]:
-    keeps = keeping.methods(subject.automaton)
-    for index, rule in enumerate(subject.spec.rules):
-        leaves = f"{rule.kind} leaves the compiled loop for Python, because of"
-        if rule.action.until:
-            message, hint = f"{leaves} until", "a lazy repeat can find a closer that is fixed"
-        elif (method := keeps.get(index)) and method[0] == "keep_capture":
-            message, hint = f"{leaves} keep", "the loop finds a cut that the next character tells"
-        elif len(rule.action.changes) > _MOST_CHANGES:
-            message, hint = f"{leaves} its changes of mode", f"the loop makes up to {_MOST_CHANGES}"
+    spec = subject.spec
+    for rule, own in zip(spec.rules, traits(spec, keeping.methods(subject.automaton)), strict=True):
+        if own.effort == Effort.SLOW:
+            causes = (_SLOW_ACTIONS[name] for name, _ in own.actions if name in _SLOW_ACTIONS)
+            cause, hint = next(causes, _MANY_CHANGES)
+            message = f"{rule.kind} leaves the compiled loop for Python, because of {cause}"
         elif {"capture", "lookaround"} <= rule.pattern.facts.features.keys():
             message = f"the captures of {rule.kind} are found in Python, because of its lookaround"
             hint = "one character of lookaround is quick"

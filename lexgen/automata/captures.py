@@ -7,7 +7,7 @@ a step or a test.
 from typing import NamedTuple
 
 from lexgen.automata.lexer import Automaton
-from lexgen.automata.nfa import Accept, Fork, Guard, Nfa, Probe, Save, Step
+from lexgen.automata.nfa import Accept, Fork, Look, Nfa, Probe, Save, Step
 from lexgen.automata.thompson import NfaBuilder
 from lexgen.patterns.tree import capture_names
 
@@ -17,7 +17,7 @@ _ROUNDS = 8  # Of merging states. To go on until none is left could be quadratic
 
 class Move(NamedTuple):
     slots: tuple[int, ...]
-    node: Step | Guard | Probe | None  # Less its target. None is a jump.
+    node: Step | Look | Probe | None  # Less its target. None is a jump.
     target: int
 
 

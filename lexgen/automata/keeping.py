@@ -12,7 +12,7 @@ from lexgen.patterns.keep import Keep
 from lexgen.patterns.tree import first_characters
 from lexgen.text.quoting import clip
 
-Method = tuple[str, int | str]  # An action of runtime/keep.py, and its argument.
+Method = tuple[str, int | str]  # An action of runtime/slow/keep.py, and its argument.
 
 
 def methods(automaton: Automaton) -> dict[int, Method | None]:

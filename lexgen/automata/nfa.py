@@ -19,7 +19,7 @@ class Fork(NamedTuple):
     targets: tuple[int, ...]
 
 
-class Guard(NamedTuple):
+class Look(NamedTuple):
     """Go on if the next symbol is in `nfa.conditions[condition][previous symbol]`."""
 
     condition: int
@@ -47,7 +47,7 @@ class Accept(NamedTuple):
 
 UNOFFERED = -(2**31)  # The label of an empty match that ends its part's threads, and is no match.
 
-Node = Step | Fork | Guard | Probe | Save | Accept
+Node = Step | Fork | Look | Probe | Save | Accept
 
 # What reaching Accept does to other threads: nothing; it ends the part's less preferred ones, as
 # in `re.match`; it ends those of all later parts too; or it ends all of the part's, because only

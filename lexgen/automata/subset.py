@@ -1,7 +1,7 @@
 """Subset construction.
 
 A DFA state is a list of threads: the NFA states that cannot be passed without knowing more. They
-are sorted, except that those of a "preferred" part keep their order of preference. Guards wait for
+are sorted, except that those of a "preferred" part keep their order of preference. Looks wait for
 the next symbol, so a state with one also remembers the previous symbol.
 
 Probes make the state a Lookaround. It tries many lookarounds with one run of their joint DFA, and
@@ -18,7 +18,7 @@ from typing import NamedTuple
 from lexgen import limits
 from lexgen.automata.dfa import Dfa, TooLarge, explore, reachable_from
 from lexgen.automata.labels import Accepts, Lookaround, StateLabel, all_accepts, by_next
-from lexgen.automata.nfa import UNOFFERED, Accept, Fork, Guard, Nfa, Probe, Step, successors
+from lexgen.automata.nfa import UNOFFERED, Accept, Fork, Look, Nfa, Probe, Step, successors
 
 Threads = tuple[int, ...]
 _Row = list[int | None]
@@ -74,7 +74,7 @@ def representatives(signatures: Iterable[Hashable]) -> list[int]:
 
 
 def contexts(nfa: Nfa) -> list[int]:
-    """For each symbol, the first that no guard tells from it when it is the previous one."""
+    """For each symbol, the first that no Look tells from it when it is the previous one."""
     return representatives(
         tuple(condition[symbol] for condition in nfa.conditions) for symbol in range(nfa.symbols)
     )
@@ -93,7 +93,7 @@ class Construction:
         self._plain = all(part.policy == "longest" and not part.probes for part in nfa.parts)
         self._contexts = contexts(nfa)
         followers = list({allowed for condition in nfa.conditions for allowed in condition})
-        self._alike: dict[int, set[int]] = {}  # Symbols that no guard tells apart, by the first.
+        self._alike: dict[int, set[int]] = {}  # Symbols that no Look tells apart, by the first.
         self._likes = representatives(
             tuple(symbol in allowed for allowed in followers) for symbol in range(nfa.symbols)
         )
@@ -164,7 +164,7 @@ class Construction:
         if self._nfa.lookarounds and (untried := self._untried(threads, answers.tried)):
             group = self._group(untried)
             return self._tests[group], row + list(self._branches(subset, group))
-        if not self._guarded(threads):
+        if not self._has_look(threads):
             return self._consume(threads, row), row
         by_symbol = {
             like: self._consume(self._close(threads, answers, (before, like)), row, symbols)
@@ -202,8 +202,8 @@ class Construction:
     def _intern(self, threads: Threads, before: int, answers: _Answers) -> int | None:
         if not threads:
             return None
-        has_guard = self._nfa.conditions and any(self._meets(thread, Guard) for thread in threads)
-        return self.number(Subset(threads, before, answers) if has_guard else Subset(threads))
+        has_look = self._nfa.conditions and any(self._meets(thread, Look) for thread in threads)
+        return self.number(Subset(threads, before, answers) if has_look else Subset(threads))
 
     def number(self, subset: Subset) -> int:
         if (number := self._numbers.get(subset)) is None:
@@ -219,8 +219,8 @@ class Construction:
         )
         return any(type(nodes[other]) is kind for other in found)
 
-    def _guarded(self, threads: Threads) -> bool:
-        return bool(self._nfa.conditions) and any(type(self._nodes[t]) is Guard for t in threads)
+    def _has_look(self, threads: Threads) -> bool:
+        return bool(self._nfa.conditions) and any(type(self._nodes[t]) is Look for t in threads)
 
     def _close(
         self,
@@ -239,7 +239,7 @@ class Construction:
             node = nodes[state]
             if type(node) is Fork:
                 stack += node.targets[::-1]
-            elif around and type(node) is Guard:
+            elif around and type(node) is Look:
                 if around[1] in self._nfa.conditions[node.condition][around[0]]:
                     stack.append(node.target)
             elif tried and type(node) is Probe and node.lookaround in tried:

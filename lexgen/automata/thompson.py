@@ -11,7 +11,7 @@ from lexgen.automata.nfa import (
     Accept,
     Body,
     Fork,
-    Guard,
+    Look,
     Nfa,
     Node,
     Part,
@@ -145,7 +145,7 @@ class NfaBuilder:
                 return Fork((self._repeat(pattern, then),))
             case tree.Assertion():
                 number = self._boundaries.setdefault(pattern.boundary, len(self._boundaries))
-                return Guard(number, then)
+                return Look(number, then)
             case tree.Lookaround():
                 key = pattern.body, pattern.behind
                 number = self._lookarounds.setdefault(key, len(self._lookarounds))

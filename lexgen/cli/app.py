@@ -64,7 +64,7 @@ class _Commands(click.Group):
 
 def _print_version(ctx: click.Context, _: object, wanted: bool) -> None:
     if wanted:
-        from lexgen.runtime.extension import NATIVE
+        from lexgen.runtime.tables.extension import NATIVE
 
         print(f"lexgen {lexgen.__version__} ({'compiled loop' if NATIVE else 'pure Python'})")
         ctx.exit()

@@ -5,7 +5,7 @@ from collections import defaultdict
 from lexgen.automata.dfa import DEAD, Dfa, by_target, reachable_from
 from lexgen.automata.labels import Accepts, AcceptsByNext, Lookaround, StateLabel
 from lexgen.automata.lexer import Automaton
-from lexgen.automata.nfa import UNOFFERED, Accept, Guard, Node, Probe, Step, successors
+from lexgen.automata.nfa import UNOFFERED, Accept, Look, Node, Probe, Step, successors
 from lexgen.draw.diagrams import Diagram, Edge, Shape
 from lexgen.patterns.rules import START, Action, RuleSet
 from lexgen.patterns.spelling import spell_boundary, spell_set
@@ -85,7 +85,7 @@ class Stages:
         return diagram
 
     def _nfa_label(self, node: Node) -> str:
-        if isinstance(node, Guard):
+        if isinstance(node, Look):
             return spell_boundary(
                 self._automaton.nfa.boundaries[node.condition], self._spec.universe
             )

@@ -1,11 +1,11 @@
-"""The NFA for captures, in the form that `runtime/captures.py` reads."""
+"""The NFA for captures, in the form that `runtime/matching/captures.py` reads."""
 
 from collections.abc import Collection, Hashable, Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
 from lexgen.automata.captures import Captures, Move
-from lexgen.automata.nfa import Guard, Probe, Step
+from lexgen.automata.nfa import Look, Probe, Step
 
 _Test = int | tuple[str, int, int] | None  # A step's codes as bits, another test, or none.
 
@@ -18,7 +18,7 @@ class _Bits(int):
 class CaptureTables(NamedTuple):
     states: list[tuple[tuple[_Test, int, tuple[int, ...]], ...]]
     rules: dict[int, tuple[int, dict[str, int]]]
-    guards: list[tuple[int, ...]]  # By the code before, the codes that may follow, as bits.
+    looks: list[tuple[int, ...]]  # By the code before, the codes that may follow, as bits.
 
 
 def distinctions(captures: Captures) -> Iterator[Iterable[Hashable]]:
@@ -42,8 +42,8 @@ def capture_tables(captures: Captures, symbols: list[int]) -> CaptureTables:
             behind = captures.nfa.lookarounds[node.lookaround].behind
             word = "if" if node.wanted else "unless"
             return word, captures.lookarounds[node.lookaround], behind
-        if isinstance(node, Guard):
-            return "guard", node.condition, 0
+        if isinstance(node, Look):
+            return "look", node.condition, 0
         return node and bits(node.symbols)
 
     return CaptureTables(

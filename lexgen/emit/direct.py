@@ -11,7 +11,8 @@ from lexgen import limits
 from lexgen.automata.dfa import reachable_from
 from lexgen.emit.rendering import render
 from lexgen.emit.tables import Tables
-from lexgen.patterns.rules import Action, Spec
+from lexgen.emit.traits import Effort
+from lexgen.patterns.rules import Spec
 
 _MOST_TESTS = 4  # With more targets, a state is a `switch`.
 _MOST_CASES = 10  # With more characters, a target is tested for after the `switch`.
@@ -22,9 +23,8 @@ _RANGES = 4  # As in types.h.
 def _plain_kinds(spec: Spec, tables: Tables) -> list[int]:
     """By state, the kind's number if a match there needs no more, else _SKIP or _OTHER."""
     by_rule = [_OTHER]
-    for rule in spec.rules:
-        is_plain = rule.action == Action(rule.kind, rule.action.skip) and rule.kind != spec.newline
-        if not is_plain or "capture" in rule.pattern.facts.features:
+    for rule, traits in zip(spec.rules, tables.traits, strict=True):
+        if traits.effort != Effort.PLAIN:
             by_rule.append(_OTHER)
         else:
             by_rule.append(_SKIP if rule.action.skip else spec.kinds.index(rule.kind))

@@ -1,6 +1,6 @@
 """Decides what a lexer's or a recognizer's module holds."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from lexgen import limits
 from lexgen.emit.assemble import assemble, runtime_file, split
@@ -10,7 +10,8 @@ from lexgen.emit.packing import pack_numbers, pack_rows
 from lexgen.emit.rendering import bracket, literal, long_literal, render, table
 from lexgen.emit.spellings import spellings
 from lexgen.emit.tables import Tables
-from lexgen.patterns.rules import Action, Spec
+from lexgen.emit.traits import Effort, Traits, calls_by_kind
+from lexgen.patterns.rules import Spec
 from lexgen.text import unicode
 
 _RECOGNIZER_NAMES = [
@@ -34,48 +35,39 @@ def _scans(spec: Spec, tables: Tables) -> bool:
 
 def _runtime_files(spec: Spec, tables: Tables) -> list[str]:
     """Each comes after those that it imports."""
-    names = ["unpacking", "dfa", "text_bytes" if spec.binary else "text_str", "wording"]
-    names += ["extension", "captures" if tables.captures else "no_captures"]
-    names += ["block", "errors", "buffer", "matcher"] if _scans(spec, tables) else []
-    names += ["whole_by_scanning" if tables.whole_start is None else "whole_by_dfa", "recognizer"]
-    if spec.recognizer:
-        return names
-    names += ["tokens", "conversion", "modes", "state", "actions"]
-    has_until = any(rule.action.until for rule in spec.rules)
-    names += ["capturing"] if has_until or tables.keeps else []
-    names += ["until"] if has_until else []
-    names += ["progress"] if tables.keeps or spec.hooks else []
-    names += ["keep"] if tables.keeps else []
-    names += ["indentation" if spec.newline else "no_indentation", "slow_path"]
-    names += ["rows", "window", "fast_path", "compiled_path", "driver"]
-    guards = "guards" if spec.guard_hooks else "no_guards"
-    names += ["hook_lexer", guards, "hooks", "protocol"] if spec.hooks else ["no_hooks"]
-    return [*names, "scanning", "streaming", "lookahead", "scanner"]
-
-
-def _actions(index: int, spec: Spec, tables: Tables) -> Iterator[tuple[str, object]]:
-    """The names that `runtime/actions.py` knows, with their arguments, in the order of effect."""
-    rule = spec.rules[index]
-    action, features = rule.action, rule.pattern.facts.features
-    if action.asks:
-        yield "ask", None
-    has_captures = "capture" in features and not spec.recognizer
-    if action.call or (has_captures and (action.error is None or action.keep)):
-        yield "capture", has_captures and "assertion" in features  # It notes a token's rule.
-    if until := action.until:
-        entries = (spec.auxiliary_entries.get((index, side)) for side in ("prefix", "suffix"))
-        yield "until", (tuple(map(spec.as_input, until.texts)), until.labels, *entries)
-    if method := tables.keeps.get(index):
-        yield method
-    flags = {"skip": action.skip, "more": action.more, "newline": action.kind == spec.newline}
-    yield from ((name, None) for name, is_set in flags.items() if is_set)
-    if action.error is not None:
-        yield "error", action.error
-    yield from ((word, spec.mode_numbers.get(mode)) for word, mode in action.changes)
-
-
-def _rules(spec: Spec, tables: Tables) -> list[str]:
-    return [_rule(r.action, tuple(_actions(at, spec, tables))) for at, r in enumerate(spec.rules)]
+    scans, whole = _scans(spec, tables), "scanning" if tables.whole_start is None else "dfa"
+    text = "text_bytes" if spec.binary else "text_str"
+    folders = {
+        "tables": ["unpacking", "dfa", text, "extension"],
+        "text": ["wording", *["block", "errors", "buffer"] * scans],
+        "matching": [
+            "captures" if tables.captures else "no_captures",
+            *["matcher"] * scans,
+            f"whole_by_{whole}",
+            "recognizer",
+        ],
+    }
+    if not spec.recognizer:
+        until = any(rule.action.until for rule in spec.rules)
+        keep, hooks = any(rule.action.keep for rule in spec.rules), bool(spec.hooks)
+        folders |= {
+            "state": ["tokens", "value", "lexer", *["view"] * hooks],
+            "slow": [
+                "actions",
+                *["capturing"] * (until or keep),
+                *["until"] * until,
+                *["progress"] * (keep or hooks),
+                *["keep"] * keep,
+                "indentation" if spec.newline else "no_indentation",
+                "choosing",
+                "guards" if spec.guard_hooks else "no_guards",
+                "path",
+            ],
+            "fast": ["rows", "window", "python_path", "compiled_path"],
+            "driver": ["conversion", "turns", *(["hooks", "protocol"] if hooks else ["no_hooks"])],
+            "scanners": ["functions", "failure", "streaming", "places", "lookahead", "scanner"],
+        }
+    return [f"{folder}/{name}" for folder, names in folders.items() for name in names]
 
 
 def _context(spec: Spec) -> dict[str, list[str]]:
@@ -90,6 +82,7 @@ def _context(spec: Spec) -> dict[str, list[str]]:
     return {
         "after": [f"{literal(k)}: {at * len(spec.modes)}" for at, kinds in classes for k in kinds],
         "calls": [f"{at + 1}: {literal(a.call)}" for at, a in actions.items() if a.call],
+        "calls_by_kind": [f"{literal(k)}: {literal(n)}" for k, n in calls_by_kind(spec).items()],
         "asks": [f"{rule}: {_argument(needs)}" for rule, needs in asks.items()],
         "rule_sets": [
             _nested((str(index + 1) for index in rule_set.rules), "()")
@@ -103,15 +96,16 @@ def _argument(value: object) -> str:
     return _nested(map(_argument, value), "()") if isinstance(value, tuple) else literal(value)
 
 
-def _rule(action: Action, actions: tuple[tuple[str, object], ...]) -> str:
-    whole = f"_Rule({literal(action.kind)}{', ' + literal(actions) if actions else ''})"
-    if len(whole) <= 60 or not actions:
+def _rule(kind: str, traits: Traits) -> str:
+    actions, head = traits.actions, f"_Rule({literal(kind)}, _{traits.effort.name}"
+    whole = f"{head}, {literal(actions)})" if actions else f"_Rule({literal(kind)})"
+    if len(whole) <= 70 or not actions:
         return whole
     values = (long_literal(v, 24) if isinstance(v, str) else _argument(v) for _, v in actions)
     items = (
         f"({literal(name)}, {value})" for (name, _), value in zip(actions, values, strict=True)
     )
-    return f"_Rule({literal(action.kind)}, {bracket(items, '()', 0)})".replace("\n", "\n    ")
+    return f"{head}, {bracket(items, '()', 0)})".replace("\n", "\n    ")
 
 
 def _packed(tables: Tables) -> dict[str, str]:
@@ -140,7 +134,7 @@ def _nested(items: Iterable[str], marks: str) -> str:
 
 
 def _captures(captures: CaptureTables | None) -> dict[str, list[str]]:
-    states, rules, guards = captures or ([], {}, [])
+    states, rules, looks = captures or ([], {}, [])
     groups = {
         rule: f"({state}, {_nested((f'{literal(n)}: {slot}' for n, slot in slots.items()), '{}')})"
         for rule, (state, slots) in rules.items()
@@ -148,7 +142,7 @@ def _captures(captures: CaptureTables | None) -> dict[str, list[str]]:
     return {
         "groups": [f"{rule}: {text}" for rule, text in groups.items()],
         "capture_moves": [_nested(map(literal, moves), "()") for moves in states],
-        "guards": [_nested(map(literal, row), "()") for row in guards],
+        "looks": [_nested(map(literal, row), "()") for row in looks],
     }
 
 
@@ -160,7 +154,8 @@ def tables_source(spec: Spec, tables: Tables) -> str:
         format=interface_format(),
         tables=tables,
         scans=_scans(spec, tables),
-        rules=_rules(spec, tables),
+        rules=[_rule(r.kind, own) for r, own in zip(spec.rules, tables.traits, strict=True)],
+        efforts=[f"_{effort.name}" for effort in Effort],
         **_context(spec),
         spellings=[
             f"{literal(k)}: {literal(spec.as_input(t))}" for k, t in spellings(spec).items()
@@ -188,7 +183,7 @@ def emit_lexer(spec: Spec, tables: Tables, file_name: str) -> str:
     public = _RECOGNIZER_NAMES + ([] if spec.recognizer else _LEXER_NAMES)
     public += ["Hooks", "Lexer"] if spec.hooks else []
     parts = [
-        split(protocol_source(spec)) if name == "protocol" else runtime_file(name)
+        split(protocol_source(spec)) if name == "driver/protocol" else runtime_file(name)
         for name in _runtime_files(spec, tables)
     ]
     return assemble(header, public, [split(tables_source(spec, tables)), *parts])

@@ -73,5 +73,6 @@ def emit_machine(tables: MachineTables, file_name: str) -> str:
         listing=tables.listing,
         product="machine",
     )
-    parts = [split(tables_source(tables)), runtime_file("unpacking"), runtime_file("machine")]
+    runtime = map(runtime_file, ["tables/unpacking", "machines/machine"])
+    parts = [split(tables_source(tables)), *runtime]
     return assemble(header, _NAMES, parts)

@@ -1,6 +1,7 @@
 """The minimal form of a module: plain tables and the textbook's loop."""
 
 from collections.abc import Iterator
+from dataclasses import fields
 
 from lexgen import limits
 from lexgen.emit.rendering import bracket, literal, long_literal, render
@@ -10,6 +11,8 @@ from lexgen.patterns.rules import Rule, Spec
 from lexgen.text import unicode
 
 _UNUSED_STATE = 1  # Only lookahead leads there, so the states after it move down.
+_KNOWN_ACTIONS = {"kind", "skip", "changes", "error"}  # Any other field of an Action is refused.
+_WORDS = {"call": "a hook", "asks": "a hook"}
 
 
 def refusals(spec: Spec) -> Iterator[Problem]:
@@ -21,12 +24,14 @@ def refusals(spec: Spec) -> Iterator[Problem]:
 
 
 def _unsupported_feature(rule: Rule, spec: Spec) -> str | None:
+    action = rule.action
     uses = {
         "indent": rule.kind == spec.newline,
-        "more": rule.action.more,
-        "until": rule.action.until,
-        "keep": rule.action.keep,
-        "a hook": rule.action.call or rule.action.asks,
+        **{
+            _WORDS.get(field.name, field.name): getattr(action, field.name) != field.default
+            for field in fields(action)
+            if field.name not in _KNOWN_ACTIONS
+        },
         "after": rule.after,
         "lookaround or an anchor": "assertion" in rule.pattern.facts.features,
         "an empty match": not (rule.pattern.facts.shortest or spec.recognizer),
@@ -44,13 +49,13 @@ def _row(numbers: list[int]) -> str:
 
 def _rule(rule: Rule, spec: Spec) -> str:
     action = rule.action
-    fields = [literal(action.kind), *["skip=True"] * action.skip]
+    parts = [literal(action.kind), *["skip=True"] * action.skip]
     if action.error is not None:
-        fields.append(f"error={long_literal(action.error, 20)}")
+        parts.append(f"error={long_literal(action.error, 20)}")
     if action.changes:
         changes = (literal((word, spec.mode_numbers.get(mode, 0))) for word, mode in action.changes)
-        fields.append(f"changes={bracket(changes, '()', 60)}")
-    return f"_Rule({', '.join(fields)})".replace("\n", "\n    ")
+        parts.append(f"changes={bracket(changes, '()', 60)}")
+    return f"_Rule({', '.join(parts)})".replace("\n", "\n    ")
 
 
 def emit_minimal(spec: Spec, tables: Tables, file_name: str) -> str:

@@ -17,6 +17,7 @@ from lexgen.automata.labels import Accepts, AcceptsByNext, Lookaround, StateLabe
 from lexgen.automata.lexer import Automaton
 from lexgen.emit.captures import CaptureTables, capture_tables, distinctions
 from lexgen.emit.expectations import expectations
+from lexgen.emit.traits import Traits, traits
 from lexgen.text.charset import CharSet
 
 _SLOW_PATH = 1
@@ -35,7 +36,7 @@ class Tables:
     starts: list[list[int]]  # By entry, then by the previous code.
     whole_start: int | None  # None if a whole text has to be scanned, for its lookarounds.
     captures: CaptureTables | None
-    keeps: dict[int, keeping.Method | None]  # By the index of a rule.
+    traits: list[Traits]  # By the index of a rule.
     lookbehind: int
     runs: dict[int, int]  # States worth leaving with one `find`, and after how many steps.
     phrases: list[str]
@@ -95,7 +96,7 @@ def build_tables(
         starts=[[_state(row[symbol]) for symbol in symbols] for row in starts],
         whole_start=None if automaton.nfa.lookarounds and whole is None else _state(whole_start),
         captures=captures and capture_tables(captures, symbols),
-        keeps=keeping.methods(automaton),
+        traits=traits(spec, keeping.methods(automaton)),
         lookbehind=spec.lookbehind,
         runs=_runs(automaton, dfa) if len(symbols) <= 256 else {},
         phrases=phrases,

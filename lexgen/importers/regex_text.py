@@ -12,7 +12,7 @@ from lexgen.errors.diagnostics import Source
 from lexgen.importers import expressions as ex
 from lexgen.importers.automata import parse
 from lexgen.importers.spec_text import CannotImport, SpecText
-from lexgen.importers.spelling import Speller
+from lexgen.importers.spelling import PatternWriter
 from lexgen.patterns import boundary, tree
 from lexgen.patterns.rules import MAIN, Action, Mode, Rule, Spec
 from lexgen.syntax.classes import EXACTLY_RE
@@ -86,7 +86,7 @@ class RegexText(SpecText):
 
     def ignore(self, characters: Iterable[str]) -> None:
         run = ex.repeat(tree.Chars(CharSet.of(characters)), 1, None)
-        self.write_rule("ignore", Speller().pattern(run), Action("IGNORED", skip=True), ())
+        self.write_rule("ignore", PatternWriter().pattern(run), Action("IGNORED", skip=True), ())
 
     def literal(self, text: str, kind: str) -> None:
         self.write_rule(kind, quote(text, '"'), Action(kind), ())
@@ -96,7 +96,7 @@ class RegexText(SpecText):
 
         The word has a set of characters for each of its letters.
         """
-        pattern, speller = parse(regex, self.flags), Speller()
+        pattern, patterns = parse(regex, self.flags), PatternWriter()
         if isinstance(pattern, str) or "lookaround" in pattern.facts.features:
             return None
         automaton = _automaton(pattern, (*word,))
@@ -110,7 +110,7 @@ class RegexText(SpecText):
                 if ends := alphabet.chars(set(afters) - set(longer)):
                     before = _neighbour(alphabet.chars(befores), behind=1)
                     found.append(
-                        speller.pattern(ex.series([before, *letters, _neighbour(ends, 0)]))
+                        patterns.pattern(ex.series([before, *letters, _neighbour(ends, 0)]))
                     )
         return found
 

@@ -34,7 +34,7 @@ def _letter(node: Pattern) -> tuple[str, str] | None:
     return first, "?" if first.isascii() and not first.isalpha() else ""
 
 
-class Speller:
+class PatternWriter:
     """`fragments` gathers the definitions of the names that it has written."""
 
     def __init__(self, binary: bool = False) -> None:

@@ -7,8 +7,8 @@ from typing import Any
 
 from lark.lexer import TerminalDef
 
+from lexgen.matching.lazy_rules import lazy_rules
 from lexgen.matching.regexes import Dialect, Regex
-from lexgen.matching.rule_sets import rule_set
 
 
 def as_regex(terminal: TerminalDef, flags: int, skip: bool = False) -> Regex:
@@ -27,7 +27,7 @@ def keywords_of(
         return {}
     regexes = tuple(Regex(t.name, t.pattern.to_regexp(), flags) for t in others)
     modes = tuple((index,) for index in range(len(others)))
-    rules = rule_set(regexes, modes, Dialect(binary, engine is re))
+    rules = lazy_rules(regexes, modes, Dialect(binary, engine is re))
     keywords: dict[str, list[TerminalDef]] = {other.name: [] for other in others}
     stand_ins = rules.joined(engine)
     for literal in literals:

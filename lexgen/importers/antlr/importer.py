@@ -17,7 +17,7 @@ from lexgen.importers.expressions import END, NEVER
 from lexgen.importers.modes import Modes
 from lexgen.importers.names import spec_name, unnamed_kinds
 from lexgen.importers.spec_text import CannotImport, Rule, SpecText
-from lexgen.importers.spelling import Speller
+from lexgen.importers.spelling import PatternWriter
 from lexgen.patterns import tree
 from lexgen.patterns.rules import MAIN
 from lexgen.storage import files, sources
@@ -143,10 +143,10 @@ def _outside_code(grammar: Grammar) -> str:
 
 def _write(modes: Modes, rules: list[LexerRule], definitions: Definitions, text: SpecText) -> None:
     """A fragment stands where its rule stood. One that only regexes hold is left out."""
-    speller = Speller()
-    spelt = {rule: speller.pattern(rule.pattern) for own in modes.values() for rule in own}
+    patterns = PatternWriter()
+    spelt = {rule: patterns.pattern(rule.pattern) for own in modes.values() for rule in own}
     places = {str(rule.name): place for place, rule in enumerate(rules)}
-    waiting = sorted(speller.fragments, key=lambda name: -places[definitions.origins[name]])
+    waiting = sorted(patterns.fragments, key=lambda name: -places[definitions.origins[name]])
     for mode, own in modes.items():
         with text.mode(mode):
             for rule in own:
@@ -154,12 +154,12 @@ def _write(modes: Modes, rules: list[LexerRule], definitions: Definitions, text:
                     rule.source, -1
                 ):
                     name = waiting.pop()
-                    text.add(f"let {name} = {speller.fragments[name]}", definitions.origins[name])
-                is_named = speller.fragments.get(rule.source) == spelt[rule]
+                    text.add(f"let {name} = {patterns.fragments[name]}", definitions.origins[name])
+                is_named = patterns.fragments.get(rule.source) == spelt[rule]
                 pattern = rule.source if is_named else spelt[rule]
                 text.write_rule(rule.source, pattern, rule.action, rule.comments)
     for name in reversed(waiting):
-        text.add(f"let {name} = {speller.fragments[name]}", definitions.origins[name])
+        text.add(f"let {name} = {patterns.fragments[name]}", definitions.origins[name])
 
 
 def from_antlr(source: Source) -> SpecText:

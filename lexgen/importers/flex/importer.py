@@ -17,7 +17,7 @@ from lexgen.importers.flex.syntax import INITIAL, FlexFile, FlexRule
 from lexgen.importers.modes import FINISHED, POP, Modes
 from lexgen.importers.names import name_of, spec_name
 from lexgen.importers.spec_text import CannotImport, Rule, SpecText, code_lines
-from lexgen.importers.spelling import Speller
+from lexgen.importers.spelling import PatternWriter
 from lexgen.patterns import tree
 from lexgen.patterns.rules import MAIN, Action, Change
 from lexgen.text.charset import BYTES, NOTHING, UNICODE
@@ -232,11 +232,11 @@ def from_flex(source: Source) -> SpecText:
         text.note("bytes", "the patterns tell bytes above 127 apart, so this spec scans bytes")
     with reporting(source):
         modes = _Importer(source, file, text).modes()
-    speller = Speller(file.binary)
-    spelt = {rule.pattern: speller.pattern(rule.pattern) for own in modes.values() for rule in own}
-    for name in sorted(speller.fragments, key=lambda name: (file.places[name], name)):
-        text.add(f"let {name} = {speller.fragments[name]}", name)
-    if speller.fragments:
+    patterns = PatternWriter(file.binary)
+    spelt = {rule.pattern: patterns.pattern(rule.pattern) for own in modes.values() for rule in own}
+    for name in sorted(patterns.fragments, key=lambda name: (file.places[name], name)):
+        text.add(f"let {name} = {patterns.fragments[name]}", name)
+    if patterns.fragments:
         text.add("")
     lines = {
         mode: [(rule.source, spelt[rule.pattern], rule.action, rule.comments) for rule in own]

@@ -1,4 +1,4 @@
-/* Block: lines and columns, as runtime/block.py defines them. */
+/* Block: lines and columns, as runtime/text/block.py defines them. */
 #include "native.h"
 
 SPECIALISED Py_ssize_t next_line(const Text *text, int width, const Run *run, Py_ssize_t at)

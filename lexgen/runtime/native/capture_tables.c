@@ -21,7 +21,7 @@ static int link_move(const Loop *loop, const Captures *captures, Move *move, PyO
         return 0;
     }
     Py_ssize_t width = loop->end_code + 1;
-    Py_ssize_t size = type == MOVE_step ? width : type == MOVE_guard ? width * width : 0;
+    Py_ssize_t size = type == MOVE_step ? width : type == MOVE_look ? width * width : 0;
     move->type = type;
     move->test = size ? PyBytes_AS_STRING(test) : NULL;
     return type >= 0 && type <= MOVE_lookaround && PyBytes_GET_SIZE(test) == size

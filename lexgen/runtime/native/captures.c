@@ -1,4 +1,5 @@
-/* The captures of a match, as runtime/captures.py defines them. Lookaround is left to that. */
+/* The captures of a match, as runtime/matching/captures.py defines them. Lookaround is left to
+ * that. */
 #include "native.h"
 
 enum { FEW = 32 }; /* So many slots, choices and words of memo need no allocation. */
@@ -37,7 +38,7 @@ static const Move *next_move(const Search *s, int32_t state, const Move *move, P
         if (after > s->end || (!move->target && after < s->end)) {
             continue;
         }
-        Py_ssize_t row = move->type == MOVE_guard ? code_or_end(s, at - 1) : 0;
+        Py_ssize_t row = move->type == MOVE_look ? code_or_end(s, at - 1) : 0;
         if (!move->test || move->test[row * (s->loop->end_code + 1) + code]) {
             return move;
         }

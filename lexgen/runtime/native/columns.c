@@ -54,15 +54,15 @@ static int reserve(Array *array, Py_ssize_t room)
     return 0;
 }
 
-INTERNAL PyObject *fill(Scan *s, PyObject *arguments)
+INTERNAL int fill(Scan *s, PyObject *arguments)
 {
     Array *arrays[3];
     if (!PyArg_ParseTuple(arguments, "OOO", &arrays[0], &arrays[1], &arrays[2])) {
-        return NULL;
+        return -1;
     }
     for (int at = 0; at < 3; at++) {
         if (!is_plain_array((PyObject *)arrays[at]) || Py_SIZE(arrays[at]) != Py_SIZE(arrays[0])) {
-            return new_reference(Py_False);
+            return 0;
         }
     }
     while (!s->stopped) {
@@ -74,7 +74,7 @@ INTERNAL PyObject *fill(Scan *s, PyObject *arguments)
             if (arrays[at]->allocated == size
                 && reserve(arrays[at],
                            size + 1 + Py_MIN(left, LEAST_ROOM + (Py_ssize_t)likely + size / 8))) {
-                return NULL;
+                return -1;
             }
             room = Py_MIN(room, arrays[at]->allocated - size);
         }
@@ -91,14 +91,14 @@ INTERNAL PyObject *fill(Scan *s, PyObject *arguments)
             Py_SET_SIZE(arrays[at], size + count);
         }
         if (s->matcher->interrupted || PyErr_CheckSignals()) {
-            return NULL;
+            return -1;
         }
     }
     for (int at = 0; at < 3; at++) { /* Give back what a wrong guess has reserved. */
         Py_ssize_t most = Py_SIZE(arrays[at]) + s->matcher->stop - s->position + 16;
         if (arrays[at]->allocated > 2 * most && reserve(arrays[at], most)) {
-            return NULL;
+            return -1;
         }
     }
-    return new_reference(Py_True);
+    return 0;
 }

@@ -21,7 +21,7 @@ static PyObject *detail_tuple(Detail detail, Py_ssize_t base)
 
 /* A token whose fields are to be replaced. A `for` loop has let go of the one before last, and
  * filling that in again is cheaper than making one. `zip` does the same with its tuples. */
-static Token *blank_token(Cursor *c)
+static inline Token *blank_token(Cursor *c)
 {
     PyTypeObject *type = (PyTypeObject *)c->scan.matcher->loop->token_type;
     PyObject **spare = &c->spares[c->turn ^= 1];
@@ -44,21 +44,16 @@ static Token *blank_token(Cursor *c)
 }
 
 /* Find the next tokens. False at the end of the turn, and after an exception. */
-static int refill(Cursor *c)
+NOT_INLINED int refill(Cursor *c)
 {
     Scan *s = &c->scan;
-    if (s->stopped) {
-        return 0;
-    }
-    if (s->steered) {
-        copy_state(&c->before, s);
-    }
+    const Columns out = {c->kinds, c->starts, c->ends, c->details};
     c->given = c->found = 0;
     while (!c->found && !s->stopped) {
         if (PyErr_CheckSignals()) {
             return 0; /* `list` would not look. */
         }
-        c->found = find(s, (Columns){c->kinds, c->starts, c->ends, c->details}, c->ahead);
+        c->found = find(s, out, c->ahead);
         if (s->matcher->interrupted) {
             return 0;
         }
@@ -67,8 +62,25 @@ static int refill(Cursor *c)
     return c->found;
 }
 
+/* Bring `c->state` to a token that is about to be given. If it `tells`, the lexer gets that too. */
+static inline int watch(Cursor *c, int flags, Py_ssize_t end, int tells)
+{
+    const Loop *loop = c->scan.matcher->loop;
+    c->end = end;
+    if (c->given == c->found) {
+        c->after = c->scan.after;
+    } else if (!(flags & IS_SKIPPED)) {
+        c->after = loop->after[flags & KIND_BITS];
+    }
+    int is_new = c->given == 1 || c->after != c->agreed.after ? save_state(c) : 0;
+    if (is_new > 0 && tells) {
+        return PyObject_SetAttr(c->lexer, loop->module->lexer_names[LEXER_state], c->state);
+    }
+    return is_new < 0 ? -1 : 0;
+}
+
 /* Takes over the reference to the token, and gives it or an ERROR token in its place. */
-static PyObject *convert(Cursor *c, Token *token, PyObject *function)
+NOT_INLINED PyObject *convert(Cursor *c, Token *token, PyObject *function)
 {
     PyObject *value = PyObject_CallOneArg(function, token->text);
     if (value) {
@@ -77,17 +89,16 @@ static PyObject *convert(Cursor *c, Token *token, PyObject *function)
         return (PyObject *)token;
     }
     PyObject *error = take_exception();
-    PyObject *instead = PyObject_CallFunctionObjArgs(c->recover, token, error, NULL);
+    PyObject *instead = PyObject_CallFunctionObjArgs(c->recover, token, error, c->lexer, NULL);
     Py_DECREF(error);
     Py_DECREF(token);
-    if (!instead) {
-        c->found = c->given;
-        c->scan.stopped = 1;
+    if (!instead) { /* The lexer has been stopped. */
+        c->has_failed = 1;
     }
     return instead;
 }
 
-static PyObject *next_token(Cursor *c)
+SPECIALISED PyObject *next_token(Cursor *c, int tells)
 {
     const Loop *loop = c->scan.matcher->loop;
     Block *block = c->scan.matcher->block;
@@ -97,6 +108,9 @@ static PyObject *next_token(Cursor *c)
     int index = c->given++, flags = c->kinds[index], kind = flags & KIND_BITS;
     Py_ssize_t start = c->origin + (uint32_t)(c->starts[index] - c->origin);
     Py_ssize_t end = c->origin + (uint32_t)(c->ends[index] - c->origin);
+    if (c->scan.is_watched && watch(c, flags, end, tells)) {
+        return NULL;
+    }
     PyObject *detail = NULL;
     if (flags & HAS_DETAIL && !(detail = detail_tuple(c->details[index], block->base))) {
         return NULL;
@@ -122,17 +136,75 @@ static PyObject *next_token(Cursor *c)
     return (PyObject *)token;
 }
 
+/* Hand the lexer back, once. */
+static void end_turn(Cursor *c)
+{
+    const Matcher *m = c->scan.matcher;
+    c->after = c->scan.after;
+    PyObject *position =
+        save_state(c) < 0 ? NULL : PyLong_FromSsize_t(m->block->base + c->scan.start);
+    if (position) {
+        PyObject *name = m->loop->module->lexer_names[LEXER_move];
+        Py_XDECREF(PyObject_CallMethodObjArgs(c->lexer, name, position, c->state, NULL));
+        Py_DECREF(position);
+    }
+    Py_CLEAR(c->state);
+}
+
+static PyObject *take_turn(Cursor *c)
+{
+    if (!c->state || c->has_failed) {
+        return NULL;
+    }
+    PyObject *token = next_token(c, 1);
+    if (!token && !PyErr_Occurred()) {
+        end_turn(c);
+    }
+    return token;
+}
+
+/* A signal's handler or a finalizer can run in any of these. No one else may use the cursor then.
+ */
+static int begin_running(Cursor *c)
+{
+    if (c->running) {
+        PyErr_SetString(PyExc_ValueError, "the scanner is already executing");
+        return 0;
+    }
+    return c->running = 1;
+}
+
 static PyObject *cursor_next(PyObject *self)
 {
-    PyObject *token;
-    Py_BEGIN_CRITICAL_SECTION(((Cursor *)self)->scan.matcher); /* Copies of a scanner share it. */
-    /* A signal's handler or a finalizer can run in here. So no one else can use the cursor up. */
-    if (((Cursor *)self)->running) {
-        token = PyErr_Format(PyExc_ValueError, "the scanner is already executing");
-    } else {
-        ((Cursor *)self)->running = 1;
-        token = next_token((Cursor *)self);
-        ((Cursor *)self)->running = 0;
+    Cursor *c = (Cursor *)self;
+    PyObject *token = NULL;
+    Py_BEGIN_CRITICAL_SECTION(c->scan.matcher); /* Copies of a scanner share it. */
+    if (begin_running(c)) {
+        token = take_turn(c);
+        c->running = 0;
+    }
+    Py_END_CRITICAL_SECTION();
+    return token;
+}
+
+/* For a Scanner, the token after any place. The cursor is then at the place after it. NULL with no
+ * exception leaves the token to Python. */
+INTERNAL PyObject *token_after(Cursor *c, const Place *place)
+{
+    const Scan *s = &c->scan;
+    PyObject *token = NULL;
+    Py_BEGIN_CRITICAL_SECTION(s->matcher);
+    if (begin_running(c)) {
+        int is_there = c->state && c->state == place->state
+                       && s->matcher->block->base + c->end == place->position;
+        c->has_failed = 0;
+        if (is_there || load_state(c, place->position, place->state)) {
+            token = next_token(c, 0);
+        }
+        if (!token) {
+            c->end = -1;
+        }
+        c->running = 0;
     }
     Py_END_CRITICAL_SECTION();
     return token;
@@ -140,7 +212,11 @@ static PyObject *cursor_next(PyObject *self)
 
 static PyObject *cursor_fill(PyObject *self, PyObject *arguments)
 {
-    return fill(&((Cursor *)self)->scan, arguments);
+    Cursor *c = (Cursor *)self;
+    if (c->state && fill(&c->scan, arguments)) {
+        return NULL;
+    }
+    Py_RETURN_NONE;
 }
 
 static int take_converter(Cursor *c, PyObject *converter)
@@ -158,54 +234,39 @@ static int take_converter(Cursor *c, PyObject *converter)
     return 0;
 }
 
-INTERNAL PyObject *new_cursor(Matcher *m, PyObject *lexer, PyObject *converter)
+INTERNAL PyObject *matcher_cursor(PyObject *self, PyObject *arguments)
 {
-    struct {
-        LEXER_FIELDS(AS_NUMBER_FIELD)
-    } given;
-#define AS_ADDRESS(name) &given.name,
-    Py_ssize_t *fields[] = { LEXER_FIELDS(AS_ADDRESS) };
+    Matcher *m = (Matcher *)self;
     const Loop *loop = m->loop;
-    for (int at = 0; at < LEXER_FIELD_COUNT; at++) {
-        PyObject *value = PyObject_GetAttr(lexer, loop->module->lexer_fields[at]);
-        *fields[at] = value ? PyLong_AsSsize_t(value) : -1;
-        Py_XDECREF(value);
-        if (*fields[at] == -1 && PyErr_Occurred()) {
-            return NULL;
-        }
+    PyObject *lexer, *state, *converter;
+    Py_ssize_t position, size, limit;
+    int final, strict, skipped, is_watched;
+#define AS_LETTER(name, letter) #letter
+#define AS_ADDRESS(name, letter) &name,
+    if (!PyArg_ParseTuple(arguments, "OnO(" CURSOR_OPTIONS(AS_LETTER) ")O", &lexer, &position,
+                          &state, CURSOR_OPTIONS(AS_ADDRESS) & converter)) {
+        return NULL;
     }
-    Py_ssize_t base = m->block->base, size = m->block->view.size;
-    if (!loop->token_type || given.position < base || given.position > base + size
-        || given.limit < 1 || given.mode < 0 || given.mode >= loop->modes || given.after < 0
-        || given.after > loop->rule_sets - loop->modes
-        || ENTRY_GROUPS * loop->rule_sets > loop->entries || given.room < 0
-        || (!given.in_line && !has_layout(loop))) {
+    if (!loop->token_type || limit < 1 || ENTRY_GROUPS * loop->rule_sets > loop->entries) {
         return PyErr_Format(PyExc_ValueError, "a cursor cannot start here");
     }
     Cursor *c = PyObject_GC_New(Cursor, (PyTypeObject *)loop->module->cursor_type);
     if (!c) {
         return NULL;
     }
-    Scan *s = &c->scan;
-    s->matcher = (Matcher *)new_reference(m);
-    c->origin = s->start = s->position = given.position - base;
+    c->scan.matcher = (Matcher *)new_reference(m);
+    c->scan.strict = strict;
+    c->scan.skipped = skipped;
+    c->lexer = new_reference(lexer);
+    c->size = size;
+    c->limit = limit;
+    c->final = final;
+    c->scan.is_watched = is_watched;
+    c->running = c->has_failed = c->turn = 0;
+    c->state = c->spare_state = c->functions = c->recover = c->spares[0] = c->spares[1] = NULL;
     Py_BEGIN_CRITICAL_SECTION(m);
-    m->stop = c->origin + Py_MIN(size - c->origin, Py_MIN(given.limit, INT32_MAX));
-    m->final = given.final && base + m->stop == given.size;
+    load_state(c, position, state);
     Py_END_CRITICAL_SECTION();
-    s->mode = given.mode;
-    s->after = given.after;
-    s->room = given.room;
-    s->strict = !!given.strict;
-    s->skipped = !!given.skipped;
-    s->in_line = !!given.in_line;
-    s->margin = given.margin;
-    s->levels[0] = given.level;
-    s->steered = !!given.steered;
-    s->stopped = s->depth = s->level = c->found = c->given = c->running = c->turn = 0;
-    copy_state(&c->before, s);
-    c->ahead = s->steered ? 2 : AHEAD; /* Steering throws away what has been found ahead. */
-    c->functions = c->recover = c->spares[0] = c->spares[1] = NULL;
     PyObject_GC_Track(c);
     if (converter != Py_None && take_converter(c, converter)) {
         Py_CLEAR(c);
@@ -217,6 +278,9 @@ static int cursor_traverse(PyObject *self, visitproc visit, void *arg)
 {
     Py_VISIT(Py_TYPE(self));
     Py_VISIT(((Cursor *)self)->scan.matcher);
+    Py_VISIT(((Cursor *)self)->lexer);
+    Py_VISIT(((Cursor *)self)->state);
+    Py_VISIT(((Cursor *)self)->spare_state);
     Py_VISIT(((Cursor *)self)->functions);
     Py_VISIT(((Cursor *)self)->recover);
     Py_VISIT(((Cursor *)self)->spares[0]);
@@ -226,6 +290,8 @@ static int cursor_traverse(PyObject *self, visitproc visit, void *arg)
 
 static int cursor_clear(PyObject *self)
 {
+    Py_CLEAR(((Cursor *)self)->state);
+    Py_CLEAR(((Cursor *)self)->spare_state);
     Py_CLEAR(((Cursor *)self)->functions);
     Py_CLEAR(((Cursor *)self)->recover);
     Py_CLEAR(((Cursor *)self)->spares[0]);
@@ -237,8 +303,14 @@ static void cursor_dealloc(PyObject *self)
 {
     PyObject_GC_UnTrack(self);
     cursor_clear(self);
+    Py_DECREF(((Cursor *)self)->lexer);
     Py_DECREF(((Cursor *)self)->scan.matcher);
     free_instance(self);
+}
+
+INTERNAL int is_cursor(PyObject *object)
+{
+    return object && Py_TYPE(object)->tp_dealloc == cursor_dealloc;
 }
 
 static PyMethodDef cursor_methods[] = {CURSOR_METHODS(AS_METHOD){0}};

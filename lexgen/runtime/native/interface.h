@@ -7,7 +7,7 @@
 #ifndef LEXGEN_INTERFACE_H
 #define LEXGEN_INTERFACE_H
 
-#define FORMAT 4
+#define FORMAT 5
 
 /* clang-format off */
 
@@ -18,7 +18,10 @@
     X(rule_sets) X(after)
 
 /* The attributes of a rule. Rule 0 stands for no match. An action is a name and an argument. */
-#define RULE_FIELDS(X) X(kind) X(actions)
+#define RULE_FIELDS(X) X(kind) X(effort) X(actions)
+
+/* How much a rule asks of a path, as emit/traits.py has decided. The last is left to Python. */
+#define EFFORTS(X) X(PLAIN) X(MODAL) X(COMMON) X(COMPILED) X(SLOW)
 
 /* The kinds that are made here. They are found by name, so their order means nothing. */
 #define KINDS(X) X(ERROR) X(INDENT) X(DEDENT)
@@ -29,27 +32,34 @@
 /* The DFA's first entries come in these groups, each with one entry for each set of rules. */
 #define ENTRIES(X) X(whole) X(nonempty)
 
-/* The actions that are carried out here. A rule with any other goes to the slow path in Python. */
+/* The actions that are carried out here. A rule with any other must be a slow one. */
 #define ACTIONS(X) \
     X(skip) X(more) X(error) X(newline) X(capture) X(push) X(pop) X(goto) \
     X(keep) X(give_back) X(keep_match)
 
-/* The attributes of the argument of `cursor`. */
-#define LEXER_FIELDS(X) \
-    X(position) X(size) X(final) X(limit) X(strict) X(skipped) X(steered) X(mode) X(after) \
-    X(room) X(in_line) X(margin) X(level)
+/* The fields of a state that are read and written here. Any after them are kept as they are. */
+#define STATE_FIELDS(X) X(mode) X(stack) X(after) X(margin) X(level) X(joined)
+#define FRAME_FIELDS(X) X(mode) X(start) X(end) X(depth) X(below)
+#define LEVEL_FIELDS(X) X(width) X(closer) X(below)
 
-/* The attributes of its other argument, unless that is None. */
+/* The options of a cursor, in their order, each with its letter for PyArg_ParseTuple. */
+#define CURSOR_OPTIONS(X) \
+    X(size, n) X(final, p) X(limit, n) X(strict, p) X(skipped, p) X(is_watched, p)
+
+/* What a cursor assigns and calls of its lexer, and reads of its converter, unless that is None. */
+#define LEXER_NAMES(X) X(state) X(move)
 #define CONVERTER_FIELDS(X) X(functions) X(recover)
 
-/* The moments for which a cursor can tell its state. */
-#define MOMENTS(X) X(BEFORE_LAST_TOKEN) X(AFTER_LAST_TOKEN) X(END_OF_TURN)
+/* The attributes of a place. */
+#define PLACE_FIELDS(X) \
+    X(owner, T_OBJECT_EX) X(position, T_PYSSIZET) X(state, T_OBJECT_EX) \
+    X(previous, T_OBJECT_EX) X(token, T_OBJECT_EX) X(rest, T_OBJECT_EX)
 
 /* The attributes of Lookahead, and the methods that it needs from its subclass. */
 #define LOOKAHEAD_FIELDS(X) \
-    X(_tokens, T_OBJECT) X(_ahead, T_OBJECT) X(_undo, T_OBJECT) X(_kinds, T_OBJECT) \
-    X(_position, T_PYSSIZET) X(_is_running, T_BOOL)
-#define LOOKAHEAD_CALLS(X) X(_stop) X(_mismatch)
+    X(_place, T_OBJECT_EX) X(_kinds, T_OBJECT) X(_finder, T_OBJECT) X(_tip, T_OBJECT) \
+    X(_cursor, T_OBJECT) X(_memo_end, T_PYSSIZET) X(_is_running, T_BOOL)
+#define LOOKAHEAD_CALLS(X) X(_find) X(_fail) X(_mismatch)
 
 /* The attributes of a block, in the order of its arguments. The last may be left out. */
 #define BLOCK_FIELDS(X) \
@@ -64,11 +74,13 @@
 #define DETAIL(X) X(rule) X(at) X(stop) X(state)
 
 /* The types of move in the NFA for captures. A move is its type's number, a test, a state, slots. */
-#define CAPTURE_MOVES(X) X(step) X(guard) X(jump) X(lookaround)
+#define CAPTURE_MOVES(X) X(step) X(look) X(jump) X(lookaround)
 
 /* The methods of each type: the type, a name, how it is called, its parameters, what it gives. */
 #define LOOP_METHODS(X) \
     X(loop, token_type, METH_O, "base, /", "The class of this loop's tokens.") \
+    X(loop, link_state, METH_VARARGS, "state, frame, level, depth, /", \
+      "Take the types that a state is made of, and how deep modes may nest.") \
     X(loop, matcher, METH_O, "block, /", "Start on a block.") \
     X(loop, whole_rule, METH_O, "text, /", "The rule that matches a whole text, or 0.") \
     X(loop, accepts, METH_O, "text, /", "Whether a rule that is no error matches a whole text.") \
@@ -80,24 +92,28 @@
     X(loop, recognize_column, METH_VARARGS, "buffers, width, first, kinds, /", \
       "Write the number of its kind for each accepted text of an Arrow array.")
 
-#define LOOP_ATTRIBUTES(X) X(Block) X(Lookahead) X(is_direct)
+#define LOOP_ATTRIBUTES(X) X(Block) X(Lookahead) X(Place) X(is_direct)
 
 #define BLOCK_METHODS(X) X(block, locate, METH_O, "offset, /", "The line and the column.")
 
 #define MATCHER_ATTRIBUTES(X) X(block, T_OBJECT_EX) X(steps, T_PYSSIZET)
 
 #define MATCHER_METHODS(X) \
-    X(matcher, cursor, METH_VARARGS, "start, converter, /", "Go on from a lexer's state.")
+    X(matcher, cursor, METH_VARARGS, "lexer, position, state, options, converter, /", \
+      "A turn of a lexer.")
 
 #define CURSOR_METHODS(X) \
     X(cursor, fill, METH_VARARGS, "kinds, starts, ends, /", \
-      "Append all tokens to arrays that no one else holds, if they allow it.") \
-    X(cursor, state, METH_O, "moment, /", "What has changed since the start of this turn.") \
-    X(cursor, modes, METH_O, "moment, /", "The names of the top mode and those pushed in this turn.")
+      "Append the tokens to arrays that no one else holds, if they allow it.")
+
+#define PLACE_METHODS(X) X(place, __deepcopy__, METH_O, "memo, /", "The place itself.")
 
 #define LOOKAHEAD_METHODS(X) \
-    X(lookahead, peek, METH_NOARGS, "/", \
-      "The token that `next` would give, or None at the end. Nothing changes.") \
+    X(lookahead, peek, METH_FASTCALL | METH_KEYWORDS, "/, ahead=0", \
+      "The token so many after the next one, or None past the end. Nothing changes.") \
+    X(lookahead, mark, METH_NOARGS, "/", "A value for this place, which `reset` takes.") \
+    X(lookahead, reset, METH_O, "mark, /", \
+      "Go to a mark. The same tokens come again, and are not found again.") \
     X(lookahead, at, METH_FASTCALL, "/, *kinds", "Whether the next token has one of these kinds.") \
     X(lookahead, accept, METH_FASTCALL, "/, *kinds", \
       "Take the next token if it has one of these kinds. Otherwise give None.") \

@@ -47,6 +47,11 @@ static PyObject *loop_Lookahead(PyObject *self, void *Py_UNUSED(closure))
     return new_reference(((Loop *)self)->module->lookahead_type);
 }
 
+static PyObject *loop_Place(PyObject *self, void *Py_UNUSED(closure))
+{
+    return new_reference(((Loop *)self)->module->place_type);
+}
+
 static PyObject *loop_is_direct(PyObject *self, void *Py_UNUSED(closure))
 {
     return PyBool_FromLong(((Loop *)self)->is_direct);
@@ -57,6 +62,9 @@ static int loop_traverse(PyObject *self, visitproc visit, void *arg)
 {
     Py_VISIT(Py_TYPE(self));
     Py_VISIT(((Loop *)self)->token_type);
+    Py_VISIT(((Loop *)self)->state_type);
+    Py_VISIT(((Loop *)self)->frame_type);
+    Py_VISIT(((Loop *)self)->level_type);
     return 0;
 }
 
@@ -66,8 +74,10 @@ static void loop_dealloc(PyObject *self)
     free_tables((Loop *)self);
     free_captures(&((Loop *)self)->captures);
     Py_XDECREF(((Loop *)self)->kinds);
-    Py_XDECREF(((Loop *)self)->mode_names);
     Py_XDECREF(((Loop *)self)->token_type);
+    Py_XDECREF(((Loop *)self)->state_type);
+    Py_XDECREF(((Loop *)self)->frame_type);
+    Py_XDECREF(((Loop *)self)->level_type);
     free_instance(self);
 }
 

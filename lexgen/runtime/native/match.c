@@ -1,4 +1,4 @@
-/* The longest match, with backing up and lookaround, as runtime/matcher.py defines it.
+/* The longest match, with backing up and lookaround, as runtime/matching/matcher.py defines it.
  *
  * Nothing here touches a Python object. A function fails, with -1 or NULL, if it needs text that it
  * does not have, or memory; the slow path then takes over.

@@ -19,15 +19,6 @@ INTERNAL PyObject *loop_matcher(PyObject *self, PyObject *block)
     return (PyObject *)m;
 }
 
-static PyObject *matcher_cursor(PyObject *self, PyObject *arguments)
-{
-    PyObject *lexer, *converter;
-    if (!PyArg_ParseTuple(arguments, "OO", &lexer, &converter)) {
-        return NULL;
-    }
-    return new_cursor((Matcher *)self, lexer, converter);
-}
-
 static int matcher_traverse(PyObject *self, visitproc visit, void *arg)
 {
     Py_VISIT(Py_TYPE(self));

@@ -15,8 +15,9 @@
 #include "block.c"
 #include "token.c"
 #include "columns.c"
-#include "cursor_state.c"
+#include "state.c"
 #include "cursor.c"
+#include "place.c"
 #include "lookahead.c"
 #include "matcher.c"
 #include "whole.c"
@@ -29,15 +30,16 @@
 
 static int module_exec(PyObject *module)
 {
-    static const char *const names[] = { LEXER_FIELDS(AS_NAME) };
+    static const char *const names[] = {LEXER_NAMES(AS_NAME)};
     ModuleState *state = PyModule_GetState(module);
-    for (int at = 0; at < LEXER_FIELD_COUNT; at++) {
-        if (!(state->lexer_fields[at] = PyUnicode_InternFromString(names[at]))) {
+    for (int at = 0; at < LEXER_NAME_COUNT; at++) {
+        if (!(state->lexer_names[at] = PyUnicode_InternFromString(names[at]))) {
             return -1;
         }
     }
     if (!(state->loop_type = new_loop_type(module)) || !(state->block_type = new_block_type())
         || !(state->matcher_type = new_matcher_type()) || !(state->cursor_type = new_cursor_type())
+        || !(state->place_type = new_place_type())
         || !(state->lookahead_type = new_lookahead_type())) {
         return -1;
     }
@@ -57,9 +59,10 @@ static void module_free(void *module)
     Py_CLEAR(state->block_type);
     Py_CLEAR(state->matcher_type);
     Py_CLEAR(state->cursor_type);
+    Py_CLEAR(state->place_type);
     Py_CLEAR(state->lookahead_type);
-    for (int at = 0; at < LEXER_FIELD_COUNT; at++) {
-        Py_CLEAR(state->lexer_fields[at]);
+    for (int at = 0; at < LEXER_NAME_COUNT; at++) {
+        Py_CLEAR(state->lexer_names[at]);
     }
 }
 

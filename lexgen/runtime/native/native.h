@@ -53,19 +53,25 @@ INTERNAL int is_token(PyObject *object);
 INTERNAL void note_assignment(Token *token);
 
 /* columns.c */
-INTERNAL PyObject *fill(Scan *s, PyObject *arguments);
+INTERNAL int fill(Scan *s, PyObject *arguments);
 
-/* cursor_state.c */
-INTERNAL void copy_state(Scan *to, const Scan *from);
-INTERNAL PyObject *cursor_state(PyObject *self, PyObject *moment);
-INTERNAL PyObject *cursor_modes(PyObject *self, PyObject *moment);
-
-/* lookahead.c */
-INTERNAL PyObject *new_lookahead_type(void);
+/* state.c */
+INTERNAL int load_state(Cursor *c, Py_ssize_t position, PyObject *state);
+INTERNAL int save_state(Cursor *c);
+INTERNAL PyObject *loop_link_state(PyObject *self, PyObject *arguments);
 
 /* cursor.c */
 INTERNAL PyObject *new_cursor_type(void);
-INTERNAL PyObject *new_cursor(Matcher *m, PyObject *lexer, PyObject *converter);
+INTERNAL PyObject *matcher_cursor(PyObject *self, PyObject *arguments);
+INTERNAL int is_cursor(PyObject *object);
+INTERNAL PyObject *token_after(Cursor *c, const Place *place);
+
+/* place.c */
+INTERNAL PyObject *new_place_type(void);
+INTERNAL int is_place(PyObject *object);
+
+/* lookahead.c */
+INTERNAL PyObject *new_lookahead_type(void);
 
 /* matcher.c */
 INTERNAL PyObject *new_matcher_type(void);

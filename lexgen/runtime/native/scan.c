@@ -53,6 +53,7 @@ static int change_level(Scan *s)
         return HAND_OVER;
     }
     s->level--;
+    s->least_level = Py_MIN(s->least_level, s->level);
     return s->matcher->loop->own_kinds[KIND_DEDENT];
 }
 
@@ -79,6 +80,7 @@ static inline void change_modes(Scan *s, const Rule *rule, Py_ssize_t start, Py_
             s->stack[s->depth++] = (Pushed){s->mode, start, end};
         }
         s->mode = action == DO_pop ? s->stack[--s->depth].below : rule->change[at].mode;
+        s->least_depth = Py_MIN(s->least_depth, s->depth);
     }
 }
 
@@ -132,7 +134,8 @@ static int recover(Scan *s, Match *failed)
             return -1;
         }
         if (next.rule) { /* Python knows if an empty match counts, and one that a hook guards. */
-            return next.end == failed->end || m->loop->rules[next.rule].is_slow ? -1 : 0;
+            return next.end == failed->end || m->loop->rules[next.rule].effort == EFFORT_SLOW ? -1
+                                                                                              : 0;
         }
     }
     return m->final ? 0 : -1;
@@ -152,8 +155,8 @@ SPECIALISED int step(Scan *s, Match match, Detail *detail)
     const Rule *rule = &m->loop->rules[match.rule];
     int failed = !match.rule || rule->fails, skip = rule->skips && !failed;
     int is_empty = match.end == s->position;
-    if (rule->is_slow || (failed && s->strict) || (is_empty && (failed || match.end == m->stop))
-        || !can_change_modes(s, rule, is_empty)) {
+    if (rule->effort == EFFORT_SLOW || (failed && s->strict)
+        || (is_empty && (failed || match.end == m->stop)) || !can_change_modes(s, rule, is_empty)) {
         return HAND_OVER;
     }
     const Py_ssize_t end = rule->keeps ? kept_end(s, rule, match.end) : match.end;
@@ -173,14 +176,13 @@ SPECIALISED int step(Scan *s, Match match, Detail *detail)
         if (width < 0) {
             return HAND_OVER;
         }
-        skip |= !s->in_line;
-        s->in_line = 0;
+        skip |= s->margin != IN_LINE;
         s->margin = width;
-    } else if (!s->in_line && !skip) {
+    } else if (s->margin != IN_LINE && !skip) {
         if (s->margin != s->levels[s->level]) {
             return change_level(s);
         }
-        s->in_line = 1;
+        s->margin = IN_LINE;
     }
     if (failed || rule->captures || s->start < s->position) {
         *detail =
@@ -207,7 +209,8 @@ SPECIALISED const Row *row_after(Scan *s, const Row *row, int width, const Stret
 
 static inline int situation_of(const Scan *s)
 {
-    return s->start < s->position ? AFTER_MORE : s->skipped + (s->in_line ? 0 : AT_LINE_START);
+    return s->start < s->position ? AFTER_MORE
+                                  : s->skipped + (s->margin == IN_LINE ? 0 : AT_LINE_START);
 }
 
 /* Take tokens that end where their last character matched and at most change the mode, up to one
@@ -225,7 +228,7 @@ SPECIALISED int take_plain(Scan *s, int width, int is_direct, Columns out, int c
                                   : walk(loop, data, width, first, &t.at, stop))) {
         int yields = row->yields[situation];
         if (!LIKELY(yields < CHANGES_MODE)) {
-            if (yields == NOT_PLAIN || s->steered
+            if (yields == NOT_PLAIN || s->is_watched
                 || !can_change_modes(s, &loop->rules[row->accept], t.at == t.start)) {
                 *other = (Match){t.at, t.at, row->accept < loop->rule_count ? row->accept : 0, 0};
                 break;
@@ -281,7 +284,7 @@ INTERNAL int find(Scan *s, Columns out, int capacity)
             && (count = take(s, out, count, capacity, &match)) == capacity) {
             break;
         }
-        if (s->steered) { /* A step may change the state, so its token is found alone. */
+        if (s->is_watched) { /* A step may change the state, so its token is found alone. */
             if (count) {
                 break;
             }

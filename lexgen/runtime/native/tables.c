@@ -60,15 +60,11 @@ static int index_of(PyObject *text, const char *const *names, int count)
 static int add_change(const Loop *loop, Rule *rule, int action, PyObject *argument)
 {
     int mode = action == DO_pop ? 0 : below(argument, loop->modes);
-    if (mode < 0) {
-        return -1;
+    if (mode < 0 || rule->changes == CHANGES) {
+        return damaged();
     }
     rule->pops += action == DO_pop;
-    if (rule->changes == CHANGES) {
-        rule->is_slow = 1;
-    } else {
-        rule->change[rule->changes++] = (Change){action, mode};
-    }
+    rule->change[rule->changes++] = (Change){action, mode};
     return 0;
 }
 
@@ -80,6 +76,10 @@ static int add_action(const Loop *loop, Rule *rule, PyObject *pair)
         return damaged();
     }
     int action = index_of(name, names, ACTION_COUNT);
+    rule->fails |= action == DO_error; /* That matters for whole texts too. */
+    if (rule->effort == EFFORT_SLOW) {
+        return 0;
+    }
     switch (action) {
     case DO_skip:
         rule->skips = 1;
@@ -88,7 +88,6 @@ static int add_action(const Loop *loop, Rule *rule, PyObject *pair)
         rule->joins = 1;
         return 0;
     case DO_error:
-        rule->fails = 1;
         return 0;
     case DO_capture:
         rule->captures = 1;
@@ -107,9 +106,8 @@ static int add_action(const Loop *loop, Rule *rule, PyObject *pair)
         rule->cut = action;
         rule->by = below(item(pair, 1), action == DO_keep_match ? loop->entries : INT_MAX);
         return rule->by < 0 ? -1 : 0;
-    default: /* Also one that interface.h lists, for as long as it has no case here. */
-        rule->is_slow = 1;
-        return 0;
+    default:
+        return damaged();
     }
 }
 
@@ -139,13 +137,15 @@ static int link_rule(const Loop *loop, Rule *rule, PyObject *source, PyObject *k
 {
     static const char *const names[] = {RULE_FIELDS(AS_NAME)};
     PyObject *kind = PyObject_GetAttrString(source, names[RULE_kind]);
-    PyObject *actions = kind ? PyObject_GetAttrString(source, names[RULE_actions]) : NULL;
+    PyObject *effort = kind ? PyObject_GetAttrString(source, names[RULE_effort]) : NULL;
+    PyObject *actions = effort ? PyObject_GetAttrString(source, names[RULE_actions]) : NULL;
     rule->kind = actions ? below(PyDict_GetItem(kind_numbers, kind), INT_MAX) : -1;
-    int status = rule->kind < 0 ? -1 : 0;
+    int status = rule->kind < 0 || (rule->effort = below(effort, EFFORT_COUNT)) < 0 ? -1 : 0;
     for (int at = 0; !status && at < length_of(actions); at++) {
         status = add_action(loop, rule, item(actions, at));
     }
     Py_XDECREF(kind);
+    Py_XDECREF(effort);
     Py_XDECREF(actions);
     return status;
 }
@@ -187,13 +187,12 @@ static void link_yields(const Loop *loop, Row *row, const Rule *rule)
 {
     row->kind = rule->kind | (rule->skips ? IS_SKIPPED : 0);
     row->after = rule->skips ? -1 : loop->after[rule->kind];
-    if (rule->joins || rule->fails || rule->ends_line || rule->captures || rule->keeps
-        || rule->is_slow) {
+    if (rule->effort > EFFORT_MODAL) {
         return;
     }
     for (int situation = 0; situation < (rule->skips ? AFTER_MORE : AT_LINE_START); situation++) {
         row->yields[situation] =
-            (rule->skips ? situation & 1 : 1) + (rule->changes ? CHANGES_MODE : 0);
+            (rule->skips ? situation & 1 : 1) + (rule->effort == EFFORT_MODAL ? CHANGES_MODE : 0);
     }
 }
 
@@ -318,14 +317,12 @@ INTERNAL int link_tables(Loop *loop, const Tables *t)
     loop->states = length_of(t->moves);
     loop->entries = length_of(t->starts);
     if (!PyTuple_Check(t->kinds) || loop->states <= SLOW_STATE
-        || (loop->binary = below(t->binary, 2)) < 0 || !PyTuple_Check(t->modes)
+        || (loop->binary = below(t->binary, 2)) < 0 || (loop->modes = below(t->modes, INT_MAX)) < 0
         || (loop->end_code = below(t->end_code, UINT16_MAX)) < 0) {
         return damaged();
     }
     Py_ssize_t width = loop->end_code + 1;
     loop->kinds = new_reference(t->kinds);
-    loop->mode_names = new_reference(t->modes);
-    loop->modes = length_of(t->modes);
     loop->row_size = sizeof(Row) + width * sizeof(Row *);
     if (link_codes(loop, t) || link_rules(loop, t) || link_after(loop, t)
         || !(loop->rows = allocate(loop->states, loop->row_size))

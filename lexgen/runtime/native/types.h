@@ -35,12 +35,15 @@
 #define AS_KIND(name) KIND_##name,
 #define AS_STATE(name) name##_STATE,
 #define AS_MOVE(name) MOVE_##name,
-#define AS_MOMENT(name) name,
+#define AS_EFFORT(name) EFFORT_##name,
 #define AS_CALL(name) CALL##name,
 #define AS_CONVERTER_FIELD(name) CONVERTER_##name,
 #define AS_ENTRY(name) ENTRY_##name,
 #define AS_RULE_FIELD(name) RULE_##name,
-#define AS_LEXER_FIELD(name) LEXER_##name,
+#define AS_LEXER_NAME(name) LEXER_##name,
+#define AS_STATE_FIELD(name) STATE_##name,
+#define AS_FRAME_FIELD(name) FRAME_##name,
+#define AS_LEVEL_FIELD(name) LEVEL_##name,
 #define AS_METHOD(type, name, flags, parameters, doc)                                              \
     {#name, (PyCFunction)(void (*)(void))type##_##name, flags,                                     \
      #name "($self, " parameters ")\n--\n\n" doc},
@@ -49,17 +52,21 @@ enum { ACTIONS(AS_ACTION) ACTION_COUNT };
 enum { KINDS(AS_KIND) KIND_COUNT };
 enum { STATES(AS_STATE) FIRST_STATE };
 enum { ENTRIES(AS_ENTRY) ENTRY_GROUPS };
-enum { MOMENTS(AS_MOMENT) MOMENT_COUNT };
+enum { EFFORTS(AS_EFFORT) EFFORT_COUNT };
 enum { LOOKAHEAD_CALLS(AS_CALL) };
 enum { CONVERTER_FIELDS(AS_CONVERTER_FIELD) };
 enum { RULE_FIELDS(AS_RULE_FIELD) RULE_FIELD_COUNT };
-enum { LEXER_FIELDS(AS_LEXER_FIELD) LEXER_FIELD_COUNT };
+enum { LEXER_NAMES(AS_LEXER_NAME) LEXER_NAME_COUNT };
+enum { STATE_FIELDS(AS_STATE_FIELD) STATE_FIELD_COUNT };
+enum { FRAME_FIELDS(AS_FRAME_FIELD) FRAME_FIELD_COUNT };
+enum { LEVEL_FIELDS(AS_LEVEL_FIELD) LEVEL_FIELD_COUNT };
 
 enum { CHANGES = 4 }; /* How many changes of mode one rule may make here. */
 enum { RANGES = 4 };  /* How many ranges of characters the vector instructions test. */
 enum { DEPTH = 64 };  /* How many modes and levels a scan keeps to itself. The rest are Python's. */
 enum { STRIDE = 64 }; /* The memo has entries at the multiples of this. */
 enum { REACH = 1 << 25 }; /* After so many characters, a loop looks at the signals. */
+enum { IN_LINE = -1 };    /* The margin once a logical line has begun. */
 /* A scan's situation is 1 if it keeps skipped tokens, plus AT_LINE_START; or it is AFTER_MORE. */
 enum { AT_LINE_START = 2, AFTER_MORE = 4, SITUATIONS };
 /* A row yields 0 or 1 tokens; CHANGES_MODE is added if it does nothing more but that. */
@@ -74,9 +81,8 @@ typedef struct {
 } Change;
 
 typedef struct {
-    int kind;
+    int kind, effort;
     int skips, joins, fails, ends_line, captures;
-    int is_slow; /* Whether it has an action that only Python carries out. */
     int keeps;   /* Whether it has one of the three forms of `keep`, */
     int cut, by; /* which, and its argument. */
     int changes, pops;
@@ -112,12 +118,12 @@ typedef struct Row {
 } Row;
 
 typedef struct {
-    PyObject *loop_type, *block_type, *matcher_type, *cursor_type, *lookahead_type;
-    PyObject *lexer_fields[LEXER_FIELD_COUNT];
+    PyObject *loop_type, *block_type, *matcher_type, *cursor_type, *place_type, *lookahead_type;
+    PyObject *lexer_names[LEXER_NAME_COUNT];
 } ModuleState;
 
 /* A move of the NFA for captures. Its `test` is by code for a step, by the codes before and after
- * for a guard, and NULL for a jump. */
+ * for a look, and NULL for a jump. */
 typedef struct {
     enum { CAPTURE_MOVES(AS_MOVE) } type;
     const char *test;
@@ -152,7 +158,8 @@ typedef struct {
     Rule *rules;
     int is_direct; /* Whether these are the tables that `walk_directly` was written for. */
     Captures captures;
-    PyObject *kinds, *mode_names, *token_type;
+    PyObject *kinds, *token_type, *state_type, *frame_type, *level_type;
+    Py_ssize_t state_size, max_depth;
 } Loop;
 
 typedef struct {
@@ -220,12 +227,13 @@ typedef struct {
 /* Offsets count from the block's start. `start` lies before `position` after `more`. */
 typedef struct {
     Matcher *matcher;
-    Py_ssize_t start, position, mode, after, in_line, margin;
+    Py_ssize_t start, position, mode, after, margin;
     int strict, skipped, stopped, depth, level;
-    int steered;     /* Whether all the tokens that `find` gives must leave the same state. */
-    Py_ssize_t room; /* How many more modes may be pushed. */
+    int is_watched; /* If so, the tokens of one `find` differ in their states only by `after`. */
+    int least_depth, least_level; /* Since the state was last loaded or saved. */
+    Py_ssize_t room;              /* How great `depth` may become. */
     Pushed stack[DEPTH];
-    Py_ssize_t levels[DEPTH]; /* The first is Python's top level. */
+    Py_ssize_t levels[DEPTH]; /* The first is one that only Python can close. */
 } Scan;
 
 typedef struct {
@@ -240,11 +248,22 @@ typedef struct {
 enum { AHEAD = 128 }; /* How many tokens a cursor finds at a time, at most. */
 
 typedef struct {
+    Py_ssize_t mode, after, margin, joined, depth, level;
+} Summary;
+
+typedef struct {
     PyObject_HEAD
     Scan scan;
-    Scan before;       /* If the scan is steered, its state before the tokens below were found. */
-    Py_ssize_t origin; /* No token starts before this, or ends 2**31 after it. */
+    PyObject *lexer;
+    PyObject *state;       /* NULL once the turn is over. */
+    PyObject *spare_state; /* The one before. It is filled in again if no one else holds it. */
+    Summary agreed;        /* Of the scan, when it was in that state. */
+    Py_ssize_t size, limit;
+    int final;
+    Py_ssize_t origin;     /* No token starts before this, or ends 2**31 after it. */
+    Py_ssize_t end, after; /* Of the last token that has been given. */
     int ahead, found, given, running;
+    int has_failed;                /* Whether a converter has ended the turn. */
     PyObject *functions, *recover; /* Those of the converter, or NULL. */
     PyObject *spares[2];           /* The last two tokens. `turn` tells the latest. */
     int turn;
@@ -252,5 +271,11 @@ typedef struct {
     uint32_t starts[AHEAD], ends[AHEAD];
     Detail details[AHEAD];
 } Cursor;
+
+typedef struct {
+    PyObject_HEAD
+    PyObject *owner, *state, *previous, *token, *rest;
+    Py_ssize_t position;
+} Place;
 
 #endif

@@ -27,6 +27,11 @@ static inline int has_layout(const Loop *loop)
     return loop->own_kinds[KIND_INDENT] >= 0 && loop->own_kinds[KIND_DEDENT] >= 0;
 }
 
+static inline PyObject *own_kind(const Loop *loop, int own) /* Borrowed. */
+{
+    return PyTuple_GET_ITEM(loop->kinds, loop->own_kinds[own]);
+}
+
 static inline int entry_of(const Loop *loop, int group, Py_ssize_t rule_set)
 {
     return group * loop->rule_sets + (int)rule_set;

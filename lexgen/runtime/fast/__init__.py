@@ -1,0 +1,1 @@
+"""The fast paths, which take the common tokens."""

@@ -1,0 +1,1 @@
+"""What a state machine's module is made of."""

@@ -1,0 +1,1 @@
+"""The DFA's longest match, its captures, and whole texts."""

@@ -1,0 +1,118 @@
+"""The tokens of a whole text as a lazy list. What nothing holds of it is freed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from lexgen.runtime.driver.hooks import _all_tokens
+from lexgen.runtime.driver.turns import _Driver
+from lexgen.runtime.scanners.failure import _Failure
+from lexgen.runtime.state.lexer import _Lexer
+from lexgen.runtime.state.tokens import Token
+from lexgen.runtime.state.value import _new_state, _State
+from lexgen.runtime.tables.extension import _LOOP
+from lexgen.runtime.tables.spec import _HOOK_NAMES
+
+_AHEAD = 32
+
+
+class _PythonPlace:
+    """A place between two tokens. A scanner stands on one, and a mark is one."""
+
+    __slots__ = ("owner", "position", "previous", "rest", "state", "token")
+
+    owner: object  # A scanner and its copies have the same.
+    position: int
+    state: _State
+    previous: Token | None
+    # These are None until the next token is looked for, and are then set once.
+    token: Token | None
+    rest: Any  # The place after that token; or, if there is no token, a `_Stop`.
+
+    def __deepcopy__(self, memo: object) -> _PythonPlace:
+        return self
+
+
+if TYPE_CHECKING or _LOOP is None:  # noqa: SIM108 (a type checker needs the statement)
+    _Place = _PythonPlace
+else:
+    _Place = _LOOP.Place
+
+
+class _Stop(NamedTuple):
+    """Where the tokens have ended or failed. Skipped text may lie before it."""
+
+    position: int
+    state: _State
+    failure: _Failure | None
+    is_taken: bool = False  # By `next`, which like any iterator's ends after an exception.
+
+
+def _new_place(owner: object, position: int, state: _State, previous: Token | None) -> _Place:
+    place = _Place()
+    place.owner, place.position, place.state = owner, position, state
+    place.previous, place.token, place.rest = previous, None, None
+    return place
+
+
+def _find_places(place: _Place, driver: _Driver) -> Iterator[_Place]:
+    """Extend the list from its last place. Each step links some more, and yields the last.
+
+    Tokens are found ahead only where no code of the user's could tell, and few at first, since
+    steering throws them away.
+    """
+    lexer, owner, previous = driver.lexer, place.owner, place.previous
+    lexer.move(place.position, place.state)
+    lexer.previous, gives_skipped, has_hooks = (
+        place.state.previous,
+        lexer.gives_skipped,
+        _HOOK_NAMES,
+    )
+    most = 1 if has_hooks or driver.converter else _AHEAD
+    count = due = 1
+    try:
+        token: Any
+        for token in _all_tokens(driver):
+            if not (gives_skipped and token.skipped):
+                previous = token
+            rest = _Place()  # As `_new_place` does, less the cost of a call.
+            if has_hooks:
+                rest.position, rest.state = lexer.buffer.start, _whole_state(lexer)
+            else:
+                rest.position, rest.state = token._at + len(token.text), lexer.state
+            rest.owner, rest.previous, rest.token = owner, previous, None
+            rest.rest, place.token, place.rest = None, token, rest
+            place, due = rest, due - 1
+            if not due:
+                yield place
+                count = due = min(2 * count, most)
+    except Exception as error:
+        _end_list(place, lexer, error)
+    else:
+        _end_list(place, lexer, None)
+
+
+def _whole_state(lexer: _Lexer) -> _State:
+    return _new_state((*lexer.state[:-1], lexer.previous))
+
+
+def _end_list(place: _Place, lexer: _Lexer, error: BaseException | None) -> None:
+    """A fast path that a signal's handler has cut short has not moved the lexer."""
+    failure = _Failure(error) if error else None
+    if lexer.position < place.position:
+        place.rest = _Stop(place.position, place.state, failure)
+    else:
+        place.rest = _Stop(lexer.position, _whole_state(lexer), failure)
+
+
+def _branch(place: _Place, keeps_tokens: bool) -> _Place:
+    """The same place in a list of its own. A stop that it stands at is always kept."""
+    first = twin = _new_place(place.owner, place.position, place.state, place.previous)
+    while keeps_tokens and place.token:
+        twin.token, place = place.token, place.rest
+        twin.rest = _new_place(place.owner, place.position, place.state, place.previous)
+        twin = twin.rest
+    if isinstance(place.rest, _Stop):
+        twin.rest = place.rest._replace(is_taken=False)
+    return first

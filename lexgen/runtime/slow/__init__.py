@@ -1,0 +1,1 @@
+"""The slow path, which defines every action."""

@@ -1,0 +1,1 @@
+"""Tokens, what a lexer remembers between them, and its one owner."""

@@ -1,0 +1,1 @@
+"""A spec's tables, unpacked and handed to the compiled loop."""

@@ -1,0 +1,1 @@
+"""The input, places in it, and errors at those."""
