@@ -1285,11 +1285,7 @@ class _Lexer:
     `is_watched`, the path also assigns the state before it hands over a token that changes it.
     """
 
-    state = _FIRST_STATE
-    is_ready = True  # For another turn. One that fails, or that ends the input, leaves it false.
     partial = False
-    previous: Token | None = None  # With hooks, it changes at each token, as the position does.
-
     tried: tuple[_Block, _Tried] | None = None  # What captures have found out about a block.
     # The blanks last measured, and their `_widths`. A blank can end a line, and to read the rest
     # each time would be quadratic.
@@ -1298,6 +1294,9 @@ class _Lexer:
     def __init__(self, matcher: _Matcher, errors: str, skipped: bool, hooks: object) -> None:
         if errors not in ("strict", "token"):
             raise ValueError(f'errors must be "strict" or "token", not {errors!r}')
+        self.state = _FIRST_STATE
+        self.previous: Token | None = None  # For hooks. It changes at each token, as the position.
+        self.is_ready = True  # For a turn. One that fails, or that ends the input, leaves it false.
         self.matcher, self.buffer, self.hooks = matcher, matcher.buffer, hooks
         self.strict, self.is_watched = errors == "strict", bool(_CALLS)
         self.gives_skipped, self.finds_skipped = bool(skipped), bool(skipped) or _CALLS_SKIPPED
@@ -1703,6 +1702,8 @@ class _Window:
         codes = _classify(text)
         ending = [_END] * (buffer.final and self.offsets.stop == buffer.size)
         self.codes: Sequence[int] = [*codes, *ending] if _WIDE else bytes(codes) + bytes(ending)
+        # If not, a match must be followed to its end before it is known to be within the limit.
+        self.is_unlimited = buffer.final and buffer.size - buffer.start <= buffer.limit
         self.marked: dict[bytes, bytes] = {}
         self.attempts: dict[object, _Match | None] = {}
 
@@ -1788,8 +1789,8 @@ class _Reader:
 
     def pass_bad_text(self, entry: int, first: int) -> _Row | None:
         """End an ERROR token where a rule matches again."""
-        codes = self.codes
-        if first + 1 < len(codes) and not (_ACCEPTS_BY_NEXT or _LOOKAROUNDS):
+        codes, is_plain = self.codes, not (_ACCEPTS_BY_NEXT or _LOOKAROUNDS)
+        if first + 1 < len(codes) and is_plain and self.window.is_unlimited:
             start = _STARTS[entry][codes[first - 1]]
             if start > 1 and _ACCEPTS[_MOVES[start][codes[first]]]:  # Mostly one code decides.
                 self.seek(first)

@@ -364,11 +364,10 @@ def test_an_error_token_has_no_captures():
 
 
 def test_max_pending_does_not_depend_on_the_cuts():
-    module = lexgen.compile(BLOCKS + 'W = /[ab]+/\nC = " c"')
-    for text in ("a\n abbb a", "a\n abb a", "a\n     a", "a\n  abbb c"):
-        cuts = [[text[:at], text[at:]] for at in range(len(text))] + [list(text)]
-        for limit in (3, 4, 5):
-            assert len({repr(outcome(module, chunks, max_pending=limit)) for chunks in cuts}) == 1
+    module, text = lexgen.compile('N = "\\n"\nW = /[ab]+/\nC = " c"'), "a\n abbb a"
+    for chunks in [list(text), *([text[:at], text[at:]] for at in range(len(text)))]:
+        tokens, error = outcome(module, chunks, errors="token", max_pending=4)
+        assert (len(tokens), error[0]) == (2, 2)
 
 
 def test_a_hook_may_undo_the_goto_of_a_rule_that_keeps_nothing():

@@ -4,6 +4,7 @@ import copy
 import gc
 import pickle
 import weakref
+from functools import partial
 
 import pytest
 from hypothesis import given
@@ -39,12 +40,13 @@ def test_peek_shows_no_trace_whatever_follows_it(spec, texts, data):
 
     for text in texts:
         plain, peeking = (module.Scanner(text * 2, errors=errors) for _ in range(2))
+        has_raised = False
         for step in data.draw(st.lists(steps, min_size=10, max_size=25)):
             ahead = attempt(peeking.peek)
             assert state(peeking) == state(plain)
             if step == "next":
-                assert ahead == attempt(lambda: next(plain, None))  # noqa: B023
-                assert ahead == attempt(lambda: next(peeking, None))  # noqa: B023
+                taken = [attempt(partial(next, scanner, None)) for scanner in (plain, peeking)]
+                assert taken == [None if has_raised else ahead] * 2
             elif step == "copy":
                 peeking, plain = copy.copy(peeking), copy.copy(plain)
             else:
@@ -54,6 +56,7 @@ def test_peek_shows_no_trace_whatever_follows_it(spec, texts, data):
                     else:
                         getattr(scanner, f"{step}_mode")(list(spec.modes)[-1])
             assert state(peeking) == state(plain)
+            has_raised = step == "next" and isinstance(ahead, int)
 
 
 @given(strategies.rich_specs(), st.lists(strategies.texts, min_size=3, max_size=5))

@@ -1,7 +1,7 @@
 """Minimal modules give the tokens and the error positions of the definition."""
 
 import pickle
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from types import ModuleType
 
 import pytest
@@ -10,6 +10,9 @@ from hypothesis import strategies as st
 
 import lexgen
 from generated import minimal_calc
+from lexgen.emit.minimal import refusals
+from lexgen.patterns.rules import Action
+from lexgen.pipeline import build_file
 from tests import reference, strategies
 from tests.support import ROOT, counting_calls
 
@@ -123,3 +126,14 @@ def test_a_module_keeps_its_form(cli, tmp_path):
     assert cli("generate", "number").returncode == 0 and is_minimal()
     assert cli("generate", "number", "--full").returncode == 0 and not is_minimal()
     assert cli("generate", "parity", "--minimal").returncode == 2
+
+
+def test_an_action_that_the_minimal_form_does_not_list_is_refused():
+    @dataclass(frozen=True)
+    class Later(Action):
+        shout: bool = False
+
+    spec = build_file("spec", b'A = "a"').automaton.spec
+    rule = replace(spec.rules[0], action=Later("A", shout=True))
+    [problem] = refusals(replace(spec, rules=(rule,)))
+    assert problem.message.startswith("A uses shout")

@@ -47,13 +47,14 @@ def _all_tokens(driver: _Driver) -> _Turn:
 def _with_hooks(driver: _Driver) -> _Turn:
     """The paths run on for as long as no hook changes what they depend on.
 
-    Before each token is yielded, the lexer's position is after the match that it stands for.
+    For a Scanner, the lexer's position at each token is the end of the match that it stands for.
     """
     lexer, view = driver.lexer, Lexer(driver.lexer)
-    by_kind = {kind: getattr(lexer.hooks, name) for kind, name in _CALLS_BY_KIND.items()}
+    by_kind: dict[Kind, Any] = dict.fromkeys(KINDS)
+    by_kind.update((kind, getattr(lexer.hooks, name)) for kind, name in _CALLS_BY_KIND.items())
     by_rule = {rule: getattr(lexer.hooks, name) for rule, name in _CALLS_BY_RULE.items()}
     buffer, finds_skipped, gives_skipped = lexer.buffer, lexer.finds_skipped, lexer.gives_skipped
-    keeps_position = lexer.matcher.keeps_memo
+    keeps_position, has_after, indents = lexer.matcher.keeps_memo, bool(_AFTER), _INDENTS
     while True:
         yield from _queued(lexer)
         state = lexer.state
@@ -61,9 +62,13 @@ def _with_hooks(driver: _Driver) -> _Turn:
             if token is None:
                 yield None
                 continue
-            before, state, kind, text = state, lexer.state, token.kind, token.text
+            before = state
+            state, kind, text = lexer.state, token.kind, token.text
             skipped = finds_skipped and token.skipped
-            if hook := by_kind.get(kind) or (by_rule.get(_noted_rule(token)) if by_rule else None):
+            hook = by_kind[kind]
+            if hook is None and by_rule:
+                hook = by_rule.get(_noted_rule(token))
+            if hook is not None:
                 view._token, view._kept = token, text
                 try:
                     result = hook(token, view)
@@ -76,19 +81,18 @@ def _with_hooks(driver: _Driver) -> _Turn:
                     or token.text is not text
                     or not text
                     or (token.kind is not kind and _LIKENESS.get(token.kind) != _LIKENESS[kind])
-                    or (_AFTER and token.skipped is not skipped)
+                    or (has_after and token.skipped is not skipped)
                 ):
                     _replace(lexer, view, token, kind, result, before.after)
                     break
                 view._token, skipped = None, token.skipped
             if keeps_position:
                 buffer.start = token._at + len(text)
-            if not skipped:
-                if kind not in _LAYOUT:
-                    lexer.previous = token
-                yield token
-            elif gives_skipped:
-                yield token
+            if not (skipped or (indents and kind in _LAYOUT)):
+                lexer.previous = token
+            elif skipped and not gives_skipped:
+                continue
+            yield token
         else:
             return
 

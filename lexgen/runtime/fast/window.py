@@ -27,6 +27,8 @@ class _Window:
         codes = _classify(text)
         ending = [_END] * (buffer.final and self.offsets.stop == buffer.size)
         self.codes: Sequence[int] = [*codes, *ending] if _WIDE else bytes(codes) + bytes(ending)
+        # If not, a match must be followed to its end before it is known to be within the limit.
+        self.is_unlimited = buffer.final and buffer.size - buffer.start <= buffer.limit
         self.marked: dict[bytes, bytes] = {}
         self.attempts: dict[object, _Match | None] = {}
 
@@ -112,8 +114,8 @@ class _Reader:
 
     def pass_bad_text(self, entry: int, first: int) -> _Row | None:
         """End an ERROR token where a rule matches again."""
-        codes = self.codes
-        if first + 1 < len(codes) and not (_ACCEPTS_BY_NEXT or _LOOKAROUNDS):
+        codes, is_plain = self.codes, not (_ACCEPTS_BY_NEXT or _LOOKAROUNDS)
+        if first + 1 < len(codes) and is_plain and self.window.is_unlimited:
             start = _STARTS[entry][codes[first - 1]]
             if start > 1 and _ACCEPTS[_MOVES[start][codes[first]]]:  # Mostly one code decides.
                 self.seek(first)

@@ -27,11 +27,7 @@ class _Lexer:
     `is_watched`, the path also assigns the state before it hands over a token that changes it.
     """
 
-    state = _FIRST_STATE
-    is_ready = True  # For another turn. One that fails, or that ends the input, leaves it false.
     partial = False
-    previous: Token | None = None  # With hooks, it changes at each token, as the position does.
-
     tried: tuple[_Block, _Tried] | None = None  # What captures have found out about a block.
     # The blanks last measured, and their `_widths`. A blank can end a line, and to read the rest
     # each time would be quadratic.
@@ -40,6 +36,9 @@ class _Lexer:
     def __init__(self, matcher: _Matcher, errors: str, skipped: bool, hooks: object) -> None:
         if errors not in ("strict", "token"):
             raise ValueError(f'errors must be "strict" or "token", not {errors!r}')
+        self.state = _FIRST_STATE
+        self.previous: Token | None = None  # For hooks. It changes at each token, as the position.
+        self.is_ready = True  # For a turn. One that fails, or that ends the input, leaves it false.
         self.matcher, self.buffer, self.hooks = matcher, matcher.buffer, hooks
         self.strict, self.is_watched = errors == "strict", bool(_CALLS)
         self.gives_skipped, self.finds_skipped = bool(skipped), bool(skipped) or _CALLS_SKIPPED
