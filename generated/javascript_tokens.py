@@ -2535,9 +2535,12 @@ def _find_places(place: _Place, driver: _Driver) -> Iterator[_Place]:
                 rest.position, rest.state = lexer.buffer.start, _whole_state(lexer)
             else:
                 rest.position, rest.state = token._at + len(token.text), lexer.state
-            rest.owner, rest.previous, rest.token = owner, previous, None
-            rest.rest, place.token, place.rest = None, token, rest
-            place, due = rest, due - 1
+            rest.owner = owner
+            rest.previous = previous
+            rest.token = rest.rest = None
+            place.token = token
+            place.rest = place = rest
+            due -= 1
             if not due:
                 yield place
                 count = due = min(2 * count, most)

@@ -278,14 +278,16 @@ INTERNAL int find(Scan *s, Columns out, int capacity)
          steps++) {
         /* A direct walk knows only the usual situation. */
         TakePlain *take = loops[is_direct && !situation_of(s)][width / 2];
-        Match match = {0, 0, 0, 0};
+        Match match = s->waiting;
         Detail detail = {-1, 0, 0, 0};
-        if (s->position >= s->matcher->memo_end
+        s->waiting.rule = 0;
+        if (!match.rule && s->position >= s->matcher->memo_end
             && (count = take(s, out, count, capacity, &match)) == capacity) {
             break;
         }
         if (s->is_watched) { /* A step may change the state, so its token is found alone. */
             if (count) {
+                s->waiting = match;
                 break;
             }
             capacity = 1;

@@ -116,7 +116,7 @@ INTERNAL int load_state(Cursor *c, Py_ssize_t position, PyObject *state)
     s->position = s->start + joined;
     m->stop = s->start + length;
     m->final = c->final && base + m->stop == c->size;
-    s->stopped = c->found = c->given = 0;
+    s->stopped = s->waiting.rule = c->found = c->given = 0;
     c->ahead = s->is_watched ? 1 : AHEAD; /* Steering throws away what has been found ahead. */
     note_agreement(c, new_reference(state));
     return 1;

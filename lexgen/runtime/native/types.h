@@ -230,6 +230,7 @@ typedef struct {
     Py_ssize_t start, position, mode, after, margin;
     int strict, skipped, stopped, depth, level;
     int is_watched; /* If so, the tokens of one `find` differ in their states only by `after`. */
+    Match waiting;  /* The next match, if it has a rule, and was put off for that reason. */
     int least_depth, least_level; /* Since the state was last loaded or saved. */
     Py_ssize_t room;              /* How great `depth` may become. */
     Pushed stack[DEPTH];
