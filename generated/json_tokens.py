@@ -59,8 +59,8 @@ from typing import (
 
 __all__ = [
     "KINDS", "NATIVE", "SPELLINGS", "Columns", "Kind", "LexError", "Rejection", "Scanner",
-    "StreamScanner", "Token", "accepts", "explain", "groupdict", "recognize", "recognize_all",
-    "scan", "tokenize",
+    "StreamScanner", "Token", "UnexpectedToken", "accepts", "explain", "groupdict", "recognize",
+    "recognize_all", "scan", "tokenize",
 ]
 
 
@@ -164,6 +164,9 @@ _PHRASES: tuple[str, ...] = (
 _RUNS: dict[int, int] = {3: 32, 4: 10, 17: 10, 27: 10, 37: 10}
 _LOOKBEHIND = 0  # How far before a token a rule may look.
 _MAX_DEPTH, _MAX_PENDING = 100_000, 64_000_000
+# After these rules for the end, the others are tried. They are listed by entry, each with its own.
+_GUARDED_ENDS: tuple[int, ...] = ()
+_END_RULES: tuple[tuple[tuple[int, int], ...], ...] = ()
 _INDENTS: bool = False
 _HOOK_NAMES: tuple[str, ...] = ()
 _CALLS: dict[int, str] = {}  # By rule.
@@ -409,7 +412,7 @@ def _lex_error(message: str, block: _Block, offset: int, end: int | None = None)
     after = _as_str(block.text[at : at + _CONTEXT + 1].partition(_LF)[0].partition(_CR)[0])
     before = "..." + before if len(before) < column - 1 else before
     after = after[:_CONTEXT] + "..." if len(after) > _CONTEXT else after
-    return LexError(message, offset, line, column, before, after, block.filename, end)
+    return LexError(message, offset, line, column, before, after, block.filename or None, end)
 
 
 def _place(block: _Block, offset: int) -> str:
@@ -758,6 +761,7 @@ _LastMatch = tuple[int, int, int, int]  # Its rule, start, end or stop, and stat
 _Message = str  # Of an error at the token's start. One that lies elsewhere is a LexError.
 _Groups = dict[str, tuple[int, int, _Text]]  # A pickle's captures: their starts, ends and texts.
 _Detail = Union[_LastMatch, _Message, LexError, _Groups, None]
+_NO_SOURCE = ""  # The file name of a token that a program has built.
 
 
 @cache
@@ -798,7 +802,7 @@ class _BaseToken:
     ) -> None:
         start, line, column = map(operator.index, (start, line, column))
         self.kind, self.text, self._at = kind, _checked(text), 0
-        self._block = _Block(self.text, start, line, column)
+        self._block = _Block(self.text, start, line, column, _NO_SOURCE)
 
     @property
     def message(self) -> str | None:
@@ -1032,7 +1036,7 @@ class _State(NamedTuple):
     stalls: _Stalls | None = None
     choice: _Choice | None = None  # An ERROR or an INDENT may come before that match is taken.
     closed: bool = False  # Whether what the end of the input leaves open has been dealt with.
-    ended: bool = False  # Whether a rule for the end of the input has had its one turn.
+    ended: tuple[int, ...] = ()  # The rules for the end of the input that have had their turn.
     queue: _Queue = None  # The tokens that a hook has given, and that are yet to be handed over.
     previous: Token | None = None  # As hooks see it.
 
@@ -1302,12 +1306,15 @@ def _goes(lexer: _Lexer, rule: int, at: int) -> Generator[None, None, bool]:
 
 
 def _end_rule(lexer: _Lexer) -> int:
-    """The mode's rule for the end of the input, which has arrived, if it may have its turn."""
-    state = lexer.state
-    if not _HAS_END_RULES or lexer.partial or state.ended:
+    """The rule whose turn it is at the end of the input, which has arrived. 0 if there is none."""
+    state, size = lexer.state, lexer.buffer.size
+    if not _HAS_END_RULES or lexer.partial:
         return 0
-    entry = _END_ENTRY + state.after + state.mode
-    rule, _, _, _ = lexer.matcher.match_now(entry, lexer.buffer.size)
+    entries = [_END_ENTRY + state.after + state.mode]
+    if state.ended:
+        listed = _END_RULES[state.after + state.mode] if state.ended[-1] in _GUARDED_ENDS else ()
+        entries = [entry for rule, entry in listed if rule not in state.ended]
+    rule = next(filter(None, (lexer.matcher.match_now(entry, size)[0] for entry in entries)), 0)
     return rule if _RULES[rule].actions.count(("pop", None)) <= _depth(state.stack) else 0
 
 
@@ -1391,7 +1398,7 @@ def _apply(effect: _Effect) -> _Turn:
     for layout in _lay_out(effect):
         yield _allowed(layout, lexer)
     if effect.is_last:
-        lexer.state = lexer.state.updated(closed=True, ended=True)
+        lexer.state = lexer.state.updated(closed=True, ended=(*lexer.state.ended, effect.rule))
     token = _allowed(_token(effect.kind, buffer.block, start, end, effect.detail), lexer)
     skipped = effect.skip and not failed
     after = lexer.state.after if skipped else _AFTER.get(effect.kind, 0)
@@ -1425,7 +1432,7 @@ def _finish(lexer: _Lexer) -> _Turn:
         lexer.state = state.updated(closed=True)
         yield token
     yield from _close_levels(lexer)
-    if rule := _end_rule(lexer):
+    while rule := _end_rule(lexer):
         yield from _take(_Effect(lexer, rule, size, size, is_last=True))
 
 
@@ -1820,16 +1827,26 @@ class _Converter:
             yield token
 
     def recover(self, token: Token, error: BaseException, lexer: _Lexer) -> Token:
-        if isinstance(error, ValueError) and not self.strict:
-            message = _Unconverted(error)
-            message.kind = token.kind
-            return _token("ERROR", token._block, token.start, token.end, message)
+        is_refusal = isinstance(error, (ValueError, ArithmeticError, SyntaxError))
+        if is_refusal and not self.strict:
+            message = _Unconverted(_reason(token, error))
+            instead = _token("ERROR", token._block, token.start, token.end, message)
+            instead.text, message.kind = token.text, token.kind
+            return instead
         lexer.stop(token.start)
-        if isinstance(error, ValueError):
-            raise token.error(str(error)) from error
+        if is_refusal:
+            raise token.error(_reason(token, error)) from error
         if not isinstance(error, StopIteration):
             raise error
         raise RuntimeError("a converter raised StopIteration") from error  # It is not the end.
+
+
+def _reason(token: Token, error: BaseException) -> str:
+    """Only a ValueError is worded for people."""
+    if isinstance(error, ValueError):
+        return str(error)
+    words = [type(error).__name__, *(word for word in error.args[:1] if isinstance(word, str))]
+    return f"cannot convert {_show(token.text)} ({': '.join(words)})"
 
 
 class _Unconverted(str):
@@ -1936,7 +1953,7 @@ def _new_driver(
     if max_pending is not None and max_pending < 1:
         raise ValueError(f"max_pending must be at least 1, not {max_pending}")
     limit = None if max_pending is None else int(min(max_pending, sys.maxsize))
-    buffer = _Buffer(text, None if filename is None else os.fsdecode(filename), limit)
+    buffer = _Buffer(text, os.fsdecode(filename or "") or None, limit)
     lexer = _Lexer(_Matcher(buffer), errors, skipped, hooks)
     _check_hooks(hooks)
     return _Driver(lexer, _Converter(convert, lexer.strict) if convert else None)
@@ -2127,12 +2144,13 @@ _AHEAD = 32
 class _PythonPlace:
     """A place between two tokens. A scanner stands on one, and a mark is one."""
 
-    __slots__ = ("owner", "position", "previous", "rest", "state", "token")
+    __slots__ = ("owner", "position", "previous", "rest", "state", "token", "trivia")
 
     owner: object  # A scanner and its copies have the same.
     position: int
     state: _State
     previous: Token | None
+    trivia: list[Token]  # If they are kept, the skipped tokens before `previous`.
     # These are None until the next token is looked for, and are then set once.
     token: Token | None
     rest: Any  # The place after that token; or, if there is no token, a `_Stop`.
@@ -2152,6 +2170,7 @@ class _Stop(NamedTuple):
 
     position: int
     state: _State
+    trivia: list[Token]
     failure: _Failure | None
     is_taken: bool = False  # By `next`, which like any iterator's ends after an exception.
 
@@ -2163,7 +2182,7 @@ def _new_place(owner: object, position: int, state: _State, previous: Token | No
     return place
 
 
-def _find_places(place: _Place, driver: _Driver) -> Iterator[_Place]:
+def _find_places(place: _Place, driver: _Driver, keeps_trivia: bool) -> Iterator[_Place]:
     """Extend the list from its last place. Each step links some more, and yields the last.
 
     Tokens are found ahead only where no code of the user's could tell, and few at first, since
@@ -2171,19 +2190,21 @@ def _find_places(place: _Place, driver: _Driver) -> Iterator[_Place]:
     """
     lexer, owner, previous = driver.lexer, place.owner, place.previous
     lexer.move(place.position, place.state)
-    lexer.previous, gives_skipped, has_hooks = (
-        place.state.previous,
-        lexer.gives_skipped,
-        _HOOK_NAMES,
-    )
-    most = 1 if has_hooks or driver.converter else _AHEAD
-    count = due = 1
+    lexer.previous = place.state.previous
+    gives_skipped, has_hooks = lexer.gives_skipped, bool(_HOOK_NAMES)
+    most, count, due = 1 if has_hooks or driver.converter else _AHEAD, 1, 1
+    trivia: list[Token] = []
     try:
         token: Any
         for token in _all_tokens(driver):
-            if not (gives_skipped and token.skipped):
-                previous = token
             rest = _Place()  # As `_new_place` does, less the cost of a call.
+            if not gives_skipped:
+                previous = token
+            elif not token.skipped:
+                previous, rest.trivia, trivia = token, trivia, []
+            elif keeps_trivia:
+                trivia.append(token)
+                continue
             if has_hooks:
                 rest.position, rest.state = lexer.buffer.start, _whole_state(lexer)
             else:
@@ -2198,22 +2219,24 @@ def _find_places(place: _Place, driver: _Driver) -> Iterator[_Place]:
                 yield place
                 count = due = min(2 * count, most)
     except Exception as error:
-        _end_list(place, lexer, error)
+        _end_list(place, lexer, error, trivia)
     else:
-        _end_list(place, lexer, None)
+        _end_list(place, lexer, None, trivia)
 
 
 def _whole_state(lexer: _Lexer) -> _State:
     return _new_state((*lexer.state[:-1], lexer.previous))
 
 
-def _end_list(place: _Place, lexer: _Lexer, error: BaseException | None) -> None:
+def _end_list(
+    place: _Place, lexer: _Lexer, error: BaseException | None, trivia: list[Token]
+) -> None:
     """A fast path that a signal's handler has cut short has not moved the lexer."""
     failure = _Failure(error) if error else None
     if lexer.position < place.position:
-        place.rest = _Stop(place.position, place.state, failure)
+        place.rest = _Stop(place.position, place.state, [], failure)
     else:
-        place.rest = _Stop(lexer.position, _whole_state(lexer), failure)
+        place.rest = _Stop(lexer.position, _whole_state(lexer), trivia, failure)
 
 
 def _branch(place: _Place, keeps_tokens: bool) -> _Place:
@@ -2223,6 +2246,7 @@ def _branch(place: _Place, keeps_tokens: bool) -> _Place:
         twin.token, place = place.token, place.rest
         twin.rest = _new_place(place.owner, place.position, place.state, place.previous)
         twin = twin.rest
+        twin.trivia = getattr(place, "trivia", [])
     if isinstance(place.rest, _Stop):
         twin.rest = place.rest._replace(is_taken=False)
     return first
@@ -2243,7 +2267,7 @@ class _PythonLookahead:
     if TYPE_CHECKING:  # Scanner has these, for the rare cases.
 
         def _find(self, is_taken: bool) -> Any: ...
-        def _mismatch(self, kinds: tuple[Kind, ...]) -> Exception: ...
+        def _mismatch(self, kinds: tuple[Kind, ...], what: str | None) -> Exception: ...
 
     @property
     def _is_running(self) -> bool:
@@ -2287,10 +2311,10 @@ class _PythonLookahead:
         """Take the next token if it has one of these kinds. Otherwise give None."""
         return next(self) if self.at(*kinds) else None
 
-    def expect(self, *kinds: Kind) -> Token:
-        """Take the next token if it has one of these kinds. Otherwise raise LexError there."""
+    def expect(self, *kinds: Kind, what: str | None = None) -> Token:
+        """Take the next token if it has one of these kinds. Otherwise raise UnexpectedToken."""
         if not self.at(*kinds):
-            raise self._mismatch(kinds)
+            raise self._mismatch(kinds, what)
         return next(self)
 
     def mark(self) -> object:
@@ -2317,6 +2341,13 @@ else:
 _KIND_SET = frozenset(KINDS)
 
 
+class UnexpectedToken(LexError):
+    """`expect` has found `token`, or None at the end, and not one of the kinds `expected`."""
+
+    token: Token | None
+    expected: tuple[Kind, ...]
+
+
 class Scanner(_Lookahead):
     """An iterator of tokens that a parser or an editor can look into and steer between tokens.
 
@@ -2337,8 +2368,12 @@ class Scanner(_Lookahead):
         filename: _Path | None = None,
         convert: _Conversions = None,
         hooks: _GivenHooks = None,
+        trivia: bool = False,
     ) -> None:
-        driver = _new_driver(_checked(text), errors, skipped, filename, convert, hooks)
+        if skipped and trivia:
+            raise ValueError("skipped tokens come either as tokens or as trivia; choose one")
+        self._keeps_trivia = bool(trivia)
+        driver = _new_driver(_checked(text), errors, skipped or trivia, filename, convert, hooks)
         lexer, names = driver.lexer, [modes] if isinstance(modes, str) else list(modes)
         lexer.partial, lexer.is_watched, lexer.matcher.keeps_memo = partial, True, True
         start = _checked_offset(start, lexer.buffer.size)
@@ -2355,7 +2390,8 @@ class Scanner(_Lookahead):
         self._finder, self._tip = iter(()), None
         # With a cursor, C links the places itself, from `_memo_end` on.
         self._memo_end = driver.lexer.matcher.memo.end
-        self._cursor = None if _HOOK_NAMES or _LOOP is None else driver.fast_turn(driver.converter)
+        is_plain = not (_HOOK_NAMES or self._keeps_trivia)
+        self._cursor = driver.fast_turn(driver.converter) if _LOOP and is_plain else None
 
     def __iter__(self) -> Scanner:
         return self
@@ -2385,12 +2421,19 @@ class Scanner(_Lookahead):
         """The last token that was taken and is not skipped."""
         return self._place.previous
 
+    def trivia(self) -> list[Token]:
+        """The skipped tokens directly before the next token, or before the end."""
+        if not self._keeps_trivia:
+            raise ValueError("this scanner keeps no trivia; make it with trivia=True")
+        self.peek()
+        return list(self._place.rest.trivia)
+
     def seek(self, offset: int) -> None:
         """Go on from an offset, in the current mode. This also works after a LexError."""
         place, offset = self._idle_place(), _checked_offset(offset, self._driver.lexer.buffer.size)
         state = place.state
         if offset != place.position:
-            state = state.updated(joined=0, closed=False, ended=False, queue=None)
+            state = state.updated(joined=0, closed=False, ended=(), queue=None)
         self._read_anew(place, offset, state)
 
     def push_mode(self, mode: str) -> None:
@@ -2427,7 +2470,8 @@ class Scanner(_Lookahead):
         place = self._place
         while place.rest is None:
             if place is not self._tip:
-                self._finder, self._tip = _find_places(place, self._driver), place
+                self._finder = _find_places(place, self._driver, self._keeps_trivia)
+                self._tip = place
             self._tip = next(self._finder, None)
             self._memo_end = self._driver.lexer.matcher.memo.end
         if place.token:
@@ -2447,18 +2491,28 @@ class Scanner(_Lookahead):
         self._tip, self._driver.lexer.state = None, state
         if not isinstance(error, Exception):
             raise error
-        _end_list(self._place, self._driver.lexer, error)
+        _end_list(self._place, self._driver.lexer, error, [])
 
-    def _mismatch(self, kinds: tuple[Kind, ...]) -> Exception:
+    def _mismatch(self, kinds: tuple[Kind, ...], what: str | None) -> Exception:
         _check_kinds(kinds)
-        if not kinds:
+        if not (kinds or what):
             return ValueError("expect needs at least one kind")
-        *others, last = (_show(SPELLINGS[kind]) if kind in SPELLINGS else kind for kind in kinds)
-        expected = f"expected {', '.join(others)} or {last}" if others else f"expected {last}"
         token, buffer = self._place.token, self._driver.lexer.buffer
+        if token and token.kind == "ERROR":
+            return token.error()
+        expected = f"expected {what or _listed_kinds(kinds)}, found"
         if token is None or (not token.text and token.start == buffer.size):
-            return _lex_error(f"{expected}, found the end of the input", buffer.block, buffer.size)
-        return token.error(f"{expected}, found {_show(token.text) if token.text else token.kind}")
+            cause = _lex_error(f"{expected} the end of the input", buffer.block, buffer.size)
+        else:
+            cause = token.error(f"{expected} {_show(token.text) if token.text else token.kind}")
+        error = UnexpectedToken(*cause.args)
+        error.token, error.expected = token, kinds
+        return error
+
+
+def _listed_kinds(kinds: tuple[Kind, ...]) -> str:
+    *others, last = (_show(SPELLINGS[kind]) if kind in SPELLINGS else kind for kind in kinds)
+    return f"{', '.join(others)} or {last}" if others else last
 
 
 def _checked_offset(offset: int, size: int) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from lexgen import limits
-from lexgen.automata import keeping, lexer
+from lexgen.automata import circles, keeping, lexer
 from lexgen.automata.alphabet import Alphabet
 from lexgen.automata.captures import build_captures
 from lexgen.automata.dfa import TooLarge
@@ -34,7 +34,7 @@ def build_file(
 def build(source: Source, spec: Spec, max_states: int = limits.DFA_STATES) -> SpecBuild:
     automaton, whole = build_automaton(source, spec, alphabet_of(spec), max_states), None
     with reporting(source) as report:
-        for problem in keeping.refusals(automaton):
+        for problem in (*keeping.refusals(automaton), *circles.refusals(automaton)):
             report.add(problem)
     if automaton.nfa.lookarounds or (spec.recognizer and automaton.nfa.conditions):
         with suppress(TooLarge):  # The module then recognizes a whole text by scanning it.

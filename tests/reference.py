@@ -188,7 +188,7 @@ class Place:
     levels: tuple = ((0, None),)  # Each width, with the kind of the token that closes it.
     queue: tuple = ()
     closed: bool = False
-    ended: bool = False
+    ended: tuple = ()  # The rules for the end of the input that have had their turns.
 
     @property
     def modes(self):
@@ -197,7 +197,7 @@ class Place:
     def sought(self, offset):
         if offset == self.start:
             return self
-        return replace(self, start=offset, joined=0, queue=(), closed=False, ended=False)
+        return replace(self, start=offset, joined=0, queue=(), closed=False, ended=())
 
 
 def called(name, token, stack, previous):
@@ -247,15 +247,15 @@ def step(spec, text, here):
             later = (n for n in range(at + 1, len(text)) if next_match(rules, text, n, *options)[1])
             bad = Token("ERROR", here.start, next(later, len(text)), blame=at)
             return _hand_over(spec, text, here, bad)
-        is_last = False
+        last = None
         if rule is None:
             end, rule = at, None if here.ended else end_rule(rules, text, depth)
             if not (rule and (rule.leaves or rule.error)):
                 break
-            is_last = not rule.leaves
+            last = None if rule.leaves else rule
         token, stack = _carry_out(rule, text, here, end)
         if token.kind == "ERROR" or not rule.more:
-            return _hand_over(spec, text, here, token, stack, rule.call, is_last)
+            return _hand_over(spec, text, here, token, stack, rule.call, last)
         here = replace(here, joined=token.end - here.start, stack=stack)
     return _finish(spec, text, here)
 
@@ -277,20 +277,20 @@ def _carry_out(rule, text, here, end):
     return Token(rule.kind, start, end, rule.skip, match=match), stack
 
 
-def _hand_over(spec, text, here, token, stack=None, call=None, is_last=False):
+def _hand_over(spec, text, here, token, stack=None, call=None, last=None):
     """A token that has been found, unless indentation puts another before it."""
     kind, start, end, skipped, *_ = token
     if spec.indent and kind == "NL":
         token = token._replace(skipped=skipped or not here.in_line)
         line_start = start + len(text[start:end].rstrip(" \t\f") or text[start:end])
         here = replace(here, in_line=False, margin=_width(text, line_start))
-    elif spec.indent and not here.in_line:
-        if end > start if kind == "ERROR" else not (skipped or is_last):
-            layout, here = _begin_line(here)
-            if layout:
-                return layout, here
-    if is_last:
-        here = replace(here, closed=True, ended=True)
+    begins_line = end > start if kind == "ERROR" else not (skipped or last or kind == "NL")
+    if spec.indent and begins_line and not here.in_line:
+        layout, here = _begin_line(here)
+        if layout:
+            return layout, here
+    if last:
+        here = replace(here, closed=True, ended=(*here.ended, last))
     after = replace(here, joined=0, stack=stack or here.stack)
     if kind == "ERROR":
         tokens, stack = [token._replace(stop=here)], after.stack
@@ -339,8 +339,10 @@ def _finish(spec, text, here):
         closer, here = here.levels[-1][1], replace(here, levels=here.levels[:-1])
         if closer == "DEDENT":
             return Token("DEDENT", size, size), here
-    if not here.ended and (rule := end_rule(_rules(spec, here), text, len(here.stack) - 1)):
-        return _hand_over(spec, text, here, *_carry_out(rule, text, here, size), is_last=True)
+    untried = [r for r in _rules(spec, here) if not any(r is other for other in here.ended)]
+    goes_on = not here.ended or here.ended[-1].after
+    if goes_on and (rule := end_rule(untried, text, len(here.stack) - 1)):
+        return _hand_over(spec, text, here, *_carry_out(rule, text, here, size), last=rule)
     return None, here
 
 

@@ -144,6 +144,11 @@ def rich_specs(draw):
         guard = st.tuples(WORDS, st.sampled_from(kinds), st.sampled_from(kinds))
         for rules in modes.values():
             rules[:] = (replace(r, after=tuple(draw(st.lists(guard, max_size=2)))) for r in rules)
+        if draw(st.booleans()):  # Inserted tokens. No guard names I, so there is no circle.
+            after = (("when", draw(st.sampled_from(kinds))),)
+            inserted = Rule("I", draw(st.sampled_from(ATOMS)), keep=0, after=after)
+            at_end = Rule("A", r"\Z", after=tuple(draw(st.lists(guard, min_size=1, max_size=1))))
+            modes["main"][:0] = [inserted, at_end, Rule("E", r"\Z")]
     if indent:
         modes["main"][:0] = [
             Rule("NL", draw(st.sampled_from([r"\r?\n", r"(\n[ \t]*)+"]))),
@@ -159,7 +164,7 @@ def specs_with_hooks(draw):
     calls = st.none() | st.sampled_from(CALLS[:4] if spec.indent else CALLS)
 
     def with_hooks(rule):
-        if rule.kind in ("G", "NL") or rule.leaves or rule.regex in END_REGEXES or rule.error:
+        if rule.kind in ("G", "I", "NL") or rule.leaves or rule.regex in END_REGEXES or rule.error:
             return rule
         return replace(rule, asks=draw(asks), call=None if rule.more else draw(calls))
 

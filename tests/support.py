@@ -38,6 +38,12 @@ def error_of(module, source, **options):
     return caught.value
 
 
+def raised(kind, function, *arguments, **options):
+    with pytest.raises(kind) as caught:
+        function(*arguments, **options)
+    return caught
+
+
 def refusal(spec, **options):
     with pytest.raises(lexgen.SpecError) as caught:
         lexgen.compile(spec, **options)

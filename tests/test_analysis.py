@@ -76,7 +76,8 @@ def test_a_rule_with_no_warning_can_win(spec):
     build, module = built(spec.spelling()), lexgen.compile(spec.spelling())
     shown = build._subject.outcomes("main").values()
     winners = {first_token(module, text, before).kind for text, before, _ in shown}
-    warned = {f"K{found.line - 1}" for found in build.warnings()}
+    never = ("unreachable-rule", "matches-nothing")
+    warned = {f"K{found.line - 1}" for found in build.warnings() if found.code in never}
     assert winners - {"ERROR"} == {rule.kind for rule in spec.modes["main"]} - warned
 
 

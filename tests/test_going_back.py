@@ -22,7 +22,7 @@ import lexgen
 from generated import json_tokens, python_tokens
 from lexgen.adapters import ply
 from tests import reference, strategies
-from tests.support import details, outcome, pairs
+from tests.support import details, outcome, pairs, raised
 from tests.test_context import Hooks
 
 pytestmark = pytest.mark.usefixtures("both_loops")
@@ -256,7 +256,7 @@ def test_a_guard_is_asked_again_where_the_text_is_read_again(how):
     module = lexgen.compile('AT = "@" -> more\nwhen g { KEY = "a" -> call h }\nWORD = /[a-z]/')
     scanner = module.Scanner("@a", hooks=hooks)
     if how == "error":
-        pytest.raises(module.LexError, next, scanner)
+        raised(module.LexError, next, scanner)
     else:
         assert (next(scanner) if how == "keep" else scanner.peek()).kind == "KEY"
     if how != "keep":
@@ -267,7 +267,7 @@ def test_a_guard_is_asked_again_where_the_text_is_read_again(how):
 def test_the_last_token_stays_after_a_failed_conversion():
     module = lexgen.compile(WORDS + 'unless after NUMBER { REGEX = "/b/" }\nSIGN = /[\\/=]/')
     scanner = module.Scanner("a a 1x /b/ c =", convert={"NUMBER": int})
-    pytest.raises(module.LexError, list, scanner)
+    raised(module.LexError, list, scanner)
     scanner.seek(6)
     assert next(scanner).kind == "SIGN"
 
@@ -296,10 +296,10 @@ def test_an_interrupt_ends_a_stream_aloud_and_leaves_a_scanner_where_it_was(rule
     module, interrupts = lexgen.compile(WORDS + rule), [True, True]
     options = {"convert": {"BANG": interrupt}, "hooks": SimpleNamespace(h=nothing)}
     stream, scanner = module.StreamScanner(**options), module.Scanner("1 ! 2", **options)
-    pytest.raises(KeyboardInterrupt, lambda: list(stream.feed("1 ! 2 ")))
+    raised(KeyboardInterrupt, lambda: list(stream.feed("1 ! 2 ")))
     with pytest.raises(RuntimeError, match="KeyboardInterrupt has ended this stream"):
         list(stream.close())
-    pytest.raises(KeyboardInterrupt, list, scanner)
+    raised(KeyboardInterrupt, list, scanner)
     assert kinds(scanner) == "BANG NUMBER"
 
 
@@ -323,7 +323,7 @@ def test_code_that_calls_its_own_iterator_and_goes_on_loses_no_token(who):
 def test_ply_loses_no_token_after_a_converters_error():
     lexer = ply.Lexer(json_tokens, convert={"NUMBER": int})
     lexer.input("1 2.5 3 4")
-    lexer.token(), pytest.raises(json_tokens.LexError, lexer.token)
+    lexer.token(), raised(json_tokens.LexError, lexer.token)
     assert [lexer.lexpos, *(token.value for token in lexer)] == [5, 3, 4]
 
 
@@ -360,7 +360,7 @@ def test_an_error_token_has_no_captures():
     module = lexgen.compile('BAD = x:"c" "a" -> keep x, error "bad"\nA = "a"')
     token = next(module.tokenize("caa", errors="token"))
     assert (token.groupdict(), copy.copy(token).groupdict()) == ({}, {})
-    pytest.raises(IndexError, token.span, "x")
+    raised(IndexError, token.span, "x")
 
 
 def test_max_pending_does_not_depend_on_the_cuts():

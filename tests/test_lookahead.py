@@ -124,8 +124,8 @@ def test_values(way):
     with pytest.raises(json_tokens.LexError, match="column 5: invalid literal") as caught:
         found += tokens
     assert (len(found), type(caught.value.__cause__), list(tokens)) == (3, ValueError, [])
-    with pytest.raises(ZeroDivisionError):
-        list(way(text, convert={"NUMBER": lambda _: 1 / 0}, errors="token"))
+    with pytest.raises(KeyError):
+        list(way(text, convert={"NUMBER": {}.__getitem__}, errors="token"))
     with pytest.raises(ValueError, match="no kind"):
         list(way(text, convert={"NUMBR": int}))
 

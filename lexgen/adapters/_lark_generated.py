@@ -8,7 +8,7 @@ from types import ModuleType
 from typing import Any
 
 from lark import Token, UnexpectedCharacters
-from lark.lexer import Lexer, LexerState, LineCounter
+from lark.lexer import Lexer, LexerState, LineCounter, PatternStr
 from lark.parser_frontends import ParsingFrontend
 
 from lexgen.adapters import _pickling
@@ -47,6 +47,33 @@ class _Counter(LineCounter):
         self.line_start_pos = offset - column + 1
 
 
+class _Names:
+    """The terminal that a kind stands for: its own, or the grammar's literal that spells it."""
+
+    def __init__(self, module: ModuleType, renamed: Mapping[str, str], terminals: Any) -> None:
+        self.own = {kind: renamed.get(kind, kind) for kind in module.KINDS}
+        spelt = {t.pattern.value: t.name for t in terminals if isinstance(t.pattern, PatternStr)}
+        self.literals = {
+            kind: spelt[text]
+            for kind, spelling in module.SPELLINGS.items()
+            if (text := spelling if isinstance(spelling, str) else spelling.decode("latin-1"))
+            in spelt
+        }
+        # lark calls "=" EQUAL, and a spec may well call "==" that.
+        taken = set(self.literals.values())
+        for kind, name in self.own.items():
+            if name in taken:
+                self.own[kind] = self.literals.get(kind, f"{name} (the kind)")
+
+    def of(self, kind: str, parser_state: Any) -> str:
+        """A grammar may use both, so the parser's state decides."""
+        own = self.own.get(kind, kind)
+        if kind not in self.literals:
+            return own
+        expected = parser_state.parse_conf.states[parser_state.position] if parser_state else ()
+        return own if own in expected else self.literals[kind]
+
+
 def generated_lexer(
     module: ModuleType, renamed: Mapping[str, str], hooks: object = None
 ) -> type[Lexer]:
@@ -58,10 +85,11 @@ def generated_lexer(
 
         def __init__(self, lexer_conf: Any) -> None:
             self._callbacks = getattr(lexer_conf, "callbacks", {})
+            self._names = _Names(module, renamed, getattr(lexer_conf, "terminals", ()))
             _connect_transformer({renamed.get(kind, kind) for kind in module.KINDS})
 
         def lex(self, lexer_state: LexerState, parser_state: Any) -> Iterator[Token]:
-            return _lex(module, options, renamed, self._callbacks, lexer_state, parser_state)
+            return _lex(module, options, self._names, self._callbacks, lexer_state, parser_state)
 
     _pickling.made_by(GeneratedLexer, generated_lexer, module, renamed, hooks)
     return GeneratedLexer
@@ -86,25 +114,30 @@ def _connect_transformer(terminals: set[str]) -> None:
 def _lex(
     module: ModuleType,
     options: Mapping[str, object],
-    names: Mapping[str, str],
+    names: _Names,
     callbacks: Mapping[str, Any],
     state: LexerState,
     parser_state: Any,
 ) -> Iterator[Token]:
     text, counter = state.text.text[: state.text.end], state.line_ctr
     if not isinstance(counter, _Counter):
-        scanner = module.Scanner(text, start=counter.char_pos, **options)
+        skipped = bool(callbacks) and hasattr(module.Token, "skipped")  # It came with 0.4.
+        scanner = module.Scanner(text, start=counter.char_pos, skipped=skipped, **options)
         counter = state.line_ctr = _Counter(counter, scanner, counter.char_pos)
     scanner = counter.scanner
     if counter.char_pos != counter.last_end:  # After an error, whose handler may have moved it.
         scanner.seek(min(counter.char_pos, len(text)))
     try:
         for found in scanner:
-            kind, end = names.get(found.kind, found.kind), found.end
+            kind, end = names.of(found.kind, parser_state), found.end
             token = Token(kind, found.text, found.start, found.line, found.column)
             token.end_line, token.end_column, token.end_pos = found.end_line, found.end_column, end
             if options:
                 token.value = found.value
+            if callbacks and getattr(found, "skipped", False):
+                if kind in callbacks:
+                    callbacks[kind](token)
+                continue
             counter.move_to(end, found.end_line, found.end_column)
             counter.last_end = end
             state.last_token = token = callbacks[kind](token) if kind in callbacks else token

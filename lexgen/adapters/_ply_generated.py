@@ -13,6 +13,8 @@ from lexgen.adapters._checks import StrPath, check_kinds, scanner_options
 class _Token(LexToken):  # type: ignore[misc]
     """It also has `column`. Python is slower for a class whose instances differ in attributes."""
 
+    message: str | None = None  # An ERROR token's.
+
 
 class Lexer:
     """What `parser.parse(text, lexer=...)` needs. `tokens` is the list that yacc asks for.
@@ -38,7 +40,7 @@ class Lexer:
         self._names, self._literals = dict(names or {}), frozenset(literals)
         check_kinds(self._names, module.KINDS)
         self._has_values = "convert" in self._options or "hooks" in self._options
-        self._adjusts = bool(self._names or self._literals or self._has_values)
+        self._adjusts = bool(self._names or self._literals or self._has_values or errors == "token")
         types = (self._names.get(kind, kind) for kind in module.KINDS)
         self.tokens: tuple[str, ...] = tuple(dict.fromkeys(types))
         self.lexdata: str | bytes | None = None
@@ -85,6 +87,8 @@ class Lexer:
         kind, text = token.type, token.value
         if self._has_values:
             token.value = self._last.value
+        if kind == "ERROR":
+            token.message = self._last.message
         is_literal = text in self._literals and kind != "ERROR"
         token.type = text if is_literal else self._names.get(kind, kind)
         token.lineno += self._line_shift

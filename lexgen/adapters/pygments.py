@@ -1,5 +1,6 @@
 """For Pygments: faster matching in its own lexers, or a generated lexer."""
 
+import copy
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
@@ -58,6 +59,12 @@ def lexer_class(
     module.accepts("")  # Pygments has only text, so a bytes lexer raises its TypeError now.
     types, given = {"ERROR": Error, **token_types}, hook_options(module, hooks)
 
+    def own_hooks() -> dict[str, object]:
+        """So that one text leaves no trace in the next. A module cannot be copied."""
+        return copy.deepcopy(given, {id(module): module})
+
+    own_hooks()  # Hooks that cannot be copied raise now.
+
     class GeneratedLexer(Lexer, metaclass=_Generated):
         name = module.__name__
 
@@ -65,7 +72,8 @@ def lexer_class(
             super().__init__(**{"stripnl": False, "ensurenl": False, **options})
 
         def get_tokens_unprocessed(self, text: str) -> Iterator[tuple[int, Any, str]]:
-            scanner = module.Scanner(text, partial=True, errors="token", skipped=True, **given)
+            options = {"partial": True, "errors": "token", "skipped": True, **own_hooks()}
+            scanner = module.Scanner(text, **options)
             at, last = 0, Text  # A hook may drop a token, or make one up.
             try:
                 for token in scanner:

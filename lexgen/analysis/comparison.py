@@ -1,6 +1,6 @@
 """Proves that two specs scan alike, or finds a shortest text on which they do not."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 from math import inf
@@ -47,23 +47,18 @@ def first_difference(old: Automaton, new: Automaton, budget: Budget) -> Differen
     """Both must have one alphabet. A mode that only one has counts unless it is only included."""
     speller, specs = Speller(old.alphabet), (old.spec, new.spec)
     helpers = {name for spec in specs for mode in spec.modes for name in mode.includes}
-    found = []
+    found: list[tuple[Witness, str, list[_Side]]] = []
     for name in {**old.spec.mode_numbers, **new.spec.mode_numbers}:
         if all(name in spec.mode_numbers for spec in specs) or name not in helpers:
-            for (entries, after), at_end in product(_counterparts(specs, name).items(), (0, 1)):
-                sides = [
-                    _Side(a, e, at_end, budget) for a, e in zip((old, new), entries, strict=True)
-                ]
-                if witness := _search(sides[0], sides[1], speller):
-                    found.append((witness._replace(after=after), name, sides))
+            for entries, after in _counterparts(specs, name).items():
+                sides = [_Side(a, e, budget) for a, e in zip((old, new), entries, strict=True)]
+                searches = _search(sides[0], sides[1], speller), _search_ends(sides, after, speller)
+                found += ((w._replace(after=after), name, sides) for w in filter(None, searches))
     if not found:
         _check_hidden_guards(*specs)
         return None
     witness, name, sides = min(found, key=lambda item: (len(item[0].before), len(item[0].text)))
-    # At the end of the input, a mode's empty matches and its end rules both have a turn.
-    one, other = (side.describe(witness, entries=1 if witness.text else 2) for side in sides)
-    if one == other:
-        one, other = (side.describe(witness, entries=1) for side in sides)
+    one, other = (side.describe(witness) for side in sides)
     if one == other:  # Only `until` or `keep` differs, in a way that the example need not show.
         other += " (its labels or regexes are built differently, so the token may end elsewhere)"
     return Difference(one, other, name, witness)
@@ -90,7 +85,7 @@ def _counterparts(specs: tuple[Spec, Spec], mode: str) -> dict[tuple[int | None,
 
 
 def _kept_kinds(spec: Spec) -> set[str]:
-    kept = (rule.kind for rule in spec.rules if not (rule.action.skip or rule.action.more))
+    kept = filter(None, (rule.action.last_kind for rule in spec.rules))
     return set(spec.kinds) if spec.called_hooks else {*kept, "ERROR"}
 
 
@@ -107,22 +102,39 @@ def _check_hidden_guards(old: Spec, new: Spec) -> None:
 
 
 class _Side:
-    """One spec's part in the comparison of one mode, or of its rules for the end of the input."""
+    """One spec's part in the comparison of one rule set."""
 
-    def __init__(
-        self, automaton: Automaton, entry: int | None, at_end: int, budget: Budget
-    ) -> None:
-        self.spec, self._alphabet = automaton.spec, automaton.alphabet
-        dfa = automaton.dfa if self.spec.guard_hooks else automaton.minimal
+    def __init__(self, automaton: Automaton, entry: int | None, budget: Budget) -> None:
+        self.spec, self._alphabet, self._entry = automaton.spec, automaton.alphabet, entry
+        needs_losers = self.spec.guard_hooks or self.spec.guarded_ends
+        dfa = automaton.dfa if needs_losers else automaton.minimal
         self.guesser = Guesser(automaton, dfa, budget)
-        self._entries: list[int] = []  # The one that is compared, and then the mode's other one.
-        if entry is not None:
-            self._entries = [entry, self.spec.end_entry(entry)][:: -1 if at_end else 1]
 
     def start(self, before: tuple[int, ...]) -> Run:
-        if not self._entries:
+        if self._entry is None:
             return _NOWHERE
-        return self.guesser.start(self._entries[0], () if self.spec.recognizer else before)
+        return self.guesser.start(self._entry, () if self.spec.recognizer else before)
+
+    def end_starts(self, before: tuple[int, ...]) -> tuple[Run, ...]:
+        """They hold all that the text before the end of the input can matter for."""
+        entries = range(len(self.spec.rule_sets)) if self.spec.guarded_ends else [self._entry or 0]
+        return tuple(self.guesser.start(self.spec.end_entry(entry), before) for entry in entries)
+
+    def ending(self, before: Sequence[int], after: str) -> list[Action]:
+        """Those of the rules that have their turns at the end of the input."""
+        spec, entry, ended = self.spec, self._entry, list[int]()
+        while entry is not None:
+            found = self.guesser.at_end(self.guesser.start(spec.end_entry(entry), before)) or ()
+            if (index := next((index for index in found if index not in ended), None)) is None:
+                break
+            ended.append(index)
+            action, mode = spec.rules[index].action, spec.rule_sets[entry].mode
+            mode, after = (
+                action.changes[-1].mode if action.changes else mode,
+                action.last_kind or after,
+            )
+            entry = spec.entry_after(mode, after) if mode and index in spec.guarded_ends else None
+        return [spec.rules[index].action for index in ended]
 
     def actions(self, found: Accepts, length: float = inf) -> list[Action]:
         """Those that may be taken for a text: up to the first that no hook guards."""
@@ -137,14 +149,16 @@ class _Side:
                 break
         return actions
 
-    def describe(self, witness: Witness, entries: int) -> str:
-        """The next match on a text, from the first of so many entries that has one."""
+    def describe(self, witness: Witness) -> str:
+        """The next match on a text. At the end of the input, also the rules for that."""
+        if self._entry is None:
+            return "has no such mode"
         before, symbols = map(self._alphabet.encode, (witness.before, witness.text))
-        for entry in self._entries[:entries]:
-            length, found = self.guesser.match(self.guesser.start(entry, before), symbols)
-            if actions := self.actions(found):
-                return ", else ".join(a.spelling(quote(witness.text[:length])) for a in actions)
-        return "no match" if self._entries else "has no such mode"
+        length, found = self.guesser.match(self.guesser.start(self._entry, before), symbols)
+        text = quote(witness.text[:length])
+        steps = [", else ".join(action.spelling(text) for action in self.actions(found))]
+        steps += (a.spelling(text) for a in self.ending(before, witness.after) if not witness.text)
+        return ", then ".join(filter(None, steps)) or "no match"
 
 
 class _Pair(NamedTuple):
@@ -178,4 +192,18 @@ def _search(old: _Side, new: _Side, speller: Speller) -> Witness | None:
         one, other = old.guesser.at_end(pair.old), new.guesser.at_end(pair.new)
         if one is not None and other is not None and differ(one, other, pair):
             return paths.witness(pair)
+    return None
+
+
+def _search_ends(sides: list[_Side], after: str, speller: Speller) -> Witness | None:
+    befores: dict[object, tuple[int, ...]] = {}
+
+    def start(before: tuple[int, ...]) -> object:
+        befores.setdefault(runs := tuple(side.end_starts(before) for side in sides), before)
+        return runs
+
+    for runs, paths in speller.explore(start, lambda _: ()):
+        one, other = (side.ending(befores[runs], after) for side in sides)
+        if one != other:
+            return paths.witness(runs)
     return None

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from lexgen.analysis.findings import Subject
 from lexgen.analysis.outcomes import Outcomes, outcomes, with_assertions
+from lexgen.analysis.swallowing import swallowed_tokens
 from lexgen.automata.combinations import side_by_side, wanted_labels
 from lexgen.automata.dfa import TooLarge, reachable_from
 from lexgen.automata.guessing import Guesser
@@ -32,6 +33,7 @@ def warnings(subject: Subject) -> Iterator[Diagnostic]:
     try:
         yield from _useless_subtractions(subject)
         yield from _rules_that_never_win(subject)
+        yield from swallowed_tokens(subject)
         yield from _endless_modes(subject) if knows_modes else ()
     except TooLarge as error:
         message = f"the rules were not all checked, as that needs more than {error.limit}"
@@ -135,6 +137,8 @@ def _rules_that_never_win(subject: Subject) -> Iterator[Diagnostic]:
             for entry in map(spec.end_entry, entries):
                 found = found | with_assertions(automaton, subject.speller, entry, subject.budget)
         winners = {final[0] for final in found if final}
+        if spec.guarded_ends:  # One that comes after such a rule has its turn too.
+            winners.update(index for index in mode.rules if _follows_an_end(subject, mode, index))
         lost: dict[int, Outcomes] = defaultdict(dict)
         for final, witness in found.items():
             for index in final[1:]:
@@ -158,6 +162,18 @@ def _rules_that_never_win(subject: Subject) -> Iterator[Diagnostic]:
             taken = taken or _hidden(subject, number, index)
             if not (rule.action.asks and any(_may_yield(subject, f, index) for f in taken)):
                 yield _never_wins(subject, index, taken, hint)
+
+
+def _follows_an_end(subject: Subject, mode: Mode, index: int) -> bool:
+    """Whether a rule for the end of the input is in force after a guarded one, and not hidden."""
+    spec = subject.spec
+    for guarded in (spec.rules[at] for at in spec.guarded_ends if at != index):
+        kinds = [guarded.action.last_kind] if guarded.action.last_kind else spec.kinds
+        for entry in {spec.entry_after(mode.name, kind) for kind in kinds}:
+            ends = [at for at in spec.rule_sets[entry].rules if spec.rules[at].is_end_rule]
+            if index in ends and all(at in spec.guarded_ends for at in ends[: ends.index(index)]):
+                return True
+    return False
 
 
 def _may_yield(subject: Subject, final: Accepts, index: int) -> bool:

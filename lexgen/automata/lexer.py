@@ -83,6 +83,8 @@ def build_nfa(spec: Spec, alphabet: Alphabet, solved: Solved) -> Nfa:
     def add_auxiliary(index: int, role: str, pattern: tree.Pattern) -> int:
         if role == "alone":
             return added[index][0] if index in added else add(index)[0]
+        if role == "end":
+            return builder.add(tree.sequence([_AT_END, pattern]), index)
         if role != "prefix":
             return builder.add(pattern, index, "preferred" if role == "suffix" else "longest")
         anything = tree.Repeat(tree.Chars(spec.universe), 0, None, 0)

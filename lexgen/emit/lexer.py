@@ -26,7 +26,16 @@ _RECOGNIZER_NAMES = [
     "recognize",
     "recognize_all",
 ]
-_LEXER_NAMES = ["Columns", "LexError", "Scanner", "StreamScanner", "Token", "scan", "tokenize"]
+_LEXER_NAMES = [
+    "Columns",
+    "LexError",
+    "Scanner",
+    "StreamScanner",
+    "Token",
+    "UnexpectedToken",
+    "scan",
+    "tokenize",
+]
 
 
 def _scans(spec: Spec, tables: Tables) -> bool:
@@ -79,11 +88,18 @@ def _context(spec: Spec) -> dict[str, list[str]]:
         for index, action in actions.items()
         if action.asks
     }
+    ends = {at: entry for (at, role), entry in spec.auxiliary_entries.items() if role == "end"}
     return {
         "after": [f"{literal(k)}: {at * len(spec.modes)}" for at, kinds in classes for k in kinds],
         "calls": [f"{at + 1}: {literal(a.call)}" for at, a in actions.items() if a.call],
         "calls_by_kind": [f"{literal(k)}: {literal(n)}" for k, n in calls_by_kind(spec).items()],
         "asks": [f"{rule}: {_argument(needs)}" for rule, needs in asks.items()],
+        "guarded_ends": [str(index + 1) for index in spec.guarded_ends],
+        "end_rules": [
+            _argument(tuple((at + 1, ends[at]) for at in rule_set.rules if at in ends))
+            for rule_set in spec.rule_sets
+            if ends and rule_set.asks
+        ],
         "rule_sets": [
             _nested((str(index + 1) for index in rule_set.rules), "()")
             for rule_set in spec.rule_sets

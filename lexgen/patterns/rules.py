@@ -87,6 +87,13 @@ class Action:
         """Whether it makes the stack of modes lower, so that it can take nothing and yet go on."""
         return self.depth_change < 0 and not (self.more or self.until)
 
+    @property
+    def last_kind(self) -> str | None:
+        """What `after` sees once this is done. None if that stays as it was."""
+        if self.error is not None:
+            return "ERROR"
+        return None if self.skip or self.more else self.kind
+
     def spelling(self, pattern: str) -> str:
         """A rule with this action."""
         clauses = [f"until {self.until.spelling}"] if self.until else []
@@ -117,6 +124,11 @@ class Rule:
 
     def may_follow(self, kind: str) -> bool:
         return all((kind in guard.kinds) == guard.wanted for guard in self.after)
+
+    @property
+    def stays(self) -> bool:
+        """Whether it leaves the modes as they are."""
+        return all(change == Change("goto", self.home) for change in self.action.changes)
 
     @cached_property
     def is_end_rule(self) -> bool:
@@ -232,6 +244,18 @@ class Spec:
         """The numbers of a mode's rule sets."""
         return range(self.mode_numbers[mode], len(self.rule_sets), len(self.modes))
 
+    def entry_after(self, mode: str, kind: str) -> int:
+        """The number of a mode's rule set after a token. A kind that is unknown here is as none."""
+        return next(
+            (entry for entry in self.entries_of(mode) if kind in self.rule_sets[entry].after),
+            self.mode_numbers[mode],
+        )
+
+    @cached_property
+    def guarded_ends(self) -> list[int]:
+        """The rules for the end of the input after which others are tried."""
+        return [at for at, rule in enumerate(self.rules) if rule.after and rule.is_end_rule]
+
     @cached_property
     def mode_numbers(self) -> Mapping[str, int]:
         return {mode.name: number for number, mode in enumerate(self.modes)}
@@ -240,7 +264,8 @@ class Spec:
     def auxiliaries(self) -> dict[tuple[int, str], Pattern]:
         """The patterns that have an entry to themselves, by their rule's index and their role.
 
-        They are the two sides of `until`, what `keep` keeps, and a rule that a hook guards.
+        They are the two sides of `until`, what `keep` keeps, a rule that a hook guards, and one for
+        the end of the input that may be tried after another.
         """
         found: dict[tuple[int, str], Pattern] = {}
         for index, rule in enumerate(self.rules):
@@ -250,6 +275,7 @@ class Spec:
                 "suffix": until and until.suffix,
                 "head": keep and keep.head,
                 "alone": rule.pattern if rule.action.asks else None,
+                "end": rule.pattern if self.guarded_ends and rule.is_end_rule else None,
             }
             found |= {(index, role): p for role, p in roles.items() if isinstance(p, Pattern)}
         return found

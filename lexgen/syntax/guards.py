@@ -84,13 +84,16 @@ def _check_last_kind(kind: Token, kinds: set[str], spec: Spec) -> None:
 
 
 def unseen_kinds(rules: list[Rule], outline: Outline) -> Iterator[Pitfall]:
-    """Those that `after` tests for in vain. A hook could give any kind."""
-    if any(rule.action.call for rule in rules):
-        return
-    seen = {rule.kind for rule in rules if not (rule.action.skip or rule.action.more)}
+    """Those that `after` tests for in vain. A hook could give any kind, but hardly an error's."""
+    seen = {"ERROR", *(rule.action.last_kind for rule in rules)}
+    errors = {rule.kind for rule in rules if rule.action.error is not None} - seen
+    has_calls = any(rule.action.call for rule in rules)
     for _, _, *kinds in _blocks(outline):
         for kind in kinds:
-            if kind not in seen and kind != "ERROR":
+            if kind in errors:
+                message = f"{kind} is never the last token, since an error's kind is ERROR"
+                yield Pitfall("unseen-kind", message, offset_of(kind), "test for ERROR")
+            elif kind not in seen and not has_calls:
                 message = f"{kind} is never the last token that was not skipped"
                 hint = "to test the text just before, use lookbehind, as in /(?<=\\s)/"
                 yield Pitfall("unseen-kind", message, offset_of(kind), hint)

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from lexgen import limits
 from lexgen.errors.diagnostics import Problem
-from lexgen.patterns.rules import Action, Change, Rule, Spec
+from lexgen.patterns.rules import START, Action, Rule, Spec
 from lexgen.text.quoting import clip
 
 
@@ -28,16 +28,23 @@ def check_rule(rule: Rule, spec: Spec) -> None:
     if action.asks and not facts.shortest:
         message = f"{rule.kind} can match the empty text, and a hook guards it"
         raise Problem("empty-match", message, rule.offset, "make it take at least one character")
-    stays = all(change == Change("goto", rule.home) for change in action.changes)
-    if action.keep and not action.keep.kept.shortest and stays:
+    keeps_nothing = action.keep and not action.keep.kept.shortest
+    if keeps_nothing and rule.stays and not _ends_its_guard(rule, spec):
         message = f"{rule.kind} can keep nothing, so the scanner would never move on"
-        hint = "keep at least one character, or change the mode with goto, push or pop"
+        hint = "keep a character, change the mode, or add an `after` that its own token makes false"
         raise Problem("empty-match", message, rule.offset, hint)
     if not (facts.shortest or spec.recognizer or rule.may_take_nothing or rule.is_end_rule):
         message = f"{rule.kind} can match the empty text, so the scanner would never move on"
         hint = "make it take at least one character, as with + for *"
         hint = hint if facts.longest else r"for a token at the end of the input, write /\Z/"
         raise Problem("empty-match", message, rule.offset, hint)
+
+
+def _ends_its_guard(rule: Rule, spec: Spec) -> bool:
+    """A NEWLINE is skipped where no line has begun, and then `after` does not see it."""
+    kind = rule.action.last_kind
+    may_be_skipped = kind == spec.newline and rule.may_follow(START)
+    return not (kind is None or rule.may_follow(kind) or may_be_skipped)
 
 
 def check_empty_gotos(spec: Spec) -> None:

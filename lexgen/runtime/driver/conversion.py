@@ -9,6 +9,7 @@ from lexgen.runtime.state.lexer import _Lexer
 from lexgen.runtime.state.tokens import Token, _token
 from lexgen.runtime.tables.spec import KINDS, Kind
 from lexgen.runtime.tables.text_str import _Text
+from lexgen.runtime.text.wording import _show
 
 # The keys are `Any`, since a type checker infers `str` for those of a dictionary, and not `Kind`.
 _Conversions = Optional[Mapping[Any, Callable[[_Text], object]]]
@@ -42,16 +43,26 @@ class _Converter:
             yield token
 
     def recover(self, token: Token, error: BaseException, lexer: _Lexer) -> Token:
-        if isinstance(error, ValueError) and not self.strict:
-            message = _Unconverted(error)
-            message.kind = token.kind
-            return _token("ERROR", token._block, token.start, token.end, message)
+        is_refusal = isinstance(error, (ValueError, ArithmeticError, SyntaxError))
+        if is_refusal and not self.strict:
+            message = _Unconverted(_reason(token, error))
+            instead = _token("ERROR", token._block, token.start, token.end, message)
+            instead.text, message.kind = token.text, token.kind
+            return instead
         lexer.stop(token.start)
-        if isinstance(error, ValueError):
-            raise token.error(str(error)) from error
+        if is_refusal:
+            raise token.error(_reason(token, error)) from error
         if not isinstance(error, StopIteration):
             raise error
         raise RuntimeError("a converter raised StopIteration") from error  # It is not the end.
+
+
+def _reason(token: Token, error: BaseException) -> str:
+    """Only a ValueError is worded for people."""
+    if isinstance(error, ValueError):
+        return str(error)
+    words = [type(error).__name__, *(word for word in error.args[:1] if isinstance(word, str))]
+    return f"cannot convert {_show(token.text)} ({': '.join(words)})"
 
 
 class _Unconverted(str):

@@ -10,7 +10,7 @@ from lexgen.runtime.driver.turns import _Driver
 from lexgen.runtime.slow.path import _allowed, _Turn
 from lexgen.runtime.slow.progress import _note_stall
 from lexgen.runtime.state.lexer import _Lexer
-from lexgen.runtime.state.tokens import Token, _token
+from lexgen.runtime.state.tokens import _NO_SOURCE, Token, _token
 from lexgen.runtime.state.value import _Queue
 from lexgen.runtime.state.view import Lexer
 from lexgen.runtime.tables.spec import (
@@ -23,6 +23,7 @@ from lexgen.runtime.tables.spec import (
     KINDS,
     Kind,
 )
+from lexgen.runtime.text.block import _Block
 from lexgen.runtime.text.errors import LexError
 
 _LAYOUT = ("INDENT", "DEDENT") if _INDENTS else ()
@@ -129,11 +130,26 @@ def _replace(
     finally:
         del result  # An exception's traceback holds this frame.
     _check_kinds(given.kind for given in tokens)
+    for given in tokens:
+        if given._block.filename == _NO_SOURCE:
+            _give_source(given, token._block, start)
     queue: _Queue = None
     for given in reversed([_allowed(given, lexer) for given in tokens]):
         queue = given, queue
     stalls = _note_stall(lexer, kind, _noted_rule(token), start) if end == start else None
     lexer.move(end, lexer.state.updated(queue=queue, stalls=stalls))
+
+
+def _give_source(built: Token, source: _Block, match_start: int) -> None:
+    """A token with no place stands at the match. One whose place is not the source's keeps it."""
+    start, place = built.start, (built.line, built.column)
+    if (start, place) == (0, (1, 1)):
+        start = match_start
+    is_inside = 0 <= start - source.base <= len(source.text)
+    if is_inside and place in ((1, 1), source.locate(start)):
+        built._block, built._at = source, start - source.base
+    else:
+        built._block = _Block(built._block.text, start, *place, source.filename)
 
 
 def _listed(result: object, kind: Kind, rule: int) -> list[Token]:

@@ -53,7 +53,7 @@
 /* The attributes of a place. */
 #define PLACE_FIELDS(X) \
     X(owner, T_OBJECT_EX) X(position, T_PYSSIZET) X(state, T_OBJECT_EX) \
-    X(previous, T_OBJECT_EX) X(token, T_OBJECT_EX) X(rest, T_OBJECT_EX)
+    X(previous, T_OBJECT_EX) X(token, T_OBJECT_EX) X(rest, T_OBJECT_EX) X(trivia, T_OBJECT_EX)
 
 /* The attributes of Lookahead, and the methods that it needs from its subclass. */
 #define LOOKAHEAD_FIELDS(X) \
@@ -117,8 +117,8 @@
     X(lookahead, at, METH_FASTCALL, "/, *kinds", "Whether the next token has one of these kinds.") \
     X(lookahead, accept, METH_FASTCALL, "/, *kinds", \
       "Take the next token if it has one of these kinds. Otherwise give None.") \
-    X(lookahead, expect, METH_FASTCALL, "/, *kinds", \
-      "Take the next token if it has one of these kinds. Otherwise raise LexError there.")
+    X(lookahead, expect, METH_FASTCALL | METH_KEYWORDS, "/, *kinds, what=None", \
+      "Take the next token if it has one of these kinds. Otherwise raise UnexpectedToken.")
 
 /* clang-format on */
 #endif

@@ -112,7 +112,7 @@ static PyObject *take(Lookahead *l, Place *place)
 {
     PyObject *token = place->token;
 #ifndef Py_GIL_DISABLED
-    if (Py_REFCNT(place) == 1 && !l->spare) {
+    if (Py_REFCNT(place) == 1 && !l->spare && !place->trivia) {
         PyObject *previous = place->previous, *state = place->state;
         l->_place = place->rest;
         place->previous = place->state = place->token = place->rest = NULL;
@@ -128,13 +128,13 @@ static PyObject *take(Lookahead *l, Place *place)
     return token;
 }
 
-static void raise_mismatch(Lookahead *l, PyObject *const *kinds, Py_ssize_t count)
+static void raise_mismatch(Lookahead *l, PyObject *const *kinds, Py_ssize_t count, PyObject *what)
 {
     PyObject *tuple = PyTuple_New(count);
     for (Py_ssize_t at = 0; tuple && at < count; at++) {
         PyTuple_SET_ITEM(tuple, at, new_reference(kinds[at]));
     }
-    raise_given(PyObject_CallMethod((PyObject *)l, calls[CALL_mismatch], "(N)", tuple));
+    raise_given(PyObject_CallMethod((PyObject *)l, calls[CALL_mismatch], "NO", tuple, what));
 }
 
 /* Whether the next token has one of these kinds, or -1. */
@@ -143,7 +143,7 @@ static int is_at(Lookahead *l, PyObject *const *kinds, Py_ssize_t count)
     for (Py_ssize_t at = 0; l->_kinds && at < count; at++) {
         int is_known = PySet_Contains(l->_kinds, kinds[at]);
         if (is_known == 0) {
-            raise_mismatch(l, kinds, count);
+            raise_mismatch(l, kinds, count, Py_None);
         }
         if (is_known != 1) {
             return -1;
@@ -196,13 +196,22 @@ static PyObject *token_ahead(Lookahead *l, Py_ssize_t ahead)
     return token;
 }
 
+/* How many keywords a call has: none, or the one that is allowed. Otherwise -1. */
+static inline int count_keyword(PyObject *keywords, const char *allowed)
+{
+    if (!keywords || !PyTuple_GET_SIZE(keywords)) {
+        return 0;
+    }
+    PyObject *first = PyTuple_GET_ITEM(keywords, 0);
+    return PyTuple_GET_SIZE(keywords) > 1 || PyUnicode_CompareWithASCIIString(first, allowed) ? -1
+                                                                                              : 1;
+}
+
 static PyObject *lookahead_peek(PyObject *self, PyObject *const *given, Py_ssize_t count,
                                 PyObject *keywords)
 {
-    count += keywords ? PyTuple_GET_SIZE(keywords) : 0;
-    if (count > 1
-        || (count && keywords && PyTuple_GET_SIZE(keywords)
-            && PyUnicode_CompareWithASCIIString(PyTuple_GET_ITEM(keywords, 0), "ahead"))) {
+    int is_named = count_keyword(keywords, "ahead");
+    if (is_named < 0 || (count += is_named) > 1) {
         return PyErr_Format(PyExc_TypeError, "peek() takes only the argument 'ahead'");
     }
     Py_ssize_t ahead = count ? PyNumber_AsSsize_t(given[0], NULL) : 0;
@@ -261,12 +270,17 @@ static PyObject *lookahead_accept(PyObject *self, PyObject *const *kinds, Py_ssi
     return token;
 }
 
-static PyObject *lookahead_expect(PyObject *self, PyObject *const *kinds, Py_ssize_t count)
+static PyObject *lookahead_expect(PyObject *self, PyObject *const *kinds, Py_ssize_t count,
+                                  PyObject *keywords)
 {
+    int has_what = count_keyword(keywords, "what");
+    if (has_what < 0) {
+        return PyErr_Format(PyExc_TypeError, "expect() takes only the keyword 'what'");
+    }
     PyObject *token = lookahead_accept(self, kinds, count);
     if (token == Py_None) {
         Py_CLEAR(token);
-        raise_mismatch((Lookahead *)self, kinds, count);
+        raise_mismatch((Lookahead *)self, kinds, count, has_what ? kinds[count] : Py_None);
     }
     return token;
 }

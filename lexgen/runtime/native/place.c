@@ -10,6 +10,7 @@ static int place_traverse(PyObject *self, visitproc visit, void *arg)
     Py_VISIT(place->previous);
     Py_VISIT(place->token);
     Py_VISIT(place->rest);
+    Py_VISIT(place->trivia);
     return 0;
 }
 
@@ -21,6 +22,7 @@ static int place_clear(PyObject *self)
     Py_CLEAR(place->previous);
     Py_CLEAR(place->token);
     Py_CLEAR(place->rest);
+    Py_CLEAR(place->trivia);
     return 0;
 }
 

@@ -275,7 +275,7 @@ typedef struct {
 
 typedef struct {
     PyObject_HEAD
-    PyObject *owner, *state, *previous, *token, *rest;
+    PyObject *owner, *state, *previous, *token, *rest, *trivia;
     Py_ssize_t position;
 } Place;
 

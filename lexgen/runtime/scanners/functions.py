@@ -36,7 +36,7 @@ def _new_driver(
     if max_pending is not None and max_pending < 1:
         raise ValueError(f"max_pending must be at least 1, not {max_pending}")
     limit = None if max_pending is None else int(min(max_pending, sys.maxsize))
-    buffer = _Buffer(text, None if filename is None else os.fsdecode(filename), limit)
+    buffer = _Buffer(text, os.fsdecode(filename or "") or None, limit)
     lexer = _Lexer(_Matcher(buffer), errors, skipped, hooks)
     _check_hooks(hooks)
     return _Driver(lexer, _Converter(convert, lexer.strict) if convert else None)

@@ -26,7 +26,7 @@ class _PythonLookahead:
     if TYPE_CHECKING:  # Scanner has these, for the rare cases.
 
         def _find(self, is_taken: bool) -> Any: ...
-        def _mismatch(self, kinds: tuple[Kind, ...]) -> Exception: ...
+        def _mismatch(self, kinds: tuple[Kind, ...], what: str | None) -> Exception: ...
 
     @property
     def _is_running(self) -> bool:
@@ -70,10 +70,10 @@ class _PythonLookahead:
         """Take the next token if it has one of these kinds. Otherwise give None."""
         return next(self) if self.at(*kinds) else None
 
-    def expect(self, *kinds: Kind) -> Token:
-        """Take the next token if it has one of these kinds. Otherwise raise LexError there."""
+    def expect(self, *kinds: Kind, what: str | None = None) -> Token:
+        """Take the next token if it has one of these kinds. Otherwise raise UnexpectedToken."""
         if not self.at(*kinds):
-            raise self._mismatch(kinds)
+            raise self._mismatch(kinds, what)
         return next(self)
 
     def mark(self) -> object:

@@ -20,12 +20,13 @@ _AHEAD = 32
 class _PythonPlace:
     """A place between two tokens. A scanner stands on one, and a mark is one."""
 
-    __slots__ = ("owner", "position", "previous", "rest", "state", "token")
+    __slots__ = ("owner", "position", "previous", "rest", "state", "token", "trivia")
 
     owner: object  # A scanner and its copies have the same.
     position: int
     state: _State
     previous: Token | None
+    trivia: list[Token]  # If they are kept, the skipped tokens before `previous`.
     # These are None until the next token is looked for, and are then set once.
     token: Token | None
     rest: Any  # The place after that token; or, if there is no token, a `_Stop`.
@@ -45,6 +46,7 @@ class _Stop(NamedTuple):
 
     position: int
     state: _State
+    trivia: list[Token]
     failure: _Failure | None
     is_taken: bool = False  # By `next`, which like any iterator's ends after an exception.
 
@@ -56,7 +58,7 @@ def _new_place(owner: object, position: int, state: _State, previous: Token | No
     return place
 
 
-def _find_places(place: _Place, driver: _Driver) -> Iterator[_Place]:
+def _find_places(place: _Place, driver: _Driver, keeps_trivia: bool) -> Iterator[_Place]:
     """Extend the list from its last place. Each step links some more, and yields the last.
 
     Tokens are found ahead only where no code of the user's could tell, and few at first, since
@@ -64,19 +66,21 @@ def _find_places(place: _Place, driver: _Driver) -> Iterator[_Place]:
     """
     lexer, owner, previous = driver.lexer, place.owner, place.previous
     lexer.move(place.position, place.state)
-    lexer.previous, gives_skipped, has_hooks = (
-        place.state.previous,
-        lexer.gives_skipped,
-        _HOOK_NAMES,
-    )
-    most = 1 if has_hooks or driver.converter else _AHEAD
-    count = due = 1
+    lexer.previous = place.state.previous
+    gives_skipped, has_hooks = lexer.gives_skipped, bool(_HOOK_NAMES)
+    most, count, due = 1 if has_hooks or driver.converter else _AHEAD, 1, 1
+    trivia: list[Token] = []
     try:
         token: Any
         for token in _all_tokens(driver):
-            if not (gives_skipped and token.skipped):
-                previous = token
             rest = _Place()  # As `_new_place` does, less the cost of a call.
+            if not gives_skipped:
+                previous = token
+            elif not token.skipped:
+                previous, rest.trivia, trivia = token, trivia, []
+            elif keeps_trivia:
+                trivia.append(token)
+                continue
             if has_hooks:
                 rest.position, rest.state = lexer.buffer.start, _whole_state(lexer)
             else:
@@ -91,22 +95,24 @@ def _find_places(place: _Place, driver: _Driver) -> Iterator[_Place]:
                 yield place
                 count = due = min(2 * count, most)
     except Exception as error:
-        _end_list(place, lexer, error)
+        _end_list(place, lexer, error, trivia)
     else:
-        _end_list(place, lexer, None)
+        _end_list(place, lexer, None, trivia)
 
 
 def _whole_state(lexer: _Lexer) -> _State:
     return _new_state((*lexer.state[:-1], lexer.previous))
 
 
-def _end_list(place: _Place, lexer: _Lexer, error: BaseException | None) -> None:
+def _end_list(
+    place: _Place, lexer: _Lexer, error: BaseException | None, trivia: list[Token]
+) -> None:
     """A fast path that a signal's handler has cut short has not moved the lexer."""
     failure = _Failure(error) if error else None
     if lexer.position < place.position:
-        place.rest = _Stop(place.position, place.state, failure)
+        place.rest = _Stop(place.position, place.state, [], failure)
     else:
-        place.rest = _Stop(lexer.position, _whole_state(lexer), failure)
+        place.rest = _Stop(lexer.position, _whole_state(lexer), trivia, failure)
 
 
 def _branch(place: _Place, keeps_tokens: bool) -> _Place:
@@ -116,6 +122,7 @@ def _branch(place: _Place, keeps_tokens: bool) -> _Place:
         twin.token, place = place.token, place.rest
         twin.rest = _new_place(place.owner, place.position, place.state, place.previous)
         twin = twin.rest
+        twin.trivia = getattr(place, "trivia", [])
     if isinstance(place.rest, _Stop):
         twin.rest = place.rest._replace(is_taken=False)
     return first

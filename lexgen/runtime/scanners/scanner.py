@@ -24,10 +24,17 @@ from lexgen.runtime.state.value import (
 from lexgen.runtime.tables.extension import _LOOP
 from lexgen.runtime.tables.spec import _AFTER, _HOOK_NAMES, KINDS, SPELLINGS, Kind
 from lexgen.runtime.tables.text_str import _checked, _Text
-from lexgen.runtime.text.errors import _lex_error
+from lexgen.runtime.text.errors import LexError, _lex_error
 from lexgen.runtime.text.wording import _show
 
 _KIND_SET = frozenset(KINDS)
+
+
+class UnexpectedToken(LexError):
+    """`expect` has found `token`, or None at the end, and not one of the kinds `expected`."""
+
+    token: Token | None
+    expected: tuple[Kind, ...]
 
 
 class Scanner(_Lookahead):
@@ -50,8 +57,12 @@ class Scanner(_Lookahead):
         filename: _Path | None = None,
         convert: _Conversions = None,
         hooks: _GivenHooks = None,
+        trivia: bool = False,
     ) -> None:
-        driver = _new_driver(_checked(text), errors, skipped, filename, convert, hooks)
+        if skipped and trivia:
+            raise ValueError("skipped tokens come either as tokens or as trivia; choose one")
+        self._keeps_trivia = bool(trivia)
+        driver = _new_driver(_checked(text), errors, skipped or trivia, filename, convert, hooks)
         lexer, names = driver.lexer, [modes] if isinstance(modes, str) else list(modes)
         lexer.partial, lexer.is_watched, lexer.matcher.keeps_memo = partial, True, True
         start = _checked_offset(start, lexer.buffer.size)
@@ -68,7 +79,8 @@ class Scanner(_Lookahead):
         self._finder, self._tip = iter(()), None
         # With a cursor, C links the places itself, from `_memo_end` on.
         self._memo_end = driver.lexer.matcher.memo.end
-        self._cursor = None if _HOOK_NAMES or _LOOP is None else driver.fast_turn(driver.converter)
+        is_plain = not (_HOOK_NAMES or self._keeps_trivia)
+        self._cursor = driver.fast_turn(driver.converter) if _LOOP and is_plain else None
 
     def __iter__(self) -> Scanner:
         return self
@@ -98,12 +110,19 @@ class Scanner(_Lookahead):
         """The last token that was taken and is not skipped."""
         return self._place.previous
 
+    def trivia(self) -> list[Token]:
+        """The skipped tokens directly before the next token, or before the end."""
+        if not self._keeps_trivia:
+            raise ValueError("this scanner keeps no trivia; make it with trivia=True")
+        self.peek()
+        return list(self._place.rest.trivia)
+
     def seek(self, offset: int) -> None:
         """Go on from an offset, in the current mode. This also works after a LexError."""
         place, offset = self._idle_place(), _checked_offset(offset, self._driver.lexer.buffer.size)
         state = place.state
         if offset != place.position:
-            state = state.updated(joined=0, closed=False, ended=False, queue=None)
+            state = state.updated(joined=0, closed=False, ended=(), queue=None)
         self._read_anew(place, offset, state)
 
     def push_mode(self, mode: str) -> None:
@@ -140,7 +159,8 @@ class Scanner(_Lookahead):
         place = self._place
         while place.rest is None:
             if place is not self._tip:
-                self._finder, self._tip = _find_places(place, self._driver), place
+                self._finder = _find_places(place, self._driver, self._keeps_trivia)
+                self._tip = place
             self._tip = next(self._finder, None)
             self._memo_end = self._driver.lexer.matcher.memo.end
         if place.token:
@@ -160,18 +180,28 @@ class Scanner(_Lookahead):
         self._tip, self._driver.lexer.state = None, state
         if not isinstance(error, Exception):
             raise error
-        _end_list(self._place, self._driver.lexer, error)
+        _end_list(self._place, self._driver.lexer, error, [])
 
-    def _mismatch(self, kinds: tuple[Kind, ...]) -> Exception:
+    def _mismatch(self, kinds: tuple[Kind, ...], what: str | None) -> Exception:
         _check_kinds(kinds)
-        if not kinds:
+        if not (kinds or what):
             return ValueError("expect needs at least one kind")
-        *others, last = (_show(SPELLINGS[kind]) if kind in SPELLINGS else kind for kind in kinds)
-        expected = f"expected {', '.join(others)} or {last}" if others else f"expected {last}"
         token, buffer = self._place.token, self._driver.lexer.buffer
+        if token and token.kind == "ERROR":
+            return token.error()
+        expected = f"expected {what or _listed_kinds(kinds)}, found"
         if token is None or (not token.text and token.start == buffer.size):
-            return _lex_error(f"{expected}, found the end of the input", buffer.block, buffer.size)
-        return token.error(f"{expected}, found {_show(token.text) if token.text else token.kind}")
+            cause = _lex_error(f"{expected} the end of the input", buffer.block, buffer.size)
+        else:
+            cause = token.error(f"{expected} {_show(token.text) if token.text else token.kind}")
+        error = UnexpectedToken(*cause.args)
+        error.token, error.expected = token, kinds
+        return error
+
+
+def _listed_kinds(kinds: tuple[Kind, ...]) -> str:
+    *others, last = (_show(SPELLINGS[kind]) if kind in SPELLINGS else kind for kind in kinds)
+    return f"{', '.join(others)} or {last}" if others else last
 
 
 def _checked_offset(offset: int, size: int) -> int:

@@ -8,7 +8,13 @@ from lexgen.runtime.matching.matcher import _Match
 from lexgen.runtime.state.lexer import _Lexer
 from lexgen.runtime.state.value import _depth, _State
 from lexgen.runtime.tables.dfa import _STARTS
-from lexgen.runtime.tables.spec import _END_ENTRY, _NONEMPTY_ENTRY, _RULES
+from lexgen.runtime.tables.spec import (
+    _END_ENTRY,
+    _END_RULES,
+    _GUARDED_ENDS,
+    _NONEMPTY_ENTRY,
+    _RULES,
+)
 
 _HAS_EMPTY_MATCHES = _STARTS[:_NONEMPTY_ENTRY] != _STARTS[_NONEMPTY_ENTRY:_END_ENTRY]
 _HAS_END_RULES = any(map(any, _STARTS[_END_ENTRY : _END_ENTRY + _NONEMPTY_ENTRY]))
@@ -38,10 +44,13 @@ def _goes(lexer: _Lexer, rule: int, at: int) -> Generator[None, None, bool]:
 
 
 def _end_rule(lexer: _Lexer) -> int:
-    """The mode's rule for the end of the input, which has arrived, if it may have its turn."""
-    state = lexer.state
-    if not _HAS_END_RULES or lexer.partial or state.ended:
+    """The rule whose turn it is at the end of the input, which has arrived. 0 if there is none."""
+    state, size = lexer.state, lexer.buffer.size
+    if not _HAS_END_RULES or lexer.partial:
         return 0
-    entry = _END_ENTRY + state.after + state.mode
-    rule, _, _, _ = lexer.matcher.match_now(entry, lexer.buffer.size)
+    entries = [_END_ENTRY + state.after + state.mode]
+    if state.ended:
+        listed = _END_RULES[state.after + state.mode] if state.ended[-1] in _GUARDED_ENDS else ()
+        entries = [entry for rule, entry in listed if rule not in state.ended]
+    rule = next(filter(None, (lexer.matcher.match_now(entry, size)[0] for entry in entries)), 0)
     return rule if _RULES[rule].actions.count(("pop", None)) <= _depth(state.stack) else 0

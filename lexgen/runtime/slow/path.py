@@ -90,7 +90,7 @@ def _apply(effect: _Effect) -> _Turn:
     for layout in _lay_out(effect):
         yield _allowed(layout, lexer)
     if effect.is_last:
-        lexer.state = lexer.state.updated(closed=True, ended=True)
+        lexer.state = lexer.state.updated(closed=True, ended=(*lexer.state.ended, effect.rule))
     token = _allowed(_token(effect.kind, buffer.block, start, end, effect.detail), lexer)
     skipped = effect.skip and not failed
     after = lexer.state.after if skipped else _AFTER.get(effect.kind, 0)
@@ -124,7 +124,7 @@ def _finish(lexer: _Lexer) -> _Turn:
         lexer.state = state.updated(closed=True)
         yield token
     yield from _close_levels(lexer)
-    if rule := _end_rule(lexer):
+    while rule := _end_rule(lexer):
         yield from _take(_Effect(lexer, rule, size, size, is_last=True))
 
 

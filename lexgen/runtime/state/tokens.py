@@ -21,6 +21,7 @@ _LastMatch = tuple[int, int, int, int]  # Its rule, start, end or stop, and stat
 _Message = str  # Of an error at the token's start. One that lies elsewhere is a LexError.
 _Groups = dict[str, tuple[int, int, _Text]]  # A pickle's captures: their starts, ends and texts.
 _Detail = Union[_LastMatch, _Message, LexError, _Groups, None]
+_NO_SOURCE = ""  # The file name of a token that a program has built.
 
 
 @cache
@@ -61,7 +62,7 @@ class _BaseToken:
     ) -> None:
         start, line, column = map(operator.index, (start, line, column))
         self.kind, self.text, self._at = kind, _checked(text), 0
-        self._block = _Block(self.text, start, line, column)
+        self._block = _Block(self.text, start, line, column, _NO_SOURCE)
 
     @property
     def message(self) -> str | None:

@@ -65,7 +65,7 @@ class _State(NamedTuple):
     stalls: _Stalls | None = None
     choice: _Choice | None = None  # An ERROR or an INDENT may come before that match is taken.
     closed: bool = False  # Whether what the end of the input leaves open has been dealt with.
-    ended: bool = False  # Whether a rule for the end of the input has had its one turn.
+    ended: tuple[int, ...] = ()  # The rules for the end of the input that have had their turn.
     queue: _Queue = None  # The tokens that a hook has given, and that are yet to be handed over.
     previous: Token | None = None  # As hooks see it.
 

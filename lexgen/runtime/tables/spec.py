@@ -88,6 +88,9 @@ _CAPTURE_MOVES: tuple[
 )
 # By look and the code before, the codes that may follow, as bits.
 _LOOKS: tuple[tuple[int, ...], ...] = ()
+# After these rules for the end, the others are tried. They are listed by entry, each with its own.
+_GUARDED_ENDS: tuple[int, ...] = ()
+_END_RULES: tuple[tuple[tuple[int, int], ...], ...] = ()
 _INDENTS: bool = True
 _HOOK_NAMES: tuple[str, ...] = ("is_allowed", "on_sign")
 _CALLS: dict[int, str] = {7: "on_sign"}  # By rule.

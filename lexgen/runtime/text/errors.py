@@ -44,7 +44,7 @@ def _lex_error(message: str, block: _Block, offset: int, end: int | None = None)
     after = _as_str(block.text[at : at + _CONTEXT + 1].partition(_LF)[0].partition(_CR)[0])
     before = "..." + before if len(before) < column - 1 else before
     after = after[:_CONTEXT] + "..." if len(after) > _CONTEXT else after
-    return LexError(message, offset, line, column, before, after, block.filename, end)
+    return LexError(message, offset, line, column, before, after, block.filename or None, end)
 
 
 def _place(block: _Block, offset: int) -> str:
