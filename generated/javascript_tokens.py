@@ -4,39 +4,56 @@
 # | Regenerate: lexgen generate javascript_tokens.lexgen
 # | Unicode:    18.0.0
 #
-# | let ESCAPE = /\\u([0-9a-fA-F]{4}|\{[0-9a-fA-F]+\})/
-# | let WORD = (/[\p{XID_Start}$_]/ | ESCAPE) (/[\p{XID_Continue}$\u200c\u200d]/ | ESCAPE)*
+# | let HEX = /[0-9a-fA-F]/
+# | let CODE_POINT = "\\u" (HEX{4} | "{" "0"* (HEX{1,5} | "10" HEX{4}) "}")
+# | let NAME_PART = /[\p{ID_Continue}$\u200c\u200d]/
+# | let WORD = (/[\p{ID_Start}$_]/ | CODE_POINT) (NAME_PART | CODE_POINT)*
 # | let DIGITS = /[0-9](_?[0-9])*/
-# | let EXPONENT = /[eE][+-]?/ DIGITS
+# | let INTEGER = "0" | /[1-9](_?[0-9])*/
 # | let RADIX = /0[xX][0-9a-fA-F](_?[0-9a-fA-F])*|0[oO][0-7](_?[0-7])*|0[bB][01](_?[01])*/
+# | let MANTISSA = (INTEGER | /0[0-7]*[89][0-9]*/) ("." DIGITS?)? | "." DIGITS
+# | let NUMERAL = MANTISSA (/[eE][+-]?/ DIGITS)? | /0[0-7]+/ | RADIX | (RADIX | INTEGER) "n"
 # | let IN_LINE = /[^\r\n\u2028\u2029]/
 # | let QUOTED = "\\" IN_LINE
 # | let CLASS = "[" (IN_LINE - /[\]\\]/ | QUOTED)* "]"
 # | let PIECE = IN_LINE - /[\/\[\\]/ | QUOTED | CLASS
-# | let TEXT = /([^`$\\]|\\.|\$(?!\{))*/s
-# | skip SPACE = /[\t\v\f\ufeff\p{Zs}\r\n\u2028\u2029]+/
-# | skip COMMENT = ("//" | /\A#!/) IN_LINE*
-# | skip COMMENT = /\/\*([^*]|\*+[^*\/])*\*+\//
+# | let PATTERN = "/" (PIECE - "*") PIECE* "/"
+# | let ESCAPE = "\\x" HEX{2} | CODE_POINT | /\\(\r\n|[^xu0-9])/
+# | let TEXT = (/[^`$\\]|\$(?!\{)|\\0(?![0-9])/ | ESCAPE)*
+# | let RAW = /([^`$\\]|\\.|\$(?!\{))*/s
+# | let BEFORE_SLASH = /(?=[\s\ufeff]*\/)/
+# | let BEFORE_BRACE = /(?=[\s\ufeff]*[{\/])/
+# | include blanks
 # | unless after NAME PRIVATE_NAME NUMBER STRING REGEX TEMPLATE TEMPLATE_TAIL
 # |     THIS SUPER NULL TRUE FALSE RPAREN RBRACKET INCREMENT {
-# |     REGEX = "/" (PIECE - "*") PIECE* "/" /[\p{XID_Continue}$]*/
+# |     REGEX = PATTERN /[dgimsuvy]*/
+# |     REGEX = PATTERN NAME_PART+ -> error "this regex has an unknown flag"
+# |     unless after YIELD AWAIT {
+# |         REGEX = "/" "="? -> error "this regex is never closed"
+# |     }
+# |     INCREMENT = ("++" | "--") BEFORE_SLASH -> push regex_next
+# |     TEMPLATE = "`" TEXT "`"
+# |     TEMPLATE_HEAD = "`" TEXT "${" -> push hole
+# |     TEMPLATE = "`" RAW "`" -> error "this template has a bad escape"
+# |     TEMPLATE_HEAD = "`" RAW "${" -> error "this template has a bad escape", push hole
 # | }
-# | when after FOR {
-# |     FOR_AWAIT = "await"
+# | TEMPLATE = "`" RAW "`"
+# | TEMPLATE_HEAD = "`" RAW "${" -> push tagged_hole
+# | when after OPERATOR LPAREN LBRACKET COMMA TEMPLATE_HEAD TEMPLATE_MIDDLE
+# |     AWAIT CASE DEFAULT DELETE IN INSTANCEOF NEW OF RETURN THROW TYPEOF VOID YIELD {
+# |     LBRACE = "{" -> push object
+# |     unless after DEFAULT {
+# |         keywords "function" "class" -> push signature
+# |         NAME = /async(?=[ \t]+function\b)/ -> push signature
+# |     }
 # | }
-# | unless after DOT {
-# |     keywords "await" "break" "case" "catch" "class" "const" "continue" "debugger" "default"
-# |     keywords "delete" "do" "else" "enum" "export" "extends" "false" "finally"
-# | "for" "function"
-# |     keywords "if" "import" "in" "instanceof" "new" "null" "return" "super" "switch" "this"
-# |     keywords "throw" "true" "try" "typeof" "var" "void" "while" "with" "yield"
-# | }
-# | NAME = WORD
-# | PRIVATE_NAME = "#" WORD
-# | NUMBER = (DIGITS ("." DIGITS?)? | "." DIGITS) EXPONENT? | RADIX | (RADIX | DIGITS) "n"
+# | include names
+# | NUMBER = NUMERAL
+# | NUMBER = NUMERAL NAME_PART+ -> error "this number is malformed, or a name touches it"
+# | STRING = '"' (/[^"\\\r\n]|\\[0-9]/ | ESCAPE)* '"' | "'"
+# | (/[^'\\\r\n]|\\[0-9]/ | ESCAPE)* "'"
 # | STRING = /"([^"\\\r\n]|\\(\r\n|.))*"|'([^'\\\r\n]|\\(\r\n|.))*'/s
-# | TEMPLATE = "`" TEXT "`"
-# | TEMPLATE_HEAD = "`" TEXT "${" -> push hole
+# |     -> error "this string has a bad escape"
 # | when after IF WHILE FOR FOR_AWAIT WITH {
 # |     LPAREN = "(" -> push head
 # | }
@@ -50,11 +67,35 @@
 # | SEMICOLON = ";"
 # | DOT = "." | /\?\.(?![0-9])/
 # | INCREMENT = "++" | "--"
-# | OPERATOR = /([-+*\/%&|^<>]|\*\*|<<|>>>?|&&|\|\||\?\?)=?|[=!]={0,2}|[~?:]/ | "=>" |
+# | OPERATOR = "?" -> push conditional
+# | OPERATOR = ("=>" | ":") BEFORE_BRACE -> push block_next
+# | OPERATOR = /([-+*\/%&|^<>]|\*\*|<<|>>>?|&&|\|\||\?\?)=?|[=!]={0,2}|[~:]/ | "=>" |
 # | "..."
+# | mode blanks {
+# |     skip SPACE = /[\t\v\f\ufeff\p{Zs}\r\n\u2028\u2029]+/
+# |     skip COMMENT = ("//" | /\A#!/) IN_LINE*
+# |     skip COMMENT = /\/\*([^*]|\*+[^*\/])*\*+\//
+# |     COMMENT = /\/\*([^*]|\*+[^*\/])*\**/ -> error "this comment is never closed"
+# | }
+# | mode names {
+# |     when after FOR {
+# |         FOR_AWAIT = "await"
+# |     }
+# |     unless after DOT {
+# |         keywords "await" "break" "case" "catch" "class" "const" "continue"
+# | "debugger" "default"
+# |         keywords "delete" "do" "else" "enum" "export" "extends" "false"
+# | "finally" "for" "function"
+# |         keywords "if" "import" "in" "instanceof" "new" "null" "return"
+# | "super" "switch" "this"
+# |         keywords "throw" "true" "try" "typeof" "var" "void" "while" "with" "yield"
+# |     }
+# |     NAME = WORD
+# |     PRIVATE_NAME = "#" WORD
+# | }
 # | mode head {
 # |     HEAD_END = ")" -> pop
-# |     when after NAME RBRACKET RBRACE {
+# |     when after NAME PRIVATE_NAME RPAREN RBRACKET RBRACE {
 # |         keywords "of"
 # |     }
 # |     include nested_parentheses
@@ -67,18 +108,73 @@
 # |     unless after IF WHILE FOR FOR_AWAIT WITH {
 # |         LPAREN = "(" -> push parentheses
 # |     }
-# |     include main
+# |     include nested_braces
 # | }
 # | mode hole {
 # |     TEMPLATE_MIDDLE = "}" TEXT "${"
 # |     TEMPLATE_TAIL = "}" TEXT "`" -> pop
-# |     LBRACE = "{" -> push braces
+# |     TEMPLATE_MIDDLE = "}" RAW "${" -> error "this template has a bad escape"
+# |     TEMPLATE_TAIL = "}" RAW "`" -> error "this template has a bad escape", pop
+# |     TEMPLATE_TAIL = "}" -> error "this template is never closed", pop
+# |     include nested_braces
+# | }
+# | mode tagged_hole {
+# |     TEMPLATE_MIDDLE = "}" RAW "${"
+# |     TEMPLATE_TAIL = "}" RAW "`" -> pop
+# |     include hole
+# | }
+# | mode object {
+# |     OPERATOR = ":"
+# |     include body
+# | }
+# | mode body {
+# |     RBRACE = "}" BEFORE_SLASH -> goto division_next
+# |     include block
+# | }
+# | mode block {
+# |     RBRACE = "}" -> pop
+# |     include unfinished
+# | }
+# | mode conditional {
+# |     OPERATOR = ":" -> pop
+# |     include unfinished
+# | }
+# | mode unfinished {
+# |     skip SPACE = /\Z/ -> pop
+# |     include nested_braces
+# | }
+# | mode nested_braces {
+# |     unless after OPERATOR LPAREN LBRACKET COMMA TEMPLATE_HEAD TEMPLATE_MIDDLE
+# |         AWAIT CASE DEFAULT DELETE IN INSTANCEOF NEW OF RETURN THROW TYPEOF VOID YIELD {
+# |         LBRACE = "{" -> push block
+# |     }
 # |     include main
 # | }
-# | mode braces {
-# |     RBRACE = "}" -> pop
-# |     LBRACE = "{" -> push braces
-# |     include main
+# | mode signature {
+# |     LBRACE = "{" -> goto body
+# |     LPAREN = "(" -> push parentheses
+# |     OPERATOR = /\*(?![*=])/
+# |     DOT = /\.(?![.0-9])/
+# |     include names
+# |     include waiting
+# | }
+# | mode block_next {
+# |     LBRACE = "{" -> goto block
+# |     include waiting
+# | }
+# | mode division_next {
+# |     OPERATOR = "/" "="? -> pop
+# |     include waiting
+# | }
+# | mode regex_next {
+# |     REGEX = PATTERN /[dgimsuvy]*/ -> pop
+# |     REGEX = PATTERN NAME_PART+ -> error "this regex has an unknown flag", pop
+# |     REGEX = "/" -> error "this regex is never closed", pop
+# |     include waiting
+# | }
+# | mode waiting {
+# |     include blanks
+# |     skip SPACE = "" -> pop
 # | }
 #
 # fmt: off
@@ -124,35 +220,35 @@ __all__ = [
 # ---- Kinds, rules and tables
 
 Kind = Literal[
-    "SPACE", "COMMENT", "REGEX", "FOR_AWAIT", "AWAIT", "BREAK", "CASE", "CATCH", "CLASS", "CONST",
+    "REGEX", "INCREMENT", "TEMPLATE", "TEMPLATE_HEAD", "LBRACE", "FUNCTION", "CLASS", "NAME",
+    "NUMBER", "STRING", "LPAREN", "RPAREN", "LBRACKET", "RBRACKET", "RBRACE", "COMMA", "SEMICOLON",
+    "DOT", "OPERATOR", "SPACE", "COMMENT", "FOR_AWAIT", "AWAIT", "BREAK", "CASE", "CATCH", "CONST",
     "CONTINUE", "DEBUGGER", "DEFAULT", "DELETE", "DO", "ELSE", "ENUM", "EXPORT", "EXTENDS", "FALSE",
-    "FINALLY", "FOR", "FUNCTION", "IF", "IMPORT", "IN", "INSTANCEOF", "NEW", "NULL", "RETURN",
-    "SUPER", "SWITCH", "THIS", "THROW", "TRUE", "TRY", "TYPEOF", "VAR", "VOID", "WHILE", "WITH",
-    "YIELD", "NAME", "PRIVATE_NAME", "NUMBER", "STRING", "TEMPLATE", "TEMPLATE_HEAD", "LPAREN",
-    "RPAREN", "LBRACKET", "RBRACKET", "LBRACE", "RBRACE", "COMMA", "SEMICOLON", "DOT", "INCREMENT",
-    "OPERATOR", "HEAD_END", "OF", "TEMPLATE_MIDDLE", "TEMPLATE_TAIL", "ERROR",
+    "FINALLY", "FOR", "IF", "IMPORT", "IN", "INSTANCEOF", "NEW", "NULL", "RETURN", "SUPER",
+    "SWITCH", "THIS", "THROW", "TRUE", "TRY", "TYPEOF", "VAR", "VOID", "WHILE", "WITH", "YIELD",
+    "PRIVATE_NAME", "HEAD_END", "OF", "TEMPLATE_MIDDLE", "TEMPLATE_TAIL", "ERROR",
 ]
 KINDS: tuple[Kind, ...] = (
-    "SPACE", "COMMENT", "REGEX", "FOR_AWAIT", "AWAIT", "BREAK", "CASE", "CATCH", "CLASS", "CONST",
+    "REGEX", "INCREMENT", "TEMPLATE", "TEMPLATE_HEAD", "LBRACE", "FUNCTION", "CLASS", "NAME",
+    "NUMBER", "STRING", "LPAREN", "RPAREN", "LBRACKET", "RBRACKET", "RBRACE", "COMMA", "SEMICOLON",
+    "DOT", "OPERATOR", "SPACE", "COMMENT", "FOR_AWAIT", "AWAIT", "BREAK", "CASE", "CATCH", "CONST",
     "CONTINUE", "DEBUGGER", "DEFAULT", "DELETE", "DO", "ELSE", "ENUM", "EXPORT", "EXTENDS", "FALSE",
-    "FINALLY", "FOR", "FUNCTION", "IF", "IMPORT", "IN", "INSTANCEOF", "NEW", "NULL", "RETURN",
-    "SUPER", "SWITCH", "THIS", "THROW", "TRUE", "TRY", "TYPEOF", "VAR", "VOID", "WHILE", "WITH",
-    "YIELD", "NAME", "PRIVATE_NAME", "NUMBER", "STRING", "TEMPLATE", "TEMPLATE_HEAD", "LPAREN",
-    "RPAREN", "LBRACKET", "RBRACKET", "LBRACE", "RBRACE", "COMMA", "SEMICOLON", "DOT", "INCREMENT",
-    "OPERATOR", "HEAD_END", "OF", "TEMPLATE_MIDDLE", "TEMPLATE_TAIL", "ERROR",
+    "FINALLY", "FOR", "IF", "IMPORT", "IN", "INSTANCEOF", "NEW", "NULL", "RETURN", "SUPER",
+    "SWITCH", "THIS", "THROW", "TRUE", "TRY", "TYPEOF", "VAR", "VOID", "WHILE", "WITH", "YIELD",
+    "PRIVATE_NAME", "HEAD_END", "OF", "TEMPLATE_MIDDLE", "TEMPLATE_TAIL", "ERROR",
 )
 # For each kind that has only one text, that text.
 SPELLINGS: dict[Kind, str] = {
+    "LBRACE": "{", "FUNCTION": "function", "CLASS": "class", "LPAREN": "(", "RPAREN": ")",
+    "LBRACKET": "[", "RBRACKET": "]", "RBRACE": "}", "COMMA": ",", "SEMICOLON": ";",
     "FOR_AWAIT": "await", "AWAIT": "await", "BREAK": "break", "CASE": "case", "CATCH": "catch",
-    "CLASS": "class", "CONST": "const", "CONTINUE": "continue", "DEBUGGER": "debugger",
-    "DEFAULT": "default", "DELETE": "delete", "DO": "do", "ELSE": "else", "ENUM": "enum",
-    "EXPORT": "export", "EXTENDS": "extends", "FALSE": "false", "FINALLY": "finally", "FOR": "for",
-    "FUNCTION": "function", "IF": "if", "IMPORT": "import", "IN": "in", "INSTANCEOF": "instanceof",
-    "NEW": "new", "NULL": "null", "RETURN": "return", "SUPER": "super", "SWITCH": "switch",
-    "THIS": "this", "THROW": "throw", "TRUE": "true", "TRY": "try", "TYPEOF": "typeof",
-    "VAR": "var", "VOID": "void", "WHILE": "while", "WITH": "with", "YIELD": "yield", "LPAREN": "(",
-    "RPAREN": ")", "LBRACKET": "[", "RBRACKET": "]", "LBRACE": "{", "RBRACE": "}", "COMMA": ",",
-    "SEMICOLON": ";", "HEAD_END": ")", "OF": "of",
+    "CONST": "const", "CONTINUE": "continue", "DEBUGGER": "debugger", "DEFAULT": "default",
+    "DELETE": "delete", "DO": "do", "ELSE": "else", "ENUM": "enum", "EXPORT": "export",
+    "EXTENDS": "extends", "FALSE": "false", "FINALLY": "finally", "FOR": "for", "IF": "if",
+    "IMPORT": "import", "IN": "in", "INSTANCEOF": "instanceof", "NEW": "new", "NULL": "null",
+    "RETURN": "return", "SUPER": "super", "SWITCH": "switch", "THIS": "this", "THROW": "throw",
+    "TRUE": "true", "TRY": "try", "TYPEOF": "typeof", "VAR": "var", "VOID": "void",
+    "WHILE": "while", "WITH": "with", "YIELD": "yield", "HEAD_END": ")", "OF": "of",
 }
 # How much a match asks of a path: only its kind; changes of mode; what both fast paths know; what
 # the one in C knows; or more.
@@ -167,347 +263,726 @@ class _Rule(NamedTuple):
 
 _RULES: tuple[_Rule, ...] = (
     _Rule("ERROR", _COMMON),  # Rule 0 stands for no match.
+    _Rule("REGEX"),
+    _Rule("REGEX", _COMPILED, (
+        ("error", "this regex has an unknown flag"),
+    )),
+    _Rule("REGEX", _COMPILED, (("error", "this regex is never closed"),)),
+    _Rule("INCREMENT", _MODAL, (("push", 17),)), _Rule("TEMPLATE"),
+    _Rule("TEMPLATE_HEAD", _MODAL, (("push", 6),)),
+    _Rule("TEMPLATE", _COMPILED, (
+        ("error", "this template has a bad escape"),
+    )),
+    _Rule("TEMPLATE_HEAD", _COMPILED, (
+        ("error", "this template has a bad escape"), ("push", 6),
+    )),
+    _Rule("TEMPLATE"), _Rule("TEMPLATE_HEAD", _MODAL, (("push", 7),)),
+    _Rule("LBRACE", _MODAL, (("push", 8),)), _Rule("FUNCTION", _MODAL, (("push", 14),)),
+    _Rule("CLASS", _MODAL, (("push", 14),)), _Rule("NAME", _MODAL, (("push", 14),)),
+    _Rule("NUMBER"),
+    _Rule("NUMBER", _COMPILED, (
+        ("error", "this number is malformed, or a name touches it"),
+    )),
+    _Rule("STRING"),
+    _Rule("STRING", _COMPILED, (
+        ("error", "this string has a bad escape"),
+    )),
+    _Rule("LPAREN", _MODAL, (("push", 3),)), _Rule("LPAREN"), _Rule("RPAREN"), _Rule("LBRACKET"),
+    _Rule("RBRACKET"), _Rule("LBRACE"), _Rule("RBRACE"), _Rule("COMMA"), _Rule("SEMICOLON"),
+    _Rule("DOT"), _Rule("INCREMENT"), _Rule("OPERATOR", _MODAL, (("push", 11),)),
+    _Rule("OPERATOR", _MODAL, (("push", 15),)), _Rule("OPERATOR"),
     _Rule("SPACE", _PLAIN, (("skip", None),)), _Rule("COMMENT", _PLAIN, (("skip", None),)),
-    _Rule("COMMENT", _PLAIN, (("skip", None),)), _Rule("REGEX"), _Rule("FOR_AWAIT"), _Rule("AWAIT"),
-    _Rule("BREAK"), _Rule("CASE"), _Rule("CATCH"), _Rule("CLASS"), _Rule("CONST"),
-    _Rule("CONTINUE"), _Rule("DEBUGGER"), _Rule("DEFAULT"), _Rule("DELETE"), _Rule("DO"),
-    _Rule("ELSE"), _Rule("ENUM"), _Rule("EXPORT"), _Rule("EXTENDS"), _Rule("FALSE"),
-    _Rule("FINALLY"), _Rule("FOR"), _Rule("FUNCTION"), _Rule("IF"), _Rule("IMPORT"), _Rule("IN"),
-    _Rule("INSTANCEOF"), _Rule("NEW"), _Rule("NULL"), _Rule("RETURN"), _Rule("SUPER"),
+    _Rule("COMMENT", _PLAIN, (("skip", None),)),
+    _Rule("COMMENT", _COMPILED, (
+        ("error", "this comment is never closed"),
+    )),
+    _Rule("FOR_AWAIT"), _Rule("AWAIT"), _Rule("BREAK"), _Rule("CASE"), _Rule("CATCH"),
+    _Rule("CLASS"), _Rule("CONST"), _Rule("CONTINUE"), _Rule("DEBUGGER"), _Rule("DEFAULT"),
+    _Rule("DELETE"), _Rule("DO"), _Rule("ELSE"), _Rule("ENUM"), _Rule("EXPORT"), _Rule("EXTENDS"),
+    _Rule("FALSE"), _Rule("FINALLY"), _Rule("FOR"), _Rule("FUNCTION"), _Rule("IF"), _Rule("IMPORT"),
+    _Rule("IN"), _Rule("INSTANCEOF"), _Rule("NEW"), _Rule("NULL"), _Rule("RETURN"), _Rule("SUPER"),
     _Rule("SWITCH"), _Rule("THIS"), _Rule("THROW"), _Rule("TRUE"), _Rule("TRY"), _Rule("TYPEOF"),
     _Rule("VAR"), _Rule("VOID"), _Rule("WHILE"), _Rule("WITH"), _Rule("YIELD"), _Rule("NAME"),
-    _Rule("PRIVATE_NAME"), _Rule("NUMBER"), _Rule("STRING"), _Rule("TEMPLATE"),
-    _Rule("TEMPLATE_HEAD", _MODAL, (("push", 4),)), _Rule("LPAREN", _MODAL, (("push", 1),)),
-    _Rule("LPAREN"), _Rule("RPAREN"), _Rule("LBRACKET"), _Rule("RBRACKET"), _Rule("LBRACE"),
-    _Rule("RBRACE"), _Rule("COMMA"), _Rule("SEMICOLON"), _Rule("DOT"), _Rule("INCREMENT"),
-    _Rule("OPERATOR"), _Rule("HEAD_END", _MODAL, (("pop", None),)), _Rule("OF"),
-    _Rule("RPAREN", _MODAL, (("pop", None),)), _Rule("LPAREN", _MODAL, (("push", 2),)),
+    _Rule("PRIVATE_NAME"), _Rule("HEAD_END", _MODAL, (("pop", None),)), _Rule("OF"),
+    _Rule("RPAREN", _MODAL, (("pop", None),)), _Rule("LPAREN", _MODAL, (("push", 4),)),
     _Rule("TEMPLATE_MIDDLE"), _Rule("TEMPLATE_TAIL", _MODAL, (("pop", None),)),
-    _Rule("LBRACE", _MODAL, (("push", 5),)), _Rule("RBRACE", _MODAL, (("pop", None),)),
-    _Rule("LBRACE", _MODAL, (("push", 5),)),
+    _Rule("TEMPLATE_MIDDLE", _COMPILED, (
+        ("error", "this template has a bad escape"),
+    )),
+    _Rule("TEMPLATE_TAIL", _COMPILED, (
+        ("error", "this template has a bad escape"), ("pop", None),
+    )),
+    _Rule("TEMPLATE_TAIL", _COMPILED, (
+        ("error", "this template is never closed"), ("pop", None),
+    )),
+    _Rule("TEMPLATE_MIDDLE"), _Rule("TEMPLATE_TAIL", _MODAL, (("pop", None),)), _Rule("OPERATOR"),
+    _Rule("RBRACE", _MODAL, (("goto", 16),)), _Rule("RBRACE", _MODAL, (("pop", None),)),
+    _Rule("OPERATOR", _MODAL, (("pop", None),)),
+    _Rule("SPACE", _MODAL, (("skip", None), ("pop", None))),
+    _Rule("LBRACE", _MODAL, (("push", 10),)), _Rule("LBRACE", _MODAL, (("goto", 9),)),
+    _Rule("LPAREN", _MODAL, (("push", 4),)), _Rule("OPERATOR"), _Rule("DOT"),
+    _Rule("LBRACE", _MODAL, (("goto", 10),)), _Rule("OPERATOR", _MODAL, (("pop", None),)),
+    _Rule("REGEX", _MODAL, (("pop", None),)),
+    _Rule("REGEX", _COMPILED, (
+        ("error", "this regex has an unknown flag"), ("pop", None),
+    )),
+    _Rule("REGEX", _COMPILED, (
+        ("error", "this regex is never closed"), ("pop", None),
+    )),
+    _Rule("SPACE", _MODAL, (("skip", None), ("pop", None))),
 )
 _MODES: tuple[str, ...] = (
-    "main", "head", "parentheses", "nested_parentheses", "hole", "braces",
+    "main", "blanks", "names", "head", "parentheses", "nested_parentheses", "hole", "tagged_hole",
+    "object", "body", "block", "conditional", "unfinished", "nested_braces", "signature",
+    "block_next", "division_next", "regex_next", "waiting",
 )
 # A mode has several sets of rules, as its guards decide. Their numbers follow those of the modes.
 # The DFA's entries are the modes; the modes without their empty matches; their rules for the end of
 # the input; and then single patterns, such as lookarounds.
-_NONEMPTY_ENTRY, _END_ENTRY = 42, 84
+_NONEMPTY_ENTRY, _END_ENTRY = 190, 380
 # By the last token's kind, what is added to a mode's entry.
 _AFTER: dict[Kind, int] = {
-    "REGEX": 6, "FALSE": 6, "NULL": 6, "SUPER": 6, "THIS": 6, "TRUE": 6, "PRIVATE_NAME": 6,
-    "NUMBER": 6, "STRING": 6, "TEMPLATE": 6, "RPAREN": 6, "INCREMENT": 6, "TEMPLATE_TAIL": 6,
-    "FOR_AWAIT": 12, "IF": 12, "WHILE": 12, "WITH": 12, "FOR": 18, "NAME": 24, "RBRACKET": 24,
-    "RBRACE": 30, "DOT": 36,
+    "REGEX": 19, "INCREMENT": 19, "TEMPLATE": 19, "NUMBER": 19, "STRING": 19, "FALSE": 19,
+    "NULL": 19, "SUPER": 19, "THIS": 19, "TRUE": 19, "TEMPLATE_TAIL": 19, "TEMPLATE_HEAD": 38,
+    "LPAREN": 38, "LBRACKET": 38, "COMMA": 38, "OPERATOR": 38, "CASE": 38, "DELETE": 38, "IN": 38,
+    "INSTANCEOF": 38, "NEW": 38, "RETURN": 38, "THROW": 38, "TYPEOF": 38, "VOID": 38, "OF": 38,
+    "TEMPLATE_MIDDLE": 38, "NAME": 57, "RPAREN": 57, "RBRACKET": 57, "PRIVATE_NAME": 57,
+    "RBRACE": 76, "DOT": 95, "FOR_AWAIT": 114, "IF": 114, "WHILE": 114, "WITH": 114, "AWAIT": 133,
+    "YIELD": 133, "DEFAULT": 152, "FOR": 171,
 }
 _FORMAT = 5  # Of all that passes between this module and the compiled loop.
-_END = 68  # The code of the end of the input.
-_WHOLE_START = 3  # The first state for recognizing a whole text.
+_END = 74  # The code of the end of the input.
+_WHOLE_START = 701  # The first state for recognizing a whole text.
 _PACKED = {
     # Characters that the rules treat alike share a code. `30:5` gives 5 to those from U+0030 on.
     "ranges": """
-        0:0 9:1 a:2 b:1 d:3 e:0 20:1 21:4 22:5 23:6 24:7 25:8 26:9 27:10 28:11 29:12 2a:13 2b:14
-        2c:15 2d:16 2e:17 2f:18 30:19 31:20 32:21 38:22 3a:23 3b:24 3c:25 3d:26 3e:27 3f:28 40:0
-        41:29 42:30 43:29 45:31 46:29 47:32 4f:33 50:32 58:34 59:32 5b:35 5c:36 5d:37 5e:8 5f:38
-        60:39 61:40 62:41 63:42 64:43 65:44 66:45 67:46 68:47 69:48 6a:32 6b:49 6c:50 6d:51 6e:52
-        6f:53 70:54 71:32 72:55 73:56 74:57 75:58 76:59 77:60 78:61 79:62 7a:32 7b:63 7c:64 7d:65
-        7e:23 7f:0 a0:1 a1:0 aa:32 ab:0 b5:32 b6:0 b7:66 b8:0 ba:32 bb:0 c0:32 d7:0 d8:32 f7:0 f8:32
-        2c2:0 2c6:32 2d2:0 2e0:32 2e5:0 2ec:32 2ed:0 2ee:32 2ef:0 300:66 370:32 375:0 376:32 378:0
-        37b:32 37e:0 37f:32 380:0 386:32 387:66 388:32 38b:0 38c:32 38d:0 38e:32 3a2:0 3a3:32 3f6:0
-        3f7:32 482:0 483:66 488:0 48a:32 530:0 531:32 557:0 558:32 55a:0 560:32 589:0 58b:32 58d:0
-        591:66 5be:0 5bf:66 5c0:0 5c1:66 5c3:0 5c4:66 5c6:0 5c7:66 5ca:0 5d0:32 5eb:0 5ef:32 5f3:0
-        610:66 61b:0 620:32 64b:66 66a:0 66e:32 670:66 671:32 6d4:0 6d5:32 6d6:66 6dd:0 6df:66
-        6e5:32 6e7:66 6e9:0 6ea:66 6ee:32 6f0:66 6fa:32 6fd:0 6ff:32 700:0 710:32 711:66 712:32
-        730:66 74b:0 74d:32 7a6:66 7b1:32 7b2:0 7c0:66 7ca:32 7eb:66 7f4:32 7f6:0 7fa:32 7fb:0
-        7fd:66 7fe:0 800:32 816:66 81a:32 81b:66 824:32 825:66 828:32 829:66 82e:0 840:32 859:66
-        85c:0 860:32 86b:0 870:32 888:0 889:32 890:0 897:66 8a0:32 8ca:66 8e2:0 8e3:66 904:32 93a:66
-        93d:32 93e:66 950:32 951:66 958:32 962:66 964:0 966:66 970:0 971:32 981:66 984:0 985:32
-        98d:0 98f:32 991:0 993:32 9a9:0 9aa:32 9b1:0 9b2:32 9b3:0 9b6:32 9ba:0 9bc:66 9bd:32 9be:66
-        9c5:0 9c7:66 9c9:0 9cb:66 9ce:32 9cf:0 9d7:66 9d8:0 9dc:32 9de:0 9df:32 9e2:66 9e4:0 9e6:66
-        9f0:32 9f2:0 9fc:32 9fd:0 9fe:66 9ff:0 a01:66 a04:0 a05:32 a0b:0 a0f:32 a11:0 a13:32 a29:0
-        a2a:32 a31:0 a32:32 a34:0 a35:32 a37:0 a38:32 a3a:0 a3c:66 a3d:0 a3e:66 a43:0 a47:66 a49:0
-        a4b:66 a4e:0 a51:66 a52:0 a59:32 a5d:0 a5e:32 a5f:0 a66:66 a72:32 a75:66 a76:0 a81:66 a84:0
-        a85:32 a8e:0 a8f:32 a92:0 a93:32 aa9:0 aaa:32 ab1:0 ab2:32 ab4:0 ab5:32 aba:0 abc:66 abd:32
-        abe:66 ac6:0 ac7:66 aca:0 acb:66 ace:0 ad0:32 ad1:0 ae0:32 ae2:66 ae4:0 ae6:66 af0:0 af9:32
-        afa:66 b00:0 b01:66 b04:0 b05:32 b0d:0 b0f:32 b11:0 b13:32 b29:0 b2a:32 b31:0 b32:32 b34:0
-        b35:32 b3a:0 b3c:66 b3d:32 b3e:66 b45:0 b47:66 b49:0 b4b:66 b4e:0 b53:66 b58:0 b5c:32 b5e:0
-        b5f:32 b62:66 b64:0 b66:66 b70:0 b71:32 b72:0 b82:66 b83:32 b84:0 b85:32 b8b:0 b8e:32 b91:0
-        b92:32 b96:0 b99:32 b9b:0 b9c:32 b9d:0 b9e:32 ba0:0 ba3:32 ba5:0 ba8:32 bab:0 bae:32 bba:0
-        bbe:66 bc3:0 bc6:66 bc9:0 bca:66 bce:0 bd0:32 bd1:0 bd7:66 bd8:0 be6:66 bf0:0 c00:66 c05:32
-        c0d:0 c0e:32 c11:0 c12:32 c29:0 c2a:32 c3a:0 c3c:66 c3d:32 c3e:66 c45:0 c46:66 c49:0 c4a:66
-        c4e:0 c55:66 c57:0 c58:32 c5b:0 c5c:32 c5e:0 c60:32 c62:66 c64:0 c66:66 c70:0 c80:32 c81:66
-        c84:0 c85:32 c8d:0 c8e:32 c91:0 c92:32 ca9:0 caa:32 cb4:0 cb5:32 cba:0 cbc:66 cbd:32 cbe:66
-        cc5:0 cc6:66 cc9:0 cca:66 cce:0 cd5:66 cd7:0 cdc:32 cdf:0 ce0:32 ce2:66 ce4:0 ce6:66 cf0:0
-        cf1:32 cf3:66 cf4:0 d00:66 d04:32 d0d:0 d0e:32 d11:0 d12:32 d3b:66 d3d:32 d3e:66 d45:0
-        d46:66 d49:0 d4a:66 d4e:32 d4f:0 d54:32 d57:66 d58:0 d5f:32 d62:66 d64:0 d66:66 d70:0 d7a:32
-        d80:0 d81:66 d84:0 d85:32 d97:0 d9a:32 db2:0 db3:32 dbc:0 dbd:32 dbe:0 dc0:32 dc7:0 dca:66
-        dcb:0 dcf:66 dd5:0 dd6:66 dd7:0 dd8:66 de0:0 de6:66 df0:0 df2:66 df4:0 e01:32 e31:66 e32:32
-        e33:66 e3b:0 e40:32 e47:66 e4f:0 e50:66 e5a:0 e81:32 e83:0 e84:32 e85:0 e86:32 e8b:0 e8c:32
-        ea4:0 ea5:32 ea6:0 ea7:32 eb1:66 eb2:32 eb3:66 ebd:32 ebe:0 ec0:32 ec5:0 ec6:32 ec7:0 ec8:66
-        ecf:0 ed0:66 eda:0 edc:32 ee0:0 f00:32 f01:0 f18:66 f1a:0 f20:66 f2a:0 f35:66 f36:0 f37:66
-        f38:0 f39:66 f3a:0 f3e:66 f40:32 f48:0 f49:32 f6d:0 f71:66 f85:0 f86:66 f88:32 f8d:66 f98:0
-        f99:66 fbd:0 fc6:66 fc7:0 1000:32 102b:66 103f:32 1040:66 104a:0 1050:32 1056:66 105a:32
-        105e:66 1061:32 1062:66 1065:32 1067:66 106e:32 1071:66 1075:32 1082:66 108e:32 108f:66
-        109e:0 10a0:32 10c6:0 10c7:32 10c8:0 10cd:32 10ce:0 10d0:32 10fb:0 10fc:32 1249:0 124a:32
-        124e:0 1250:32 1257:0 1258:32 1259:0 125a:32 125e:0 1260:32 1289:0 128a:32 128e:0 1290:32
-        12b1:0 12b2:32 12b6:0 12b8:32 12bf:0 12c0:32 12c1:0 12c2:32 12c6:0 12c8:32 12d7:0 12d8:32
-        1311:0 1312:32 1316:0 1318:32 135b:0 135d:66 1360:0 1369:66 1372:0 1380:32 1390:0 13a0:32
-        13f6:0 13f8:32 13fe:0 1401:32 166d:0 166f:32 1680:1 1681:32 169b:0 16a0:32 16eb:0 16ee:32
-        16f9:0 1700:32 1712:66 1716:0 171f:32 1732:66 1735:0 1740:32 1752:66 1754:0 1760:32 176d:0
-        176e:32 1771:0 1772:66 1774:0 1780:32 17b4:66 17d4:0 17d7:32 17d8:0 17dc:32 17dd:66 17de:0
-        17e0:66 17ea:0 180b:66 180e:0 180f:66 181a:0 1820:32 1879:0 1880:32 18a9:66 18aa:32 18ab:0
-        18b0:32 18f6:0 1900:32 191f:0 1920:66 192c:0 1930:66 193c:0 1946:66 1950:32 196e:0 1970:32
-        1975:0 1980:32 19ac:0 19b0:32 19ca:0 19d0:66 19db:0 1a00:32 1a17:66 1a1c:0 1a20:32 1a55:66
-        1a5f:0 1a60:66 1a7d:0 1a7f:66 1a8a:0 1a90:66 1a9a:0 1aa7:32 1aa8:0 1ab0:66 1abe:0 1abf:66
-        1af1:0 1b00:66 1b05:32 1b34:66 1b45:32 1b4d:0 1b50:66 1b5a:0 1b6b:66 1b74:0 1b80:66 1b83:32
-        1ba1:66 1bae:32 1bb0:66 1bba:32 1be6:66 1bf4:0 1c00:32 1c24:66 1c38:0 1c40:66 1c4a:0 1c4d:32
-        1c50:66 1c5a:32 1c7e:0 1c80:32 1c8b:0 1c90:32 1cbb:0 1cbd:32 1cc0:0 1cd0:66 1cd3:0 1cd4:66
-        1ce9:32 1ced:66 1cee:32 1cf4:66 1cf5:32 1cf7:66 1cfa:32 1cfb:0 1d00:32 1dc0:66 1e00:32
-        1f16:0 1f18:32 1f1e:0 1f20:32 1f46:0 1f48:32 1f4e:0 1f50:32 1f58:0 1f59:32 1f5a:0 1f5b:32
-        1f5c:0 1f5d:32 1f5e:0 1f5f:32 1f7e:0 1f80:32 1fb5:0 1fb6:32 1fbd:0 1fbe:32 1fbf:0 1fc2:32
-        1fc5:0 1fc6:32 1fcd:0 1fd0:32 1fd4:0 1fd6:32 1fdc:0 1fe0:32 1fed:0 1ff2:32 1ff5:0 1ff6:32
-        1ffd:0 2000:1 200b:0 200c:66 200e:0 2028:67 202a:0 202f:1 2030:0 203f:66 2041:0 2054:66
-        2055:0 205f:1 2060:0 2071:32 2072:0 207f:32 2080:0 208f:32 20a0:0 20d0:66 20dd:0 20e1:66
-        20e2:0 20e5:66 20f1:0 2102:32 2103:0 2107:32 2108:0 210a:32 2114:0 2115:32 2116:0 2118:32
-        211e:0 2124:32 2125:0 2126:32 2127:0 2128:32 2129:0 212a:32 213a:0 213c:32 2140:0 2145:32
-        214a:0 214e:32 214f:0 2160:32 2189:0 2c00:32 2ce5:0 2ceb:32 2cef:66 2cf2:32 2cf4:0 2d00:32
-        2d26:0 2d27:32 2d28:0 2d2d:32 2d2e:0 2d30:32 2d68:0 2d6f:32 2d70:0 2d7f:66 2d80:32 2d97:0
-        2da0:32 2da7:0 2da8:32 2daf:0 2db0:32 2db7:0 2db8:32 2dbf:0 2dc0:32 2dc7:0 2dc8:32 2dcf:0
-        2dd0:32 2dd7:0 2dd8:32 2ddf:0 2de0:66 2e00:0 3000:1 3001:0 3005:32 3008:0 3021:32 302a:66
-        3030:0 3031:32 3036:0 3038:32 303d:0 3041:32 3097:0 3099:66 309b:0 309d:32 30a0:0 30a1:32
-        30fb:66 30fc:32 3100:0 3105:32 3130:0 3131:32 318f:0 31a0:32 31c0:0 31f0:32 3200:0 3400:32
-        4dc0:0 4e00:32 a48d:0 a4d0:32 a4fe:0 a500:32 a60d:0 a610:32 a620:66 a62a:32 a62c:0 a640:32
-        a66f:66 a670:0 a674:66 a67e:0 a67f:32 a69e:66 a6a0:32 a6f0:66 a6f2:0 a717:32 a720:0 a722:32
-        a789:0 a78b:32 a7de:0 a7e2:32 a7e3:0 a7f1:32 a802:66 a803:32 a806:66 a807:32 a80b:66 a80c:32
-        a823:66 a828:0 a82c:66 a82d:0 a840:32 a874:0 a880:66 a882:32 a8b4:66 a8c6:0 a8d0:66 a8da:0
-        a8e0:66 a8f2:32 a8f8:0 a8fb:32 a8fc:0 a8fd:32 a8ff:66 a90a:32 a926:66 a92e:0 a930:32 a947:66
-        a954:0 a960:32 a97d:0 a980:66 a984:32 a9b3:66 a9c1:0 a9cf:32 a9d0:66 a9da:0 a9e0:32 a9e5:66
-        a9e6:32 a9f0:66 a9fa:32 a9ff:0 aa00:32 aa29:66 aa37:0 aa40:32 aa43:66 aa44:32 aa4c:66 aa4e:0
-        aa50:66 aa5a:0 aa60:32 aa77:0 aa7a:32 aa7b:66 aa7e:32 aab0:66 aab1:32 aab2:66 aab5:32
-        aab7:66 aab9:32 aabe:66 aac0:32 aac1:66 aac2:32 aac3:0 aadb:32 aade:0 aae0:32 aaeb:66 aaf0:0
-        aaf2:32 aaf5:66 aaf7:0 ab01:32 ab07:0 ab09:32 ab0f:0 ab11:32 ab17:0 ab20:32 ab27:0 ab28:32
-        ab2f:0 ab30:32 ab5b:0 ab5c:32 ab6a:0 ab6c:32 ab6e:0 ab70:32 abe3:66 abeb:0 abec:66 abee:0
-        abf0:66 abfa:0 ac00:32 d7a4:0 d7b0:32 d7c7:0 d7cb:32 d7fc:0 f900:32 fa6e:0 fa70:32 fada:0
-        fb00:32 fb07:0 fb13:32 fb18:0 fb1d:32 fb1e:66 fb1f:32 fb29:0 fb2a:32 fb37:0 fb38:32 fb3d:0
-        fb3e:32 fb3f:0 fb40:32 fb42:0 fb43:32 fb45:0 fb46:32 fbb2:0 fbd3:32 fc5e:0 fc64:32 fd3e:0
-        fd50:32 fd90:0 fd92:32 fdc8:0 fdf0:32 fdfa:0 fe00:66 fe10:0 fe20:66 fe30:0 fe33:66 fe35:0
-        fe4d:66 fe50:0 fe71:32 fe72:0 fe73:32 fe74:0 fe77:32 fe78:0 fe79:32 fe7a:0 fe7b:32 fe7c:0
-        fe7d:32 fe7e:0 fe7f:32 fefd:0 feff:1 ff00:0 ff10:66 ff1a:0 ff21:32 ff3b:0 ff3f:66 ff40:0
-        ff41:32 ff5b:0 ff65:66 ff66:32 ff9e:66 ffa0:32 ffbf:0 ffc2:32 ffc8:0 ffca:32 ffd0:0 ffd2:32
-        ffd8:0 ffda:32 ffdd:0 10000:32 1000c:0 1000d:32 10027:0 10028:32 1003b:0 1003c:32 1003e:0
-        1003f:32 1004e:0 10050:32 1005e:0 10080:32 100fb:0 10140:32 10175:0 101fd:66 101fe:0
-        10280:32 1029d:0 102a0:32 102d1:0 102e0:66 102e1:0 10300:32 10320:0 1032d:32 1034b:0
-        10350:32 10376:66 1037b:0 10380:32 1039e:0 103a0:32 103c4:0 103c8:32 103d0:0 103d1:32
-        103d6:0 10400:32 1049e:0 104a0:66 104aa:0 104b0:32 104d4:0 104d8:32 104fc:0 10500:32 10528:0
-        10530:32 10564:0 10570:32 1057b:0 1057c:32 1058b:0 1058c:32 10593:0 10594:32 10596:0
-        10597:32 105a2:0 105a3:32 105b2:0 105b3:32 105ba:0 105bb:32 105bd:0 105c0:32 105f4:0
-        10600:32 10737:0 10740:32 10756:0 10760:32 10768:0 10780:32 10786:0 10787:32 107b1:0
-        107b2:32 107c0:0 10800:32 10806:0 10808:32 10809:0 1080a:32 10836:0 10837:32 10839:0
-        1083c:32 1083d:0 1083f:32 10856:0 10860:32 10877:0 10880:32 1089f:0 108e0:32 108f3:0
-        108f4:32 108f6:0 10900:32 10916:0 10920:32 1093a:0 10940:32 1095a:0 10980:32 109b8:0
-        109be:32 109c0:0 10a00:32 10a01:66 10a04:0 10a05:66 10a07:0 10a0c:66 10a10:32 10a14:0
-        10a15:32 10a18:0 10a19:32 10a36:0 10a38:66 10a3b:0 10a3f:66 10a40:0 10a60:32 10a7d:0
-        10a80:32 10a9d:0 10ac0:32 10ac8:0 10ac9:32 10ae5:66 10ae7:0 10b00:32 10b36:0 10b40:32
-        10b56:0 10b60:32 10b73:0 10b80:32 10b92:0 10c00:32 10c49:0 10c80:32 10cb3:0 10cc0:32 10cf3:0
-        10d00:32 10d24:66 10d28:0 10d30:66 10d3a:0 10d40:66 10d4a:32 10d66:0 10d69:66 10d6e:0
-        10d6f:32 10d86:0 10e80:32 10eaa:0 10eab:66 10ead:0 10eb0:32 10eb2:0 10ec2:32 10ec8:0
-        10ecb:66 10ed0:0 10ed9:32 10eef:0 10ef0:66 10f00:32 10f1d:0 10f27:32 10f28:0 10f30:32
-        10f46:66 10f51:0 10f70:32 10f82:66 10f86:0 10fb0:32 10fc5:0 10fe0:32 10ff7:0 11000:66
-        11003:32 11038:66 11047:0 11066:66 11071:32 11073:66 11075:32 11076:0 1107f:66 11083:32
-        110b0:66 110bb:0 110c2:66 110c3:0 110d0:32 110e9:0 110f0:66 110fa:0 11100:66 11103:32
-        11127:66 11135:0 11136:66 11140:0 11144:32 11145:66 11147:32 11148:0 11150:32 11173:66
-        11174:0 11176:32 11177:0 11180:66 11183:32 111b3:66 111c1:32 111c5:0 111c9:66 111cd:0
-        111ce:66 111da:32 111db:0 111dc:32 111dd:0 11200:32 11212:0 11213:32 1122c:66 11238:0
-        1123e:66 1123f:32 11241:66 11242:0 11280:32 11287:0 11288:32 11289:0 1128a:32 1128e:0
-        1128f:32 1129e:0 1129f:32 112a9:0 112b0:32 112df:66 112eb:0 112f0:66 112fa:0 11300:66
-        11304:0 11305:32 1130d:0 1130f:32 11311:0 11313:32 11329:0 1132a:32 11331:0 11332:32 11334:0
-        11335:32 1133a:0 1133b:66 1133d:32 1133e:66 11345:0 11347:66 11349:0 1134b:66 1134e:0
-        11350:32 11351:0 11357:66 11358:0 1135d:32 11362:66 11364:0 11366:66 1136d:0 11370:66
-        11375:0 11380:32 1138a:0 1138b:32 1138c:0 1138e:32 1138f:0 11390:32 113b6:0 113b7:32
-        113b8:66 113c1:0 113c2:66 113c3:0 113c5:66 113c6:0 113c7:66 113cb:0 113cc:66 113d1:32
-        113d2:66 113d3:32 113d4:0 113e1:66 113e3:0 11400:32 11435:66 11447:32 1144b:0 11450:66
-        1145a:0 1145e:66 1145f:32 11462:0 11480:32 114b0:66 114c4:32 114c6:0 114c7:32 114c8:0
-        114d0:66 114da:0 11580:32 115af:66 115b6:0 115b8:66 115c1:0 115d8:32 115dc:66 115de:0
-        11600:32 11630:66 11641:0 11644:32 11645:0 11650:66 1165a:0 11680:32 116ab:66 116b8:32
-        116b9:0 116c0:66 116ca:0 116d0:66 116e4:0 11700:32 1171b:0 1171d:66 1172c:0 11730:66 1173a:0
-        11740:32 11747:0 11800:32 1182c:66 1183b:0 118a0:32 118e0:66 118ea:0 118ff:32 11907:0
-        11909:32 1190a:0 1190c:32 11914:0 11915:32 11917:0 11918:32 11930:66 11936:0 11937:66
-        11939:0 1193b:66 1193f:32 11940:66 11941:32 11942:66 11944:0 11950:66 1195a:0 119a0:32
-        119a8:0 119aa:32 119d1:66 119d8:0 119da:66 119e1:32 119e2:0 119e3:32 119e4:66 119e5:0
-        11a00:32 11a01:66 11a0b:32 11a33:66 11a3a:32 11a3b:66 11a3f:0 11a47:66 11a48:0 11a50:32
-        11a51:66 11a5c:32 11a8a:66 11a9a:0 11a9d:32 11a9e:0 11ab0:32 11af9:0 11b0a:32 11b0b:0
-        11b60:66 11b68:0 11bc0:32 11be1:0 11bf0:66 11bfa:0 11c00:32 11c09:0 11c0a:32 11c2f:66
-        11c37:0 11c38:66 11c40:32 11c41:0 11c50:66 11c5a:0 11c72:32 11c90:0 11c92:66 11ca8:0
-        11ca9:66 11cb7:0 11d00:32 11d07:0 11d08:32 11d0a:0 11d0b:32 11d31:66 11d37:0 11d3a:66
-        11d3b:0 11d3c:66 11d3e:0 11d3f:66 11d46:32 11d47:66 11d48:0 11d50:66 11d5a:0 11d60:32
-        11d66:0 11d67:32 11d69:0 11d6a:32 11d8a:66 11d8f:0 11d90:66 11d92:0 11d93:66 11d98:32
-        11d99:0 11da0:66 11daa:0 11db0:32 11ddc:0 11de0:66 11dea:0 11df0:66 11df1:32 11df2:0
-        11ee0:32 11ef3:66 11ef7:0 11f00:66 11f02:32 11f03:66 11f04:32 11f11:0 11f12:32 11f34:66
-        11f3b:0 11f3e:66 11f43:0 11f50:66 11f5b:0 11fb0:32 11fb1:0 12000:32 1239a:0 12400:32 12470:0
-        12475:32 12544:0 12550:32 12687:0 12f90:32 12ff1:0 13000:32 13430:0 13440:66 13441:32
-        13447:66 13456:0 13460:32 143fb:0 14400:32 14647:0 16100:32 1611e:66 1613a:0 16800:32
-        16a39:0 16a40:32 16a5f:0 16a60:66 16a6a:0 16a70:32 16abf:0 16ac0:66 16aca:0 16ad0:32 16aee:0
-        16af0:66 16af5:0 16b00:32 16b30:66 16b37:0 16b40:32 16b44:0 16b50:66 16b5a:0 16b63:32
-        16b78:0 16b7d:32 16b90:0 16d40:32 16d6d:0 16d70:66 16d7a:0 16e40:32 16e80:0 16ea0:32 16eb9:0
-        16ebb:32 16ed4:0 16f00:32 16f4b:0 16f4f:66 16f50:32 16f51:66 16f88:0 16f8f:66 16f93:32
-        16fa0:0 16fe0:32 16fe2:0 16fe3:32 16fe4:66 16fe5:0 16ff0:66 16ff2:32 16ff7:0 17000:32
-        18cdb:0 18cff:32 18d21:0 18d80:32 18df3:0 18e00:32 19192:0 191a0:32 191d3:0 1aff0:32 1aff4:0
-        1aff5:32 1affc:0 1affd:32 1afff:0 1b000:32 1b129:0 1b132:32 1b133:0 1b150:32 1b153:0
-        1b155:32 1b156:0 1b164:32 1b169:0 1b170:32 1b2fc:0 1bc00:32 1bc6b:0 1bc70:32 1bc7d:0
-        1bc80:32 1bc89:0 1bc90:32 1bc9a:0 1bc9d:66 1bc9f:0 1ccf0:66 1ccfa:0 1cf00:66 1cf2e:0
-        1cf30:66 1cf47:0 1d127:66 1d129:0 1d165:66 1d16a:0 1d16d:66 1d173:0 1d17b:66 1d183:0
-        1d185:66 1d18c:0 1d1aa:66 1d1ae:0 1d242:66 1d245:0 1d250:66 1d253:0 1d25b:66 1d25d:0
-        1d25f:66 1d260:0 1d280:66 1d282:0 1d400:32 1d455:0 1d456:32 1d49d:0 1d49e:32 1d4a0:0
-        1d4a2:32 1d4a3:0 1d4a5:32 1d4a7:0 1d4a9:32 1d4ad:0 1d4ae:32 1d4ba:0 1d4bb:32 1d4bc:0
-        1d4bd:32 1d4c4:0 1d4c5:32 1d506:0 1d507:32 1d50b:0 1d50d:32 1d515:0 1d516:32 1d51d:0
-        1d51e:32 1d53a:0 1d53b:32 1d53f:0 1d540:32 1d545:0 1d546:32 1d547:0 1d54a:32 1d551:0
-        1d552:32 1d6a7:0 1d6a8:32 1d6c1:0 1d6c2:32 1d6db:0 1d6dc:32 1d6fb:0 1d6fc:32 1d715:0
-        1d716:32 1d735:0 1d736:32 1d74f:0 1d750:32 1d76f:0 1d770:32 1d789:0 1d78a:32 1d7a9:0
-        1d7aa:32 1d7c3:0 1d7c4:32 1d7cc:0 1d7ce:66 1d800:0 1da00:66 1da37:0 1da3b:66 1da6d:0
-        1da75:66 1da76:0 1da84:66 1da85:0 1da9b:66 1daa0:0 1daa1:66 1dab0:0 1df00:32 1df82:0
-        1df90:32 1df97:0 1dfcd:32 1e000:66 1e007:0 1e008:66 1e019:0 1e01b:66 1e022:0 1e023:66
-        1e025:0 1e026:66 1e02b:0 1e030:32 1e06e:0 1e08f:66 1e090:0 1e100:32 1e12d:0 1e130:66
-        1e137:32 1e13e:0 1e140:66 1e14a:0 1e14e:32 1e14f:0 1e290:32 1e2ae:66 1e2af:0 1e2c0:32
-        1e2ec:66 1e2fa:0 1e4d0:32 1e4ec:66 1e4fa:0 1e5d0:32 1e5ee:66 1e5f0:32 1e5f1:66 1e5fb:0
-        1e6c0:32 1e6df:0 1e6e0:32 1e6e3:66 1e6e4:32 1e6e6:66 1e6e7:32 1e6ee:66 1e6f0:32 1e6f5:66
-        1e6f6:0 1e6fe:32 1e700:0 1e7e0:32 1e7e7:0 1e7e8:32 1e7ec:0 1e7ed:32 1e7ef:0 1e7f0:32 1e7ff:0
-        1e800:32 1e8c5:0 1e8d0:66 1e8d7:0 1e900:32 1e944:66 1e94b:32 1e94c:0 1e950:66 1e95a:0
-        1ee00:32 1ee04:0 1ee05:32 1ee20:0 1ee21:32 1ee23:0 1ee24:32 1ee25:0 1ee27:32 1ee28:0
-        1ee29:32 1ee33:0 1ee34:32 1ee38:0 1ee39:32 1ee3a:0 1ee3b:32 1ee3c:0 1ee42:32 1ee43:0
-        1ee47:32 1ee48:0 1ee49:32 1ee4a:0 1ee4b:32 1ee4c:0 1ee4d:32 1ee50:0 1ee51:32 1ee53:0
-        1ee54:32 1ee55:0 1ee57:32 1ee58:0 1ee59:32 1ee5a:0 1ee5b:32 1ee5c:0 1ee5d:32 1ee5e:0
-        1ee5f:32 1ee60:0 1ee61:32 1ee63:0 1ee64:32 1ee65:0 1ee67:32 1ee6b:0 1ee6c:32 1ee73:0
-        1ee74:32 1ee78:0 1ee79:32 1ee7d:0 1ee7e:32 1ee7f:0 1ee80:32 1ee8a:0 1ee8b:32 1ee9c:0
-        1eea1:32 1eea4:0 1eea5:32 1eeaa:0 1eeab:32 1eebc:0 1fbf0:66 1fbfa:0 20000:32 2a6e0:0
-        2a700:32 2b81f:0 2b820:32 2ceae:0 2ceb0:32 2ebe1:0 2ebf0:32 2ee5e:0 2f800:32 2fa1e:0
-        30000:32 3134b:0 31350:32 3347a:0 3d000:32 3fc40:0 e0100:66 e01f0:0
+        0:0 9:1 a:2 b:3 d:4 e:0 1c:5 20:1 21:6 22:7 23:8 24:9 25:10 26:11 27:12 28:13 29:14 2a:15
+        2b:16 2c:17 2d:18 2e:19 2f:20 30:21 31:22 32:23 38:24 3a:25 3b:26 3c:27 3d:28 3e:29 3f:30
+        40:0 41:31 42:32 43:31 45:33 46:31 47:34 4f:35 50:34 58:36 59:34 5b:37 5c:38 5d:39 5e:10
+        5f:40 60:41 61:42 62:43 63:44 64:45 65:46 66:47 67:48 68:49 69:50 6a:34 6b:51 6c:52 6d:53
+        6e:54 6f:55 70:56 71:34 72:57 73:58 74:59 75:60 76:61 77:62 78:63 79:64 7a:34 7b:65 7c:66
+        7d:67 7e:68 7f:0 85:5 86:0 a0:3 a1:0 aa:34 ab:0 b2:69 b4:0 b5:34 b6:0 b7:70 b8:0 b9:69 ba:34
+        bb:0 bc:69 bf:0 c0:34 d7:0 d8:34 f7:0 f8:34 2c2:0 2c6:34 2d2:0 2e0:34 2e5:0 2ec:34 2ed:0
+        2ee:34 2ef:0 300:70 370:34 375:0 376:34 378:0 37a:34 37e:0 37f:34 380:0 386:34 387:70 388:34
+        38b:0 38c:34 38d:0 38e:34 3a2:0 3a3:34 3f6:0 3f7:34 482:0 483:70 488:0 48a:34 530:0 531:34
+        557:0 558:34 55a:0 560:34 589:0 58b:34 58d:0 591:70 5be:0 5bf:70 5c0:0 5c1:70 5c3:0 5c4:70
+        5c6:0 5c7:70 5ca:0 5d0:34 5eb:0 5ef:34 5f3:0 610:70 61b:0 620:34 64b:70 660:71 66a:0 66e:34
+        670:70 671:34 6d4:0 6d5:34 6d6:70 6dd:0 6df:70 6e5:34 6e7:70 6e9:0 6ea:70 6ee:34 6f0:71
+        6fa:34 6fd:0 6ff:34 700:0 710:34 711:70 712:34 730:70 74b:0 74d:34 7a6:70 7b1:34 7b2:0
+        7c0:71 7ca:34 7eb:70 7f4:34 7f6:0 7fa:34 7fb:0 7fd:70 7fe:0 800:34 816:70 81a:34 81b:70
+        824:34 825:70 828:34 829:70 82e:0 840:34 859:70 85c:0 860:34 86b:0 870:34 888:0 889:34 890:0
+        897:70 8a0:34 8ca:70 8e2:0 8e3:70 904:34 93a:70 93d:34 93e:70 950:34 951:70 958:34 962:70
+        964:0 966:71 970:0 971:34 981:70 984:0 985:34 98d:0 98f:34 991:0 993:34 9a9:0 9aa:34 9b1:0
+        9b2:34 9b3:0 9b6:34 9ba:0 9bc:70 9bd:34 9be:70 9c5:0 9c7:70 9c9:0 9cb:70 9ce:34 9cf:0 9d7:70
+        9d8:0 9dc:34 9de:0 9df:34 9e2:70 9e4:0 9e6:71 9f0:34 9f2:0 9f4:69 9fa:0 9fc:34 9fd:0 9fe:70
+        9ff:0 a01:70 a04:0 a05:34 a0b:0 a0f:34 a11:0 a13:34 a29:0 a2a:34 a31:0 a32:34 a34:0 a35:34
+        a37:0 a38:34 a3a:0 a3c:70 a3d:0 a3e:70 a43:0 a47:70 a49:0 a4b:70 a4e:0 a51:70 a52:0 a59:34
+        a5d:0 a5e:34 a5f:0 a66:71 a70:70 a72:34 a75:70 a76:0 a81:70 a84:0 a85:34 a8e:0 a8f:34 a92:0
+        a93:34 aa9:0 aaa:34 ab1:0 ab2:34 ab4:0 ab5:34 aba:0 abc:70 abd:34 abe:70 ac6:0 ac7:70 aca:0
+        acb:70 ace:0 ad0:34 ad1:0 ae0:34 ae2:70 ae4:0 ae6:71 af0:0 af9:34 afa:70 b00:0 b01:70 b04:0
+        b05:34 b0d:0 b0f:34 b11:0 b13:34 b29:0 b2a:34 b31:0 b32:34 b34:0 b35:34 b3a:0 b3c:70 b3d:34
+        b3e:70 b45:0 b47:70 b49:0 b4b:70 b4e:0 b53:70 b58:0 b5c:34 b5e:0 b5f:34 b62:70 b64:0 b66:71
+        b70:0 b71:34 b72:69 b78:0 b82:70 b83:34 b84:0 b85:34 b8b:0 b8e:34 b91:0 b92:34 b96:0 b99:34
+        b9b:0 b9c:34 b9d:0 b9e:34 ba0:0 ba3:34 ba5:0 ba8:34 bab:0 bae:34 bba:0 bbe:70 bc3:0 bc6:70
+        bc9:0 bca:70 bce:0 bd0:34 bd1:0 bd7:70 bd8:0 be6:71 bf0:69 bf3:0 c00:70 c05:34 c0d:0 c0e:34
+        c11:0 c12:34 c29:0 c2a:34 c3a:0 c3c:70 c3d:34 c3e:70 c45:0 c46:70 c49:0 c4a:70 c4e:0 c55:70
+        c57:0 c58:34 c5b:0 c5c:34 c5e:0 c60:34 c62:70 c64:0 c66:71 c70:0 c78:69 c7f:0 c80:34 c81:70
+        c84:0 c85:34 c8d:0 c8e:34 c91:0 c92:34 ca9:0 caa:34 cb4:0 cb5:34 cba:0 cbc:70 cbd:34 cbe:70
+        cc5:0 cc6:70 cc9:0 cca:70 cce:0 cd5:70 cd7:0 cdc:34 cdf:0 ce0:34 ce2:70 ce4:0 ce6:71 cf0:0
+        cf1:34 cf3:70 cf4:0 d00:70 d04:34 d0d:0 d0e:34 d11:0 d12:34 d3b:70 d3d:34 d3e:70 d45:0
+        d46:70 d49:0 d4a:70 d4e:34 d4f:0 d54:34 d57:70 d58:69 d5f:34 d62:70 d64:0 d66:71 d70:69
+        d79:0 d7a:34 d80:0 d81:70 d84:0 d85:34 d97:0 d9a:34 db2:0 db3:34 dbc:0 dbd:34 dbe:0 dc0:34
+        dc7:0 dca:70 dcb:0 dcf:70 dd5:0 dd6:70 dd7:0 dd8:70 de0:0 de6:71 df0:0 df2:70 df4:0 e01:34
+        e31:70 e32:34 e34:70 e3b:0 e40:34 e47:70 e4f:0 e50:71 e5a:0 e81:34 e83:0 e84:34 e85:0 e86:34
+        e8b:0 e8c:34 ea4:0 ea5:34 ea6:0 ea7:34 eb1:70 eb2:34 eb4:70 ebd:34 ebe:0 ec0:34 ec5:0 ec6:34
+        ec7:0 ec8:70 ecf:0 ed0:71 eda:0 edc:34 ee0:0 f00:34 f01:0 f18:70 f1a:0 f20:71 f2a:69 f34:0
+        f35:70 f36:0 f37:70 f38:0 f39:70 f3a:0 f3e:70 f40:34 f48:0 f49:34 f6d:0 f71:70 f85:0 f86:70
+        f88:34 f8d:70 f98:0 f99:70 fbd:0 fc6:70 fc7:0 1000:34 102b:70 103f:34 1040:71 104a:0 1050:34
+        1056:70 105a:34 105e:70 1061:34 1062:70 1065:34 1067:70 106e:34 1071:70 1075:34 1082:70
+        108e:34 108f:70 1090:71 109a:70 109e:0 10a0:34 10c6:0 10c7:34 10c8:0 10cd:34 10ce:0 10d0:34
+        10fb:0 10fc:34 1249:0 124a:34 124e:0 1250:34 1257:0 1258:34 1259:0 125a:34 125e:0 1260:34
+        1289:0 128a:34 128e:0 1290:34 12b1:0 12b2:34 12b6:0 12b8:34 12bf:0 12c0:34 12c1:0 12c2:34
+        12c6:0 12c8:34 12d7:0 12d8:34 1311:0 1312:34 1316:0 1318:34 135b:0 135d:70 1360:0 1369:71
+        1372:69 137d:0 1380:34 1390:0 13a0:34 13f6:0 13f8:34 13fe:0 1401:34 166d:0 166f:34 1680:3
+        1681:34 169b:0 16a0:34 16eb:0 16ee:34 16f9:0 1700:34 1712:70 1716:0 171f:34 1732:70 1735:0
+        1740:34 1752:70 1754:0 1760:34 176d:0 176e:34 1771:0 1772:70 1774:0 1780:34 17b4:70 17d4:0
+        17d7:34 17d8:0 17dc:34 17dd:70 17de:0 17e0:71 17ea:0 17f0:69 17fa:0 180b:70 180e:0 180f:70
+        1810:71 181a:0 1820:34 1879:0 1880:34 1885:72 1887:34 18a9:70 18aa:34 18ab:0 18b0:34 18f6:0
+        1900:34 191f:0 1920:70 192c:0 1930:70 193c:0 1946:71 1950:34 196e:0 1970:34 1975:0 1980:34
+        19ac:0 19b0:34 19ca:0 19d0:71 19db:0 1a00:34 1a17:70 1a1c:0 1a20:34 1a55:70 1a5f:0 1a60:70
+        1a7d:0 1a7f:70 1a80:71 1a8a:0 1a90:71 1a9a:0 1aa7:34 1aa8:0 1ab0:70 1abe:0 1abf:70 1af1:0
+        1b00:70 1b05:34 1b34:70 1b45:34 1b4d:0 1b50:71 1b5a:0 1b6b:70 1b74:0 1b80:70 1b83:34 1ba1:70
+        1bae:34 1bb0:71 1bba:34 1be6:70 1bf4:0 1c00:34 1c24:70 1c38:0 1c40:71 1c4a:0 1c4d:34 1c50:71
+        1c5a:34 1c7e:0 1c80:34 1c8b:0 1c90:34 1cbb:0 1cbd:34 1cc0:0 1cd0:70 1cd3:0 1cd4:70 1ce9:34
+        1ced:70 1cee:34 1cf4:70 1cf5:34 1cf7:70 1cfa:34 1cfb:0 1d00:34 1dc0:70 1e00:34 1f16:0
+        1f18:34 1f1e:0 1f20:34 1f46:0 1f48:34 1f4e:0 1f50:34 1f58:0 1f59:34 1f5a:0 1f5b:34 1f5c:0
+        1f5d:34 1f5e:0 1f5f:34 1f7e:0 1f80:34 1fb5:0 1fb6:34 1fbd:0 1fbe:34 1fbf:0 1fc2:34 1fc5:0
+        1fc6:34 1fcd:0 1fd0:34 1fd4:0 1fd6:34 1fdc:0 1fe0:34 1fed:0 1ff2:34 1ff5:0 1ff6:34 1ffd:0
+        2000:3 200b:0 200c:70 200e:0 2028:73 202a:0 202f:3 2030:0 203f:70 2041:0 2054:70 2055:0
+        205f:3 2060:0 2070:69 2071:34 2072:0 2074:69 207a:0 207f:34 2080:69 208a:0 208f:34 20a0:0
+        20d0:70 20dd:0 20e1:70 20e2:0 20e5:70 20f1:0 2102:34 2103:0 2107:34 2108:0 210a:34 2114:0
+        2115:34 2116:0 2118:72 2119:34 211e:0 2124:34 2125:0 2126:34 2127:0 2128:34 2129:0 212a:34
+        212e:72 212f:34 213a:0 213c:34 2140:0 2145:34 214a:0 214e:34 214f:0 2150:69 2160:34 2189:69
+        218a:0 2460:69 249c:0 24ea:69 2500:0 2776:69 2794:0 2c00:34 2ce5:0 2ceb:34 2cef:70 2cf2:34
+        2cf4:0 2cfd:69 2cfe:0 2d00:34 2d26:0 2d27:34 2d28:0 2d2d:34 2d2e:0 2d30:34 2d68:0 2d6f:34
+        2d70:0 2d7f:70 2d80:34 2d97:0 2da0:34 2da7:0 2da8:34 2daf:0 2db0:34 2db7:0 2db8:34 2dbf:0
+        2dc0:34 2dc7:0 2dc8:34 2dcf:0 2dd0:34 2dd7:0 2dd8:34 2ddf:0 2de0:70 2e00:0 2e2f:69 2e30:0
+        3000:3 3001:0 3005:34 3008:0 3021:34 302a:70 3030:0 3031:34 3036:0 3038:34 303d:0 3041:34
+        3097:0 3099:70 309b:72 309d:34 30a0:0 30a1:34 30fb:70 30fc:34 3100:0 3105:34 3130:0 3131:34
+        318f:0 3192:69 3196:0 31a0:34 31c0:0 31f0:34 3200:0 3220:69 322a:0 3248:69 3250:0 3251:69
+        3260:0 3280:69 328a:0 32b1:69 32c0:0 3400:34 4dc0:0 4e00:34 a48d:0 a4d0:34 a4fe:0 a500:34
+        a60d:0 a610:34 a620:71 a62a:34 a62c:0 a640:34 a66f:70 a670:0 a674:70 a67e:0 a67f:34 a69e:70
+        a6a0:34 a6f0:70 a6f2:0 a717:34 a720:0 a722:34 a789:0 a78b:34 a7de:0 a7e2:34 a7e3:0 a7f1:34
+        a802:70 a803:34 a806:70 a807:34 a80b:70 a80c:34 a823:70 a828:0 a82c:70 a82d:0 a830:69 a836:0
+        a840:34 a874:0 a880:70 a882:34 a8b4:70 a8c6:0 a8d0:71 a8da:0 a8e0:70 a8f2:34 a8f8:0 a8fb:34
+        a8fc:0 a8fd:34 a8ff:70 a900:71 a90a:34 a926:70 a92e:0 a930:34 a947:70 a954:0 a960:34 a97d:0
+        a980:70 a984:34 a9b3:70 a9c1:0 a9cf:34 a9d0:71 a9da:0 a9e0:34 a9e5:70 a9e6:34 a9f0:71
+        a9fa:34 a9ff:0 aa00:34 aa29:70 aa37:0 aa40:34 aa43:70 aa44:34 aa4c:70 aa4e:0 aa50:71 aa5a:0
+        aa60:34 aa77:0 aa7a:34 aa7b:70 aa7e:34 aab0:70 aab1:34 aab2:70 aab5:34 aab7:70 aab9:34
+        aabe:70 aac0:34 aac1:70 aac2:34 aac3:0 aadb:34 aade:0 aae0:34 aaeb:70 aaf0:0 aaf2:34 aaf5:70
+        aaf7:0 ab01:34 ab07:0 ab09:34 ab0f:0 ab11:34 ab17:0 ab20:34 ab27:0 ab28:34 ab2f:0 ab30:34
+        ab5b:0 ab5c:34 ab6a:0 ab6c:34 ab6e:0 ab70:34 abe3:70 abeb:0 abec:70 abee:0 abf0:71 abfa:0
+        ac00:34 d7a4:0 d7b0:34 d7c7:0 d7cb:34 d7fc:0 f900:34 fa6e:0 fa70:34 fada:0 fb00:34 fb07:0
+        fb13:34 fb18:0 fb1d:34 fb1e:70 fb1f:34 fb29:0 fb2a:34 fb37:0 fb38:34 fb3d:0 fb3e:34 fb3f:0
+        fb40:34 fb42:0 fb43:34 fb45:0 fb46:34 fbb2:0 fbd3:34 fd3e:0 fd50:34 fd90:0 fd92:34 fdc8:0
+        fdf0:34 fdfc:0 fe00:70 fe10:0 fe20:70 fe30:0 fe33:70 fe35:0 fe4d:70 fe50:0 fe70:34 fe75:0
+        fe76:34 fefd:0 feff:3 ff00:0 ff10:71 ff1a:0 ff21:34 ff3b:0 ff3f:70 ff40:0 ff41:34 ff5b:0
+        ff65:70 ff66:34 ffbf:0 ffc2:34 ffc8:0 ffca:34 ffd0:0 ffd2:34 ffd8:0 ffda:34 ffdd:0 10000:34
+        1000c:0 1000d:34 10027:0 10028:34 1003b:0 1003c:34 1003e:0 1003f:34 1004e:0 10050:34 1005e:0
+        10080:34 100fb:0 10107:69 10134:0 10140:34 10175:69 10179:0 1018a:69 1018c:0 101fd:70
+        101fe:0 10280:34 1029d:0 102a0:34 102d1:0 102e0:70 102e1:69 102fc:0 10300:34 10320:69
+        10324:0 1032d:34 1034b:0 10350:34 10376:70 1037b:0 10380:34 1039e:0 103a0:34 103c4:0
+        103c8:34 103d0:0 103d1:34 103d6:0 10400:34 1049e:0 104a0:71 104aa:0 104b0:34 104d4:0
+        104d8:34 104fc:0 10500:34 10528:0 10530:34 10564:0 10570:34 1057b:0 1057c:34 1058b:0
+        1058c:34 10593:0 10594:34 10596:0 10597:34 105a2:0 105a3:34 105b2:0 105b3:34 105ba:0
+        105bb:34 105bd:0 105c0:34 105f4:0 10600:34 10737:0 10740:34 10756:0 10760:34 10768:0
+        10780:34 10786:0 10787:34 107b1:0 107b2:34 107c0:0 10800:34 10806:0 10808:34 10809:0
+        1080a:34 10836:0 10837:34 10839:0 1083c:34 1083d:0 1083f:34 10856:0 10858:69 10860:34
+        10877:0 10879:69 10880:34 1089f:0 108a7:69 108b0:0 108e0:34 108f3:0 108f4:34 108f6:0
+        108fb:69 10900:34 10916:69 1091c:0 10920:34 1093a:0 10940:34 1095a:0 10980:34 109b8:0
+        109bc:69 109be:34 109c0:69 109d0:0 109d2:69 10a00:34 10a01:70 10a04:0 10a05:70 10a07:0
+        10a0c:70 10a10:34 10a14:0 10a15:34 10a18:0 10a19:34 10a36:0 10a38:70 10a3b:0 10a3f:70
+        10a40:69 10a49:0 10a60:34 10a7d:69 10a7f:0 10a80:34 10a9d:69 10aa0:0 10ac0:34 10ac8:0
+        10ac9:34 10ae5:70 10ae7:0 10aeb:69 10af0:0 10b00:34 10b36:0 10b40:34 10b56:0 10b58:69
+        10b60:34 10b73:0 10b78:69 10b80:34 10b92:0 10ba9:69 10bb0:0 10c00:34 10c49:0 10c80:34
+        10cb3:0 10cc0:34 10cf3:0 10cfa:69 10d00:34 10d24:70 10d28:0 10d30:71 10d3a:0 10d40:71
+        10d4a:34 10d66:0 10d69:70 10d6e:0 10d6f:34 10d86:0 10e60:69 10e7f:0 10e80:34 10eaa:0
+        10eab:70 10ead:0 10eb0:34 10eb2:0 10ec2:34 10ec8:0 10ecb:70 10ed0:0 10ed9:34 10eef:0
+        10ef0:70 10f00:34 10f1d:69 10f27:34 10f28:0 10f30:34 10f46:70 10f51:69 10f55:0 10f70:34
+        10f82:70 10f86:0 10fb0:34 10fc5:69 10fcc:0 10fe0:34 10ff7:0 11000:70 11003:34 11038:70
+        11047:0 11052:69 11066:71 11070:70 11071:34 11073:70 11075:34 11076:0 1107f:70 11083:34
+        110b0:70 110bb:0 110c2:70 110c3:0 110d0:34 110e9:0 110f0:71 110fa:0 11100:70 11103:34
+        11127:70 11135:0 11136:71 11140:0 11144:34 11145:70 11147:34 11148:0 11150:34 11173:70
+        11174:0 11176:34 11177:0 11180:70 11183:34 111b3:70 111c1:34 111c5:0 111c9:70 111cd:0
+        111ce:70 111d0:71 111da:34 111db:0 111dc:34 111dd:0 111e1:69 111f5:0 11200:34 11212:0
+        11213:34 1122c:70 11238:0 1123e:70 1123f:34 11241:70 11242:0 11280:34 11287:0 11288:34
+        11289:0 1128a:34 1128e:0 1128f:34 1129e:0 1129f:34 112a9:0 112b0:34 112df:70 112eb:0
+        112f0:71 112fa:0 11300:70 11304:0 11305:34 1130d:0 1130f:34 11311:0 11313:34 11329:0
+        1132a:34 11331:0 11332:34 11334:0 11335:34 1133a:0 1133b:70 1133d:34 1133e:70 11345:0
+        11347:70 11349:0 1134b:70 1134e:0 11350:34 11351:0 11357:70 11358:0 1135d:34 11362:70
+        11364:0 11366:70 1136d:0 11370:70 11375:0 11380:34 1138a:0 1138b:34 1138c:0 1138e:34 1138f:0
+        11390:34 113b6:0 113b7:34 113b8:70 113c1:0 113c2:70 113c3:0 113c5:70 113c6:0 113c7:70
+        113cb:0 113cc:70 113d1:34 113d2:70 113d3:34 113d4:0 113e1:70 113e3:0 11400:34 11435:70
+        11447:34 1144b:0 11450:71 1145a:0 1145e:70 1145f:34 11462:0 11480:34 114b0:70 114c4:34
+        114c6:0 114c7:34 114c8:0 114d0:71 114da:0 11580:34 115af:70 115b6:0 115b8:70 115c1:0
+        115d8:34 115dc:70 115de:0 11600:34 11630:70 11641:0 11644:34 11645:0 11650:71 1165a:0
+        11680:34 116ab:70 116b8:34 116b9:0 116c0:71 116ca:0 116d0:71 116e4:0 11700:34 1171b:0
+        1171d:70 1172c:0 11730:71 1173a:69 1173c:0 11740:34 11747:0 11800:34 1182c:70 1183b:0
+        118a0:34 118e0:71 118ea:69 118f3:0 118ff:34 11907:0 11909:34 1190a:0 1190c:34 11914:0
+        11915:34 11917:0 11918:34 11930:70 11936:0 11937:70 11939:0 1193b:70 1193f:34 11940:70
+        11941:34 11942:70 11944:0 11950:71 1195a:0 119a0:34 119a8:0 119aa:34 119d1:70 119d8:0
+        119da:70 119e1:34 119e2:0 119e3:34 119e4:70 119e5:0 11a00:34 11a01:70 11a0b:34 11a33:70
+        11a3a:34 11a3b:70 11a3f:0 11a47:70 11a48:0 11a50:34 11a51:70 11a5c:34 11a8a:70 11a9a:0
+        11a9d:34 11a9e:0 11ab0:34 11af9:0 11b0a:34 11b0b:0 11b60:70 11b68:0 11bc0:34 11be1:0
+        11bf0:71 11bfa:0 11c00:34 11c09:0 11c0a:34 11c2f:70 11c37:0 11c38:70 11c40:34 11c41:0
+        11c50:71 11c5a:69 11c6d:0 11c72:34 11c90:0 11c92:70 11ca8:0 11ca9:70 11cb7:0 11d00:34
+        11d07:0 11d08:34 11d0a:0 11d0b:34 11d31:70 11d37:0 11d3a:70 11d3b:0 11d3c:70 11d3e:0
+        11d3f:70 11d46:34 11d47:70 11d48:0 11d50:71 11d5a:0 11d60:34 11d66:0 11d67:34 11d69:0
+        11d6a:34 11d8a:70 11d8f:0 11d90:70 11d92:0 11d93:70 11d98:34 11d99:0 11da0:71 11daa:0
+        11db0:34 11ddc:0 11de0:71 11dea:0 11df0:70 11df1:34 11df2:0 11ee0:34 11ef3:70 11ef7:0
+        11f00:70 11f02:34 11f03:70 11f04:34 11f11:0 11f12:34 11f34:70 11f3b:0 11f3e:70 11f43:0
+        11f50:71 11f5a:70 11f5b:0 11fb0:34 11fb1:0 11fc0:69 11fd5:0 12000:34 1239a:0 12400:34
+        12470:0 12475:34 12544:0 12550:34 12687:0 12f90:34 12ff1:0 13000:34 13430:0 13440:70
+        13441:34 13447:70 13456:0 13460:34 143fb:0 14400:34 14647:0 16100:34 1611e:70 16130:71
+        1613a:0 16800:34 16a39:0 16a40:34 16a5f:0 16a60:71 16a6a:0 16a70:34 16abf:0 16ac0:71 16aca:0
+        16ad0:34 16aee:0 16af0:70 16af5:0 16b00:34 16b30:70 16b37:0 16b40:34 16b44:0 16b50:71
+        16b5a:0 16b5b:69 16b62:0 16b63:34 16b78:0 16b7d:34 16b90:0 16d40:34 16d6d:0 16d70:71 16d7a:0
+        16e40:34 16e80:69 16e97:0 16ea0:34 16eb9:0 16ebb:34 16ed4:0 16f00:34 16f4b:0 16f4f:70
+        16f50:34 16f51:70 16f88:0 16f8f:70 16f93:34 16fa0:0 16fe0:34 16fe2:0 16fe3:34 16fe4:70
+        16fe5:0 16ff0:70 16ff2:34 16ff7:0 17000:34 18cdb:0 18cff:34 18d21:0 18d80:34 18df3:0
+        18e00:34 19192:0 191a0:34 191d3:0 1aff0:34 1aff4:0 1aff5:34 1affc:0 1affd:34 1afff:0
+        1b000:34 1b129:0 1b132:34 1b133:0 1b150:34 1b153:0 1b155:34 1b156:0 1b164:34 1b169:0
+        1b170:34 1b2fc:0 1bc00:34 1bc6b:0 1bc70:34 1bc7d:0 1bc80:34 1bc89:0 1bc90:34 1bc9a:0
+        1bc9d:70 1bc9f:0 1ccf0:71 1ccfa:0 1cf00:70 1cf2e:0 1cf30:70 1cf47:0 1d127:70 1d129:0
+        1d165:70 1d16a:0 1d16d:70 1d173:0 1d17b:70 1d183:0 1d185:70 1d18c:0 1d1aa:70 1d1ae:0
+        1d242:70 1d245:0 1d250:70 1d253:0 1d25b:70 1d25d:0 1d25f:70 1d260:0 1d280:70 1d282:0
+        1d2c0:69 1d2d4:0 1d2e0:69 1d2f4:0 1d360:69 1d379:0 1d400:34 1d455:0 1d456:34 1d49d:0
+        1d49e:34 1d4a0:0 1d4a2:34 1d4a3:0 1d4a5:34 1d4a7:0 1d4a9:34 1d4ad:0 1d4ae:34 1d4ba:0
+        1d4bb:34 1d4bc:0 1d4bd:34 1d4c4:0 1d4c5:34 1d506:0 1d507:34 1d50b:0 1d50d:34 1d515:0
+        1d516:34 1d51d:0 1d51e:34 1d53a:0 1d53b:34 1d53f:0 1d540:34 1d545:0 1d546:34 1d547:0
+        1d54a:34 1d551:0 1d552:34 1d6a7:0 1d6a8:34 1d6c1:0 1d6c2:34 1d6db:0 1d6dc:34 1d6fb:0
+        1d6fc:34 1d715:0 1d716:34 1d735:0 1d736:34 1d74f:0 1d750:34 1d76f:0 1d770:34 1d789:0
+        1d78a:34 1d7a9:0 1d7aa:34 1d7c3:0 1d7c4:34 1d7cc:0 1d7ce:71 1d800:0 1da00:70 1da37:0
+        1da3b:70 1da6d:0 1da75:70 1da76:0 1da84:70 1da85:0 1da9b:70 1daa0:0 1daa1:70 1dab0:0
+        1df00:34 1df82:0 1df90:34 1df97:0 1dfcd:34 1e000:70 1e007:0 1e008:70 1e019:0 1e01b:70
+        1e022:0 1e023:70 1e025:0 1e026:70 1e02b:0 1e030:34 1e06e:0 1e08f:70 1e090:0 1e100:34 1e12d:0
+        1e130:70 1e137:34 1e13e:0 1e140:71 1e14a:0 1e14e:34 1e14f:0 1e290:34 1e2ae:70 1e2af:0
+        1e2c0:34 1e2ec:70 1e2f0:71 1e2fa:0 1e4d0:34 1e4ec:70 1e4f0:71 1e4fa:0 1e5d0:34 1e5ee:70
+        1e5f0:34 1e5f1:71 1e5fb:0 1e6c0:34 1e6df:0 1e6e0:34 1e6e3:70 1e6e4:34 1e6e6:70 1e6e7:34
+        1e6ee:70 1e6f0:34 1e6f5:70 1e6f6:0 1e6fe:34 1e700:0 1e7e0:34 1e7e7:0 1e7e8:34 1e7ec:0
+        1e7ed:34 1e7ef:0 1e7f0:34 1e7ff:0 1e800:34 1e8c5:0 1e8c7:69 1e8d0:70 1e8d7:0 1e900:34
+        1e944:70 1e94b:34 1e94c:0 1e950:71 1e95a:0 1ec71:69 1ecac:0 1ecad:69 1ecb0:0 1ecb1:69
+        1ecb5:0 1ed01:69 1ed2e:0 1ed2f:69 1ed3e:0 1ee00:34 1ee04:0 1ee05:34 1ee20:0 1ee21:34 1ee23:0
+        1ee24:34 1ee25:0 1ee27:34 1ee28:0 1ee29:34 1ee33:0 1ee34:34 1ee38:0 1ee39:34 1ee3a:0
+        1ee3b:34 1ee3c:0 1ee42:34 1ee43:0 1ee47:34 1ee48:0 1ee49:34 1ee4a:0 1ee4b:34 1ee4c:0
+        1ee4d:34 1ee50:0 1ee51:34 1ee53:0 1ee54:34 1ee55:0 1ee57:34 1ee58:0 1ee59:34 1ee5a:0
+        1ee5b:34 1ee5c:0 1ee5d:34 1ee5e:0 1ee5f:34 1ee60:0 1ee61:34 1ee63:0 1ee64:34 1ee65:0
+        1ee67:34 1ee6b:0 1ee6c:34 1ee73:0 1ee74:34 1ee78:0 1ee79:34 1ee7d:0 1ee7e:34 1ee7f:0
+        1ee80:34 1ee8a:0 1ee8b:34 1ee9c:0 1eea1:34 1eea4:0 1eea5:34 1eeaa:0 1eeab:34 1eebc:0
+        1f100:69 1f10d:0 1fbf0:71 1fbfa:0 20000:34 2a6e0:0 2a700:34 2b81f:0 2b820:34 2ceae:0
+        2ceb0:34 2ebe1:0 2ebf0:34 2ee5e:0 2f800:34 2fa1e:0 30000:34 3134b:0 31350:34 3347a:0
+        3d000:34 3fc40:0 e0100:70 e01f0:0
     """,
     # By state and code, the next state. State 0 is dead. So is 1, where "accepts" does not hold.
     "moves": """
-        0; 0 1-3:62 4:63 5:64 6:65 7:66 8:67 9:68 10:69 11:70 12:71 13:72 14:73 15:74 16:75 17:76
-        18:77 19:78 20-22:79 23:80 24:81 25:82 26:83 27:84 28:85 29-34:66 35:86 36:87 37:88 38:66
-        39:89 40:90 41:91 42:92 43:93 44:94 45:95 46-47:66 48:96 49-51:66 52:97 53-54:66 55:98 56:99
-        57:100 58:66 59:101 60:102 61:66 62:103 63:104 64:105 65:106 67:62; 2 6:107; 2 11:108
-        12:109; 4 6:107; 2 11:108 12:110; 6 6:107; 2 11:108; 8 6:107; 2 63:111 65:112; 10 6:107; 2
-        63:113 65:114; 12 6:107; 2 18:115; 14 6:107; 2 11:108 12:109 18:115; 16 6:107; 17 6:65
-        12:110; 18 6:107; 2 11:108 18:115; 20 6:107; 2 18:115 63:111 65:112; 22 6:107; 2 18:115
-        63:113 65:114; 24 6:107; 2 11:116; 26 6:107; 2 11:116 12:109; 28 6:107; 2 11:116 12:110; 30
-        6:107; 2 11:116 63:111 65:112; 32 6:107; 2 11:116 63:113 65:114; 34 6:107; 2 11:116 40:117;
-        36 6:107; 37 6:65 12:109; 38 6:107; 39 6:65 12:110; 40 6:107; 2 11:116 40:117 63:111 65:112;
-        42 6:107; 43 6:65 63:113 65:114; 44 6:107; 2 11:108 12:109 18:115 53:118; 46 6:107; 47 6:65
-        18:77; 48 6:107; 2 40-62:66; 50 6:107; 50 11:108 12:109; 52 6:107; 50 11:108 12:110; 54
-        6:107; 50 11:108; 56 6:107; 50 63:111 65:112; 58 6:107; 50 63:113 65:114; 60 6:107; 0 1-3:62
-        67:62; 0 26:67; 0 0-1:64 4:64 5:119 6-35:64 36:120 37-67:64; 0 7:121 29-34:121 36:122 38:121
-        40-62:121; 50 1-6:0 8-18:0 19-22:66 23-28:0 35:0 37:0 39:0 63-65:0 66:66 67:0; 0 26:80; 67
-        9:67; 0 0-1:69 4-9:69 10:119 11-35:69 36:123 37-67:69; 0; 0; 0 13:67 26:80; 0 14:124 26:80;
-        0; 0 16:124 26:80; 0 17:125 19-22:126; 0 0-1:127 4-12:127 13:128 14-17:127 18:129 19-25:127
-        26:130 27-34:127 35:131 36:132 37-66:127; 0 17:133 19-22:79 30:134 31:135 33:136 34:137
-        38:138 41:134 44:135 52:139 53:136 61:137; 78 30:0 33-34:0 41:0 53-61:0; 0; 0; 0 25:67
-        26:80; 0 26:67 27:80; 0 26:80 27:140; 0 17:141 28:67; 0; 0 58:142; 0; 0 0-6:89 7:143 8-35:89
-        36:144 37-38:89 39:145 40-67:89; 66 60:146; 66 55:147; 66 40:148 50:149 53:150; 66 44:151
-        53:152; 66 50:153 52:154 61:155; 94 40:156 48:157 50-52:66 53:158 58:159 61:66; 66 45:160
-        51:161 52:162; 66 44:163 58:164; 66 44:165; 66 58:166 60:167; 66 47:168 55:169 62:170; 66
-        40:171 53:172; 66 47:173 48:174; 66 48:175; 0; 0 26:80 64:67; 0; 0 4:129 7:121 29-34:121
-        36:122 38:121 40-62:121; 0; 0; 0; 0; 0 0-6:176 7:177 8-35:176 36:178 37-38:176 39:179
-        40-67:176; 0; 0; 0 13:128 18:129 26:80; 0; 66 60:180; 66 45:181; 0; 64 2:64 3:182 5-36:64; 0
-        7:121 19-22:121 29-34:121 36:122 38:121 40-62:121 66:121; 0 58:183; 69 2:69 3:184 10-36:69;
-        0; 0 17:80; 0 19-22:126 31:135 38:185 44:135; 77 13:127 18:186 26:127; 0 0-12:128 13:187
-        14-67:128; 0 0-1:129 4-66:129; 127; 130 0-1:131 4-34:131 36:188 38-66:131; 127 18-36:127; 0
-        19-22:126 31:135 44:135; 0 19-20:189; 0 14:190 16:190 19-22:191; 0 19-21:192; 0 19-22:193
-        29-31:193 40-45:193; 0 19-22:79; 0; 0 26:80 27:67; 0 19-22:1; 0 19-22:194 29-31:194
-        40-45:194 63:195; 89 63:196; 89 7-39:89; 0; 66 40:197; 66 44:198; 66 56:199 57:200; 66
-        40:201; 66 52:202; 66 41:203 45:204 50:205; 66; 66 56:206; 66 58:207; 66 54:208 57:209; 66
-        50:210; 66 52:211; 66 55:212; 66 52:213; 66; 66 54:214; 66 56:215; 66 60:216; 66 50:217; 66
-        57:218; 66 54:219; 66 48:220; 66 48:221 55:222; 66 58:223 62:224; 66 54:225; 66 55:226; 66
-        48:227; 66 48:228; 66 57:229; 66 44:230; 112; 112 63:231; 112 7-39:176; 0; 66 40:232; 66;
-        120 3:0 5:119 36:120; 0 19-22:233 29-31:233 40-45:233 63:234; 123 3:0 10:119 36:123; 0
-        19-22:126; 0 7:186 19-22:186 29-34:186 38:186 40-62:186 66:186; 128 18:235; 131 36-37:131; 0
-        19-20:189 38:134 52:139; 0 19-22:191; 190 38:190; 0 19-21:192 38:136 52:139; 192 19-22:193
-        29-31:193 38:137 40-45:193; 0 19-22:236 29-31:236 40-45:236; 0 19-22:237 29-31:237
-        40-45:237; 0; 66 48:238; 66 40:239; 66 44:240; 66 42:241; 66 56:242; 66 56:243 57:244; 66
-        58:245; 66 40:246; 66 44:247; 66 44:248; 66 51:249; 66 53:250; 66 44:251; 66 56:252; 66
-        40:253; 66; 66 42:254; 66 53:255; 66 57:256; 66; 66 50:257; 66 58:258; 66 44:259; 66 57:260;
-        66 56:261; 66 53:262; 66 44:263; 66; 66 44:264; 66; 66 43:265; 66 50:266; 66 47:267; 66
-        50:268; 0; 66 48:269; 0 19-22:270 29-31:270 40-45:270; 0 19-22:271 29-31:271 40-45:271; 0; 0
-        19-22:272 29-31:272 40-45:272; 0 19-22:237 29-31:237 40-45:237 65:66; 66 57:273; 66 49:274;
-        66; 66 47:275; 66 56:276; 66 57:277; 66 48:278; 66 46:279; 66 58:280; 66 57:281; 66; 66; 66
-        55:282; 66 52:283; 66 44:284; 66 50:285; 66 57:286; 66 55:287; 66 40:288; 66; 66 55:289; 66
-        55:290; 66 42:291; 66; 66 60:292; 66; 66 53:293; 66; 66 44:294; 66; 66 43:295; 66 57:296; 0
-        19-22:297 29-31:297 40-45:297; 0 19-22:271 29-31:271 40-45:271 65:121; 0 19-22:66 29-31:66
-        40-45:66; 66; 66; 66; 66; 66; 66 52:298; 66 46:299; 66 50:300; 66 44:301; 66 57:302; 66
-        43:303; 66; 66 50:304; 66 48:305; 66 57:306; 66 52:307; 66 52:308; 66; 66 47:309; 66; 66
-        45:310; 66; 66; 66; 0 19-22:121 29-31:121 40-45:121; 66 58:311; 66 44:312; 66 57:313; 66;
-        66; 66 56:314; 66 62:315; 66 53:316; 66; 66 42:317; 66; 66; 66; 66 44:318; 66 55:319; 66;
-        66; 66; 66 52:320; 66 44:321; 66; 66; 66; 66 53:322; 66 45:323; 66
+        0; 0 1-4:286 6:287 7:288 8:289 9:290 10:291 11:292 12:293 13:294 14:295 15:296 16:297 17:298
+        18:299 19:300 20:301 21:302 22-24:303 25:304 26:305 27:306 28:307 29:308 30:309 31-36:290
+        37:310 38:311 39:312 40:290 41:313 42:314 43:315 44:316 45:317 46:318 47:319 48-49:290
+        50:320 51-53:290 54:321 55-56:290 57:322 58:323 59:324 60:290 61:325 62:326 63:290 64:327
+        65:328 66:329 67:330 68:331 72:290 73:286; 2 8:332; 0 1-4:286 20:333 73:286; 4 8:334; 0
+        8:289 9:290 31-36:290 38:311 40:290 42:314 43:315 44:316 45:317 46:318 47:319 48-49:290
+        50:320 51-53:290 54:321 55-56:290 57:322 58:323 59:324 60:290 61:325 62:326 63:290 64:327
+        72:290; 2 13:335 14:336 65:337; 7 8:332; 8 8:289 14:338; 9 8:332; 2 13:335 65:337; 11 8:332;
+        2 65:337 67:339; 13 8:332; 2 65:337 67:340; 15 8:332; 2 25:341 65:337 67:342 74:1; 17 8:332;
+        18 8:289 25:304; 19 8:332; 20 8:289 67:343; 21 8:332; 2 25:344 65:337 74:1; 23 8:332; 2
+        65:337 74:1; 25 8:332; 2 65:337; 27 8:332; 28 6-7:0 8:289 10-12:0 13:345 14:0 15:346 16-18:0
+        19:347 20:333 21-30:0 37:0 39:0 41:0 65:348 66-68:0; 29 8:332; 0 1-4:286 20:333 65:349
+        73:286; 31 8:334; 32 8:0 20:350 65:0; 33 8:334; 34 8:0 20:351; 35 8:334; 36 8:0 20:333; 37
+        8:334; 2 16:352 18:353 20:354 41:355; 39 8:332; 40 8:289 13:335 14:336 65:337; 41 8:332; 42
+        8:289 14:338; 43 8:332; 44 8:289 14:295; 45 8:332; 46 8:289 13:294 67:339; 47 8:332; 48
+        8:289 67:340; 49 8:332; 50 8:289 25:341 67:342 74:1; 51 8:332; 52 8:289 25:304; 53 8:332; 54
+        8:289 67:343; 55 8:332; 56 8:289 25:344 67:330; 57 8:332; 58 8:289 25:304; 59 8:332; 60
+        8:289 74:0; 61 8:332; 2 42:356 44:357 47:358 65:359; 63 8:332; 64 8:289 13:335 14:336; 65
+        8:332; 66 8:289 14:338; 67 8:332; 68 8:289 14:295; 69 8:332; 70 8:289 13:294 67:339; 71
+        8:332; 72 8:289 67:340; 73 8:332; 74 8:289 25:341 67:342 74:1; 75 8:332; 76 8:289 25:304; 77
+        8:332; 78 8:289 67:343; 79 8:332; 80 8:289 25:344 67:330; 81 8:332; 82 8:289 25:304; 83
+        8:332; 2 13:335 14:336 16:352 18:353 20:354 41:355 55:360 65:337; 85 8:332; 2 13:335 14:336
+        55:360 65:337; 87 8:332; 2 42-64:290; 89 8:332; 0 8:289 9:290 31-36:290 38:311 40:290
+        42-64:290 72:290; 89 13:335 14:336 65:337; 92 8:332; 93 8:289 14:338; 94 8:332; 89 13:335
+        65:337; 96 8:332; 89 65:337 67:339; 98 8:332; 89 65:337 67:340; 100 8:332; 89 25:341 65:337
+        67:342 74:1; 102 8:332; 103 8:289 25:304; 104 8:332; 105 8:289 67:343; 106 8:332; 89 25:344
+        65:337 74:1; 108 8:332; 89 65:337 74:1; 110 8:332; 89 65:337; 112 8:332; 89 6-7:0 10-12:0
+        13:345 14:0 15:346 16-18:0 19:347 20:333 21-30:0 37:0 39:0 41:0 65:348 66-68:0; 114 8:332;
+        89 13:361 42:314 43:315 44:316 45:317 46:318 47:319 50:320 54:321 57:322 58:323 59:324
+        61:325 62:326 64:327; 116 8:332; 117 8:289 14:336 65:337; 118 8:332; 119 8:289 14:338; 120
+        8:332; 121 8:289 14:295; 122 8:332; 123 8:289 67:339; 124 8:332; 125 8:289 67:340; 126
+        8:332; 127 8:289 25:341 67:342 74:1; 128 8:332; 129 8:289 25:304; 130 8:332; 131 8:289
+        67:343; 132 8:332; 133 8:289 25:344 67:330; 134 8:332; 135 8:289 25:304; 136 8:332; 137
+        8:289 13:294 20:362 42:356 44:357 47:358 65:359 74:0; 138 8:332; 139 8:289 13:335 14:336;
+        140 8:332; 141 8:289 14:338; 142 8:332; 143 8:289 14:295; 144 8:332; 145 8:289 13:294
+        67:339; 146 8:332; 147 8:289 67:340; 148 8:332; 149 8:289 25:341 67:342 74:1; 150 8:332; 151
+        8:289 25:304; 152 8:332; 153 8:289 67:343; 154 8:332; 155 8:289 25:344 67:330; 156 8:332;
+        157 8:289 25:304; 158 8:332; 159 8:289 20:301 42:314 44:316 47:319 74:0; 160 8:332; 161
+        8:289 13:335 14:336; 162 8:332; 163 8:289 14:338; 164 8:332; 165 8:289 14:295; 166 8:332;
+        167 8:289 13:294 67:339; 168 8:332; 169 8:289 67:340; 170 8:332; 171 8:289 25:341 67:342
+        74:1; 172 8:332; 173 8:289 25:304; 174 8:332; 175 8:289 67:343; 176 8:332; 177 8:289 25:344
+        67:330; 178 8:332; 179 8:289 25:304; 180 8:332; 181 8:289 13:361 42:363 65:328 74:0; 182
+        8:332; 0 8:289 9:290 31-36:290 38:311 40:290 42:363 43:315 44:316 45:317 46:318 47:319
+        48-49:290 50:320 51-53:290 54:321 55-56:290 57:322 58:323 59:324 60:290 61:325 62:326 63:290
+        64:327 72:290; 89 13:361 14:336 42:363 43:315 44:316 45:317 46:318 47:319 50:320 54:321
+        57:322 58:323 59:324 61:325 62:326 64:327 65:337; 185 8:332; 186 8:289 14:338; 187 8:332;
+        188 8:289 14:295; 189 8:332; 190 8:289 67:339; 191 8:332; 192 8:289 67:340; 193 8:332; 194
+        8:289 25:341 67:342 74:1; 195 8:332; 196 8:289 25:304; 197 8:332; 198 8:289 67:343; 199
+        8:332; 200 8:289 25:344 67:330; 201 8:332; 202 8:289 25:304; 203 8:332; 204 6-7:0 8:289
+        10-12:0 13:345 14:0 15:346 16-18:0 19:347 20:333 21-30:0 37:0 39:0 41:0 65:348 66-68:0 74:0;
+        205 8:332; 89 25:341 42:314 43:315 44:316 45:317 46:318 47:319 50:320 54:321 57:322 58:323
+        59:324 61:325 62:326 64:327 65:337 67:342; 207 8:332; 208 8:289 25:304; 209 8:332; 210 8:289
+        67:343; 211 8:332; 212 8:289 25:344 67:330; 213 8:332; 214 6-7:0 8:289 10-12:0 13:345 14:0
+        15:346 16-18:0 19:347 20:333 21-30:0 37:0 39:0 41:0 65:348 66-68:0; 215 8:332; 0 1-4:286
+        20:333 65:349 73:286; 217 8:334; 218 8:0 20:350 65:0; 219 8:334; 220 8:0 20:351; 221 8:334;
+        89 16:352 18:353 20:354 25:341 41:355 42:314 43:315 44:316 45:317 46:318 47:319 50:320
+        54:321 57:322 58:323 59:324 61:325 62:326 64:327 65:337 67:342; 223 8:332; 224 8:289 25:304;
+        225 8:332; 226 8:289 67:343; 227 8:332; 228 8:289 25:344 67:330; 229 8:332; 230 8:289 16:297
+        18:299 20:301 25:341 41:313 42:356 44:357 47:358 65:359 67:342; 231 8:332; 232 8:289 25:304;
+        233 8:332; 234 8:289 67:343; 235 8:332; 236 8:289 25:344 67:330; 237 8:332; 89 25:341 65:337
+        67:342; 239 8:332; 89 65:337 67:342; 241 8:332; 89 65:337 67:343; 243 8:332; 89 25:344
+        65:337; 245 8:332; 89 6-7:0 10-12:0 13:345 14:0 15:346 16-18:0 19:347 20:333 21-30:0 37:0
+        39:0 41:0 65:348 66-68:0; 247 8:332; 89 13:361 25:341 42:314 43:315 44:316 45:317 46:318
+        47:319 50:320 54:321 57:322 58:323 59:324 61:325 62:326 64:327 65:337 67:342; 249 8:332; 250
+        8:289 25:304; 251 8:332; 252 8:289 67:343; 253 8:332; 254 8:289 25:344 67:330; 255 8:332;
+        256 8:289 13:294 20:362 25:341 42:356 44:357 47:358 65:359 67:342; 257 8:332; 258 8:289
+        25:304; 259 8:332; 260 8:289 67:343; 261 8:332; 262 8:289 25:344 67:330; 263 8:332; 264
+        8:289 20:301 25:341 42:314 44:316 47:319 67:342; 265 8:332; 266 8:289 25:304; 267 8:332; 268
+        8:289 67:343; 269 8:332; 270 8:289 25:344 67:330; 271 8:332; 272 8:289 13:361 25:341 42:363
+        65:337 67:342; 273 8:332; 274 8:289 25:304; 275 8:332; 276 8:289 67:343; 277 8:332; 278
+        8:289 25:344 67:330; 279 8:332; 280 6-7:0 8:289 10-12:0 13:345 14:0 15:346 16-18:0 19:347
+        20:333 21-30:0 37:0 39:0 41:0 65:348 66-68:0; 281 8:332; 0 1-5:283 20:364 65:364 73:283; 0
+        1-5:284 20:365 73:284; 0 1:366; 0 1-4:286 73:286; 0 28:291; 0 0-1:288 3:288 5-6:288 7:367
+        8-37:288 38:368 39-73:288; 0 9:369 31-36:369 38:370 40:369 42-64:369 72:369; 89 1-8:0
+        10-20:0 21-24:290 25-30:0 37:0 39:0 41:0 65-68:0 70-71:290 73:0; 0 28:331; 291 11:291; 0
+        0-1:293 3:293 5-11:293 12:367 13-37:293 38:371 39-73:293; 0; 0; 0 15:291 28:331; 0 16:372
+        28:331; 0; 0 18:372 28:331; 0 19:373 21-24:374; 0 0-1:375 3:375 5-14:375 15:376 16-19:375
+        20:377 21-27:375 28:378 29-36:375 37:379 38:380 39-72:375; 0 9:381 19:382 21-23:383 24:384
+        31:381 32:385 33:386 34:381 35:387 36:388 40:381 42:381 43:385 44-45:381 46:386 47-53:381
+        54:389 55:387 56-62:381 63:388 64:381 70-72:381; 302 21-24:303 32:381 35-36:381 40:390
+        43:381 55-63:381; 0; 0; 0 27:291 28:331; 0 28:291 29:304; 0 28:331 29:392; 0 19:393 30:291;
+        0; 0 60:394; 0; 0 0-8:313 9:395 10-37:313 38:396 39-40:313 41:397 42-73:313; 290 62:398; 290
+        57:399; 315 42:400 52:401 55:402 57:290; 316 42:290 46:403 52:290 55:404; 317 46:290 52:405
+        54:406 55:290 63:407; 318 42:408 50:409 52-54:290 55:410 60:411 63:290; 319 42:290 47:412
+        50:290 53:413 54:414 55-60:290; 320 46:415 47-54:290 60:416; 290 46:417; 322 46:290 60:418
+        62:419; 323 49:420 57:421 60-62:290 64:422; 324 42:423 49:290 55:424 57-64:290; 325 42:290
+        49:425 50:426 55:290; 290 50:427; 0; 0 28:331 66:291; 0; 0; 0 6:377 9:369 31-36:369 38:370
+        40:369 42-64:369 72:369; 0 15:376 20:377; 0 6:377; 0; 0; 0; 0; 0 0-8:428 9:429 10-37:428
+        38:430 39-40:428 41:431 42-73:428; 0 0-8:432 9:433 10-37:432 38:434 39-40:432 41:435
+        42-73:432; 0; 0; 0; 0; 0; 0 15:1 28:1; 0 19:1 21-24:1; 0; 0; 0 15:376 20:377 28:437; 350
+        0-1:438 3:438 5-14:438 16-19:438 21-36:438 37:439 38:440 39-72:438; 0 16:441 28:331; 0
+        18:441 28:331; 0 15:376 20:377 28:331; 0 0-8:355 9:442 10-37:355 38:443 39-40:355 41:444
+        42-73:355; 0 9:290 21-24:290 31-36:290 38:311 40:290 42-57:290 58:445 59-61:290 62:398
+        63-64:290 70-72:290; 356 42:400 52:446 55:402 58-62:290; 357 42:408 50:409 52:290 55:410
+        60:447; 0; 290 47:448; 0; 301 28:449; 290 62:450; 0; 0; 0 1:366 47:451; 0; 288 2:288 4:452
+        7-38:288 60:453 63:454; 0 9:369 21-24:369 31-36:369 38:370 40:369 42-64:369 70-72:369; 0
+        60:455; 293 2:293 4:456 12-38:293 60:457 63:458; 0; 0 19:331; 0 9:381 21-24:374 31-32:381
+        33:386 34-36:381 40:460 42-45:381 46:386 47-64:381 70-72:381; 301 15:375 20:461 28:375; 0
+        0-14:376 15:462 16-73:376; 0 0-1:377 3:377 5-72:377; 375; 378 0-1:379 3:379 5-36:379 38:463
+        40-72:379; 375 20-38:375; 0 9:381 21-24:381 31-36:381 40:381 42-64:381 70-72:381; 381
+        21-24:374 33:386 46:386; 382 21-23:383 24:384 33:381 46:381; 383 19:382 21-23:384 33:386
+        46:386; 384 19:0 21-22:464 23-24:381 33:381 46:381; 385 16:465 18:465 21-24:466; 386 16-18:0
+        21-23:467 24:381; 387 21-24:468 31-33:468 42-47:468; 381; 389 21-24:303; 0; 0 28:331 29:291;
+        0 21-24:1; 0 21-24:469 31-33:469 42-47:469 65:470; 313 65:471; 313 9:313 21:472 22-24:473
+        38-41:313 60:474 63:475; 0; 290 42:476; 290 46:477; 399 46:290 58:478 59:479; 290 42:480;
+        290 54:481; 402 43:482 47:483 52:484 54:290; 290; 290 58:485; 290 60:486; 406 56:487 59:488
+        60:290; 290 52:489; 290 54:490; 290 57:491; 290 54:492; 290; 290 56:493; 290 58:494; 290
+        62:495; 290 52:496; 290 59:497; 290 56:498; 290 50:499; 419 50:500 57:501; 420 50-57:290
+        60:502 64:503; 290 56:504; 290 57:505; 290 50:506; 290 50:507; 290 59:508; 290 46:509; 339;
+        339 65:510; 339 9:428 21:511 22-24:512 38-41:428 60:513 63:514; 0; 340; 340 65:515; 340
+        9-41:432; 0; 0; 0; 351 15:438 20:516; 438 0-1:439 3:439 5-36:439 38:517 40-72:439; 438
+        20-38:438; 0; 355 65:518; 355 9-41:355; 0; 290 64:519; 290 42:520; 290 54:521; 290; 380
+        20:461 37:379 38:380; 290 42:522; 0 60:523; 368 4:0 7:367 38:368 60-63:288; 0 0-1:524 3:524
+        5-6:524 7:525 8-20:524 21-24:526 25-30:524 31-33:526 34-37:524 38:527 39-41:524 42-47:526
+        48-64:524 65:528 66-73:524; 453 21-24:529 31-33:529 42-47:529 65:524; 0 21-24:530 31-33:530
+        42-47:530 65:531; 371 4:0 12:367 38:371 60-63:293; 0 0-1:532 3:532 5-11:532 12:525 13-20:532
+        21-24:533 25-30:532 31-33:533 34-37:532 38:534 39-41:532 42-47:533 48-64:532 65:535
+        66-73:532; 457 21-24:536 31-33:536 42-47:536 65:532; 0; 0 9:381 21-24:374 31-36:381 40:381
+        42-64:381 70-72:381; 0 9:537 21-24:537 31-36:537 40:537 42-44:537 45:461 46-47:537 48:461
+        49:537 50:461 51-52:537 53:461 54-57:537 58:461 59:537 60-61:461 62-63:537 64:461 70-72:537;
+        376 20:538; 379 38-39:379; 0 9:381 21-22:464 23-24:381 31-36:381 40:385 42-53:381 54:389
+        55-64:381 70-72:381; 0 21-24:466; 465 9:381 31-36:381 40:539 42-64:381 70-72:381; 466
+        21-23:467 24:381 40:387 54:389; 467 21-24:468 31-33:468 40:388 42-47:468; 0 21-24:540
+        31-33:540 42-47:540; 0 21:541 22:542 23-24:543 31-33:543 42-47:543; 0; 313 21-24:473; 472
+        0-8:473 9:544 10-37:473 38:545 39-40:473 41:546 42-73:473; 473 21-24:547 31-33:547 42-47:547
+        65:548; 473 21-24:549 31-33:549 42-47:549; 290 50:550; 290 42:551; 290 46:552; 290 44:553;
+        290 58:554; 480 58:555 59:556; 290 60:557; 290 42:558; 290 46:559; 290 46:560; 290 53:561;
+        290 55:562; 290 46:563; 290 58:564; 290 42:565; 290; 290 44:566; 290 55:567; 290 59:568;
+        290; 290 52:569; 290 60:570; 290 46:571; 290 59:572; 290 58:573; 290 55:574; 290 46:575;
+        290; 290 46:576; 290; 290 45:577; 290 52:578; 290 49:579; 290 52:580; 0; 339 21-24:512; 511
+        0-8:512 9:581 10-37:512 38:582 39-40:512 41:583 42-73:512; 512 21-24:584 31-33:584 42-47:584
+        65:585; 512 21-24:586 31-33:586 42-47:586; 0; 0 9:587 21-24:587 31-36:587 40:587 42-44:587
+        45:516 46-47:587 48:516 49:587 50:516 51-52:587 53:516 54-57:587 58:516 59:587 60-61:516
+        62-63:587 64:516 70-72:587; 439 38-39:439; 0; 290 54:588; 290 58:589; 290 44:590; 290
+        50:591; 0 54:592; 454 21-33:524 42-47:524; 0; 524 21-24:454 31-33:454 42-47:454; 524 2:524
+        4:593 7-38:524; 527 2:0 4:0 7:525 21:594 22:595 23-24:596 31-33:596 38:527 42-47:596; 528
+        21-24:288 31-33:288 42-47:288; 0 21-24:597 31-33:597 42-47:597; 0 21:598 22:599 23-24:600
+        31-33:600 42-47:600; 458 21-33:532 42-47:532; 532 21-24:458 31-33:458 42-47:458; 532 2:532
+        4:601 12-38:532; 534 2:0 4:0 12:525 21:602 22:603 23-24:604 31-33:604 38:534 42-47:604; 535
+        21-24:293 31-33:293 42-47:293; 0 9:537 21-24:537 31-36:537 40:537 42-64:537 70-72:537; 0; 0
+        9:381 21-24:466 31-36:381 40:381 42-64:381 70-72:381; 0 21-24:605 31-33:605 42-47:605; 0
+        21:541 22:542 23-24:543 31-33:543 42-47:543 67:290; 541 21:543 22-24:606 31-33:606
+        42-47:606; 542 21:606; 473 65:607; 473 9-41:473; 0; 545 9:544 21-24:475 31-33:475 38:545
+        41:546 42-47:475; 547 21:608 22:609 23-24:610 31-33:610 42-47:610; 548 21-24:313 31-33:313
+        42-47:313; 290 59:611; 290 51:612; 290; 290 49:613; 290 58:614; 290 59:615; 290 50:616; 290
+        48:617; 290 60:618; 290 59:619; 290; 290; 290 57:620; 290 54:621; 290 46:622; 290 52:623;
+        290 59:624; 290 57:625; 290 42:626; 290; 290 57:627; 290 57:628; 290 44:629; 290; 290
+        62:630; 290; 290 55:631; 290; 290 46:632; 290; 290 45:633; 512 65:634; 512 9-41:512; 0; 582
+        9:581 21-24:514 31-33:514 38:582 41:583 42-47:514; 584 21:635 22:636 23-24:637 31-33:637
+        42-47:637; 585 21-24:428 31-33:428 42-47:428; 0 9:587 21-24:587 31-36:587 40:587 42-64:587
+        70-72:587; 290 44:638; 290 58:639; 290 59:640; 290 59:641; 0 44:642; 527 4:0 7:525 38:527;
+        593 2:0 21:594 22:595 23-24:596 31-33:596 42-47:596 67:288; 594 21:596 22-24:643 31-33:643
+        42-47:643; 595 21:643; 0 21-24:644 31-33:644 42-47:644; 0 21:598 22:599 23-24:600 31-33:600
+        42-47:600 67:369; 598 21:600 22-24:645 31-33:645 42-47:645; 599 21:645; 534 4:0 12:525
+        38:534; 601 2:0 21:602 22:603 23-24:604 31-33:604 42-47:604 67:293; 602 21:604 22-24:646
+        31-33:646 42-47:646; 603 21:646; 0 21-24:290 31-33:290 42-47:290; 0 21-24:647 31-33:647
+        42-47:647 67:290; 0; 545 9:544 21:608 22:609 23-24:610 31-33:610 38:545 41:546 42-47:610
+        67:313; 608 21:610 22-24:648 31-33:648 42-47:648; 609 21:648; 290; 290; 290; 290; 290; 290
+        54:649; 290 48:650; 290 52:651; 290 46:652; 290 59:653; 290 45:654; 290; 290 52:655; 290
+        50:656; 290 59:657; 290 54:658; 290 54:659; 290; 290 49:660; 290; 290 47:661; 290; 290; 0;
+        582 9:581 21:635 22:636 23-24:637 31-33:637 38:582 41:583 42-47:637 67:428; 635 21:637
+        22-24:662 31-33:662 42-47:662; 636 21:662; 290; 290; 290 50:664; 290; 0 59:665; 527 2:0 4:0
+        7:525 21-24:666 31-33:666 38:527 42-47:666 67:288; 0 21-24:369 31-33:369 42-47:369; 0
+        21-24:667 31-33:667 42-47:667 67:369; 534 2:0 4:0 12:525 21-24:668 31-33:668 38:534
+        42-47:668 67:293; 0 21-24:669 31-33:669 42-47:669 67:290; 545 9:544 21-24:670 31-33:670
+        38:545 41:546 42-47:670 67:313; 290 60:671; 290 46:672; 290 59:673; 290; 290; 290 58:674;
+        290 64:675; 290 55:676; 290; 290 44:677; 290; 290; 290; 582 9:581 21-24:678 31-33:678 38:582
+        41:583 42-47:678 67:428; 0; 290 55:679; 0 50:680; 527 2:0 4:0 7:525 21-24:681 31-33:681
+        38:527 42-47:681 67:288; 0 21-24:682 31-33:682 42-47:682 67:369; 534 2:0 4:0 12:525
+        21-24:683 31-33:683 38:534 42-47:683 67:293; 0 21-24:684 31-33:684 42-47:684 67:290; 545
+        9:544 21-24:685 31-33:685 38:545 41:546 42-47:685 67:313; 290 46:686; 290 57:687; 290; 290;
+        290; 290 54:688; 290 46:689; 582 9:581 21-24:690 31-33:690 38:582 41:583 42-47:690 67:428;
+        290 54:691; 0 55:692; 527 2:0 4:0 7:525 21-24:693 31-33:693 38:527 42-47:693 67:288; 0
+        21-24:694 31-33:694 42-47:694 67:369; 534 2:0 4:0 12:525 21-24:695 31-33:695 38:534
+        42-47:695 67:293; 0 67:290; 545 9:544 21-24:696 31-33:696 38:545 41:546 42-47:696 67:313;
+        290; 290; 290; 290 55:697; 582 9:581 21-24:698 31-33:698 38:582 41:583 42-47:698 67:428;
+        290; 0 54:699; 527 2:0 4:0 7:525 38:527 67:288; 0 67:369; 534 2:0 4:0 12:525 38:534 67:293;
+        545 9:544 38:545 41:546 67:313; 290 47:700; 582 9:581 38:582 41:583 67:428; 0 21-24:1
+        31-36:1 40:1 42-64:1 69:1 71:1; 290; 0 1-4:702 6:703 7:704 8:705 9:706 10:707 11:708 12:709
+        13:710 14:711 15:712 16:713 17:714 18:715 19:716 20:717 21:718 22-24:719 25:720 26:721
+        27:722 28:723 29:724 30:725 31-36:706 37:726 38:727 39:728 40:706 41:729 42:730 43:731
+        44:732 45:733 46:734 47:735 48-49:706 50:736 51-53:706 54:737 55-56:706 57:738 58:739 59:740
+        60:706 61:741 62:742 63:706 64:743 65:744 66:745 67:746 68:720 72:706 73:702; 0 1-4:702
+        73:702; 0 28:707; 0 0-1:704 3:704 5-6:704 7:747 8-37:704 38:748 39-73:704; 0 6:749 9:750
+        31-36:750 38:751 40:750 42-64:750 72:750; 0 9:706 21-24:706 31-36:706 38:727 40:706
+        42-64:706 70-72:706; 0 28:720; 707 11:707; 0 0-1:709 3:709 5-11:709 12:747 13-37:709 38:752
+        39-73:709; 0; 0; 0 15:707 28:720; 0 16:753 28:720; 0; 0 18:753 28:720; 0 19:754 21-24:755; 0
+        0-1:756 3:756 5-14:756 15:757 16-19:756 20:749 21-27:756 28:758 29-36:756 37:759 38:760
+        39-72:756; 0 9:761 19:762 21-23:763 24:764 31:761 32:765 33:766 34:761 35:767 36:768 40:761
+        42:761 43:765 44-45:761 46:766 47-53:761 54:769 55:767 56-62:761 63:768 64:761 70-72:761;
+        718 21-24:719 32:761 35-36:761 40:770 43:761 55-63:761; 0; 0; 0 27:707 28:720; 0 28:707
+        29:720; 0 28:720 29:771; 0 19:772 30:707; 0; 0 60:773; 0; 0 0-8:729 9:774 10-37:729 38:775
+        39-40:729 41:776 42-73:729; 706 62:777; 706 57:778; 731 42:779 52:780 55:781 57:706; 732
+        42:706 46:782 52:706 55:783; 733 46:706 52:784 54:785 55:706 63:786; 734 42:787 50:788
+        52-54:706 55:789 60:790 63:706; 735 42:706 47:791 50:706 53:792 54:793 55-60:706; 736 46:794
+        47-54:706 60:795; 706 46:796; 738 46:706 60:797 62:798; 739 49:799 57:800 60-62:706 64:801;
+        740 42:802 49:706 55:803 57-64:706; 741 42:706 49:804 50:805 55:706; 706 50:806; 0; 0 28:720
+        66:707; 0; 0; 704 2:704 4:807 7-38:704 60:808 63:809; 0 0-1:749 3:749 5-72:749; 0 9:750
+        21-24:750 31-36:750 38:751 40:750 42-64:750 70-72:750; 0 60:810; 709 2:709 4:811 12-38:709
+        60:812 63:813; 0; 0 19:720; 0 9:761 21-24:755 31-32:761 33:766 34-36:761 40:814 42-45:761
+        46:766 47-64:761 70-72:761; 717 15:756 20:815 28:756; 0 0-14:757 15:816 16-73:757; 756; 758
+        0-1:759 3:759 5-36:759 38:817 40-72:759; 756 20-38:756; 0 9:761 21-24:761 31-36:761 40:761
+        42-64:761 70-72:761; 761 21-24:755 33:766 46:766; 762 21-23:763 24:764 33:761 46:761; 763
+        19:762 21-23:764 33:766 46:766; 764 19:0 21-22:818 23-24:761 33:761 46:761; 765 16:819
+        18:819 21-24:820; 766 16-18:0 21-23:821 24:761; 767 21-24:822 31-33:822 42-47:822; 761; 769
+        21-24:719; 0 28:720 29:707; 0; 0 21-24:823 31-33:823 42-47:823 65:824; 729 65:825; 729 9:729
+        21:826 22-24:827 38-41:729 60:828 63:829; 0; 706 42:830; 706 46:831; 778 46:706 58:832
+        59:833; 706 42:834; 706 54:835; 781 43:836 47:837 52:838 54:706; 706; 706 58:839; 706
+        60:840; 785 56:841 59:842 60:706; 706 52:843; 706 54:844; 706 57:845; 706 54:846; 706; 706
+        56:847; 706 58:848; 706 62:849; 706 52:850; 706 59:851; 706 56:852; 706 50:853; 798 50:854
+        57:855; 799 50-57:706 60:856 64:857; 706 56:858; 706 57:859; 706 50:860; 706 50:861; 706
+        59:862; 706 46:863; 748 4:0 7:747 38:748 60-63:704; 0 0-1:864 3:864 5-6:864 7:865 8-20:864
+        21-24:866 25-30:864 31-33:866 34-37:864 38:867 39-41:864 42-47:866 48-64:864 65:868
+        66-73:864; 808 21-24:869 31-33:869 42-47:869 65:864; 0 21-24:870 31-33:870 42-47:870 65:871;
+        752 4:0 12:747 38:752 60-63:709; 0 0-1:872 3:872 5-11:872 12:865 13-20:872 21-24:873
+        25-30:872 31-33:873 34-37:872 38:874 39-41:872 42-47:873 48-64:872 65:875 66-73:872; 812
+        21-24:876 31-33:876 42-47:876 65:872; 0 9:761 21-24:755 31-36:761 40:761 42-64:761
+        70-72:761; 0 9:877 21-24:877 31-36:877 40:877 42-44:877 45:815 46-47:877 48:815 49:877
+        50:815 51-52:877 53:815 54-57:877 58:815 59:877 60-61:815 62-63:877 64:815 70-72:877; 757
+        20:878; 759 38-39:759; 0 9:761 21-22:818 23-24:761 31-36:761 40:765 42-53:761 54:769
+        55-64:761 70-72:761; 0 21-24:820; 819 9:761 31-36:761 40:879 42-64:761 70-72:761; 820
+        21-23:821 24:761 40:767 54:769; 821 21-24:822 31-33:822 40:768 42-47:822; 0 21-24:880
+        31-33:880 42-47:880; 0 21:881 22:882 23-24:883 31-33:883 42-47:883; 0; 729 21-24:827; 826
+        0-8:827 9:884 10-37:827 38:885 39-40:827 41:886 42-73:827; 827 21-24:887 31-33:887 42-47:887
+        65:888; 827 21-24:889 31-33:889 42-47:889; 706 50:890; 706 42:891; 706 46:892; 706 44:893;
+        706 58:894; 834 58:895 59:896; 706 60:897; 706 42:898; 706 46:899; 706 46:900; 706 53:901;
+        706 55:902; 706 46:903; 706 58:904; 706 42:905; 706; 706 44:906; 706 55:907; 706 59:908;
+        706; 706 52:909; 706 60:910; 706 46:911; 706 59:912; 706 58:913; 706 55:914; 706 46:915;
+        706; 706 46:916; 706; 706 45:917; 706 52:918; 706 49:919; 706 52:920; 809 21-33:864
+        42-47:864; 0; 864 21-24:809 31-33:809 42-47:809; 864 2:864 4:921 7-38:864; 867 2:0 4:0 7:865
+        21:922 22:923 23-24:924 31-33:924 38:867 42-47:924; 868 21-24:704 31-33:704 42-47:704; 0
+        21-24:925 31-33:925 42-47:925; 0 21:926 22:927 23-24:928 31-33:928 42-47:928; 813 21-33:872
+        42-47:872; 872 21-24:813 31-33:813 42-47:813; 872 2:872 4:929 12-38:872; 874 2:0 4:0 12:865
+        21:930 22:931 23-24:932 31-33:932 38:874 42-47:932; 875 21-24:709 31-33:709 42-47:709; 0
+        9:877 21-24:877 31-36:877 40:877 42-64:877 70-72:877; 0; 0 9:761 21-24:820 31-36:761 40:761
+        42-64:761 70-72:761; 0 21-24:933 31-33:933 42-47:933; 0 21:881 22:882 23-24:883 31-33:883
+        42-47:883 67:706; 881 21:883 22-24:934 31-33:934 42-47:934; 882 21:934; 827 65:935; 827
+        9-41:827; 0; 885 9:884 21-24:829 31-33:829 38:885 41:886 42-47:829; 887 21:936 22:937
+        23-24:938 31-33:938 42-47:938; 888 21-24:729 31-33:729 42-47:729; 706 59:939; 706 51:940;
+        706; 706 49:941; 706 58:942; 706 59:943; 706 50:944; 706 48:945; 706 60:946; 706 59:947;
+        706; 706; 706 57:948; 706 54:949; 706 46:950; 706 52:951; 706 59:952; 706 57:953; 706
+        42:954; 706; 706 57:955; 706 57:956; 706 44:957; 706; 706 62:958; 706; 706 55:959; 706; 706
+        46:960; 706; 706 45:961; 867 4:0 7:865 38:867; 921 2:0 21:922 22:923 23-24:924 31-33:924
+        42-47:924 67:704; 922 21:924 22-24:962 31-33:962 42-47:962; 923 21:962; 0 21-24:963
+        31-33:963 42-47:963; 0 21:926 22:927 23-24:928 31-33:928 42-47:928 67:750; 926 21:928
+        22-24:964 31-33:964 42-47:964; 927 21:964; 874 4:0 12:865 38:874; 929 2:0 21:930 22:931
+        23-24:932 31-33:932 42-47:932 67:709; 930 21:932 22-24:965 31-33:965 42-47:965; 931 21:965;
+        0 21-24:706 31-33:706 42-47:706; 0 21-24:966 31-33:966 42-47:966 67:706; 0; 885 9:884 21:936
+        22:937 23-24:938 31-33:938 38:885 41:886 42-47:938 67:729; 936 21:938 22-24:967 31-33:967
+        42-47:967; 937 21:967; 706; 706; 706; 706; 706; 706 54:968; 706 48:969; 706 52:970; 706
+        46:971; 706 59:972; 706 45:973; 706; 706 52:974; 706 50:975; 706 59:976; 706 54:977; 706
+        54:978; 706; 706 49:979; 706; 706 47:980; 706; 706; 867 2:0 4:0 7:865 21-24:981 31-33:981
+        38:867 42-47:981 67:704; 0 21-24:750 31-33:750 42-47:750; 0 21-24:982 31-33:982 42-47:982
+        67:750; 874 2:0 4:0 12:865 21-24:983 31-33:983 38:874 42-47:983 67:709; 0 21-24:984
+        31-33:984 42-47:984 67:706; 885 9:884 21-24:985 31-33:985 38:885 41:886 42-47:985 67:729;
+        706 60:986; 706 46:987; 706 59:988; 706; 706; 706 58:989; 706 64:990; 706 55:991; 706; 706
+        44:992; 706; 706; 706; 867 2:0 4:0 7:865 21-24:993 31-33:993 38:867 42-47:993 67:704; 0
+        21-24:994 31-33:994 42-47:994 67:750; 874 2:0 4:0 12:865 21-24:995 31-33:995 38:874
+        42-47:995 67:709; 0 21-24:996 31-33:996 42-47:996 67:706; 885 9:884 21-24:997 31-33:997
+        38:885 41:886 42-47:997 67:729; 706 46:998; 706 57:999; 706; 706; 706; 706 54:1000; 706
+        46:1001; 867 2:0 4:0 7:865 21-24:1002 31-33:1002 38:867 42-47:1002 67:704; 0 21-24:1003
+        31-33:1003 42-47:1003 67:750; 874 2:0 4:0 12:865 21-24:1004 31-33:1004 38:874 42-47:1004
+        67:709; 0 67:706; 885 9:884 21-24:1005 31-33:1005 38:885 41:886 42-47:1005 67:729; 706; 706;
+        706; 706 55:1006; 867 2:0 4:0 7:865 38:867 67:704; 0 67:750; 874 2:0 4:0 12:865 38:874
+        67:709; 885 9:884 38:885 41:886 67:729; 706 47:1007; 706
     """,
     # By state, the rule that matches the text that led there.
     "accepts": """
-        0*62 1 61 0*2 44 61*2 0 51 52 61*2 57 61 59 61 46*2 61 58 61*4 53 0 54 0 44*14 55 61 56 0 65
-        62 64 68 56 70 69 61 50 44*2 47 0 45 0*2 60 0 46 0*2 2 61 0*2 46 0*5 46 61 59 0*3 48 44*6 16
-        44*7 25 44 27 44*13 0*3 67 44 63 0*4 4 0*2 46 0 46*3 0*2 49 44*15 23 44*3 29 44*7 37 44 39
-        44*4 66 44 0*2 3 0*2 44*2 8 44*7 17 18 44*7 30 44*3 34 44 36 44 40 44 42 44*2 0*3 6 7 9 10
-        11 44*6 21 44*5 32 44 35 44 41 43 5 0 44*3 15 19 44*3 26 44 31 33 38 44*2 14 20 22 44*2 12
-        13 24 44*2 28
+        0*29 104*10 0*75 104*2 0*89 104*2 0*79 33 32 0*2 76 32*2 0 20 21 32*2 26 32 28 3 15*2 0 27
+        32*3 30 22 0 23 0 76*14 24 32 25 32 0*3 81 78 94 80 86*2 89 0 91 92 96 97 98 95 99 100 103
+        32*3 0 76*3 11 76 19 32 76 105 106 0 17 0 77 0*4 15 0 36 34 3 0*2 16 15*3 16*4 15 16 31 32
+        28 0*3 5 76*6 48 76*7 57 76 59 76*13 0*3 83 0*3 88 90 100 0*3 29 0*2 9 76*3 79 32 76 0*8 4
+        16 1 36 0 15 0 15*3 0*2 6 0*4 76*15 55 76*3 61 76*7 69 76 71 76*4 82 0*4 87 101 0 10 76*4
+        0*2 18 0*11 2 35 16 0*6 7 0*3 76*2 40 76*7 49 50 76*7 62 76*3 66 76 68 76 72 76 74 76 0*2 85
+        0*3 102 76*4 0*15 8 0*3 38 39 41 42 43 76*6 53 76*5 64 76 67 76 73 75 84 0*4 13 76 37 0*7
+        76*3 47 51 76*3 58 76 63 65 70 0 14 76 0*6 76*2 46 52 54 76*2 0 76 0*6 44 45 56 76 0 12 0*5
+        76 0 107 60 0 33 32 0*2 76 32*2 0 20 21 32*2 26 32 28 3 15*2 32 27 32*3 30 22 0 23 0 76*14
+        24 32 25 17 0 34 77 0*2 29 0 15 0 36 3 0*2 16 15*3 16*4 15 16 32 28 0*3 5 76*6 48 76*7 57 76
+        59 76*13 0*7 16 1 36 0 15 0 15*3 0*2 6 0*4 76*15 55 76*3 61 76*7 69 76 71 76*4 0 18 0*11 2
+        35 16 0*6 7 0*3 76*2 40 76*7 49 50 76*7 62 76*3 66 76 68 76 72 76 74 76 0*14 8 0*3 38 39 41
+        42 43 76*6 53 76*5 64 76 67 76 73 75 0*6 76*3 47 51 76*3 58 76 63 65 70 0*5 76*2 46 52 54
+        76*2 0*5 44 45 56 76 0*4 76 60
     """,
     # By entry and the code before, the first state.
     "starts": """
-        0 0-67:2 68:3; 0 0-67:4 68:5; 0 0-67:6 68:7; 0 0-67:8 68:9; 0 0-67:10 68:11; 0 0-67:12
-        68:13; 0 0-67:14 68:15; 0 0-67:16 68:17; 0 0-67:18 68:19; 0 0-67:20 68:21; 0 0-67:22 68:23;
-        0 0-67:24 68:25; 0 0-67:26 68:27; 0 0-67:28 68:29; 0 0-67:30 68:31; 13; 0 0-67:32 68:33; 0
-        0-67:34 68:35; 0 0-67:36 68:37; 0 0-67:38 68:39; 0 0-67:40 68:41; 19; 0 0-67:42 68:43; 0
-        0-67:44 68:45; 7; 0 0-67:46 68:47; 9; 10; 11; 12; 1; 0 0-67:48 68:49; 3; 4; 5; 6; 0 0-67:50
-        68:51; 0 0-67:52 68:53; 0 0-67:54 68:55; 0 0-67:56 68:57; 0 0-67:58 68:59; 0 0-67:60 68:61;
-        1; 2; 3; 4; 5; 6; 7; 8; 9; 10; 11; 12; 13; 14; 15; 13; 17; 18; 19; 20; 21; 19; 23; 24; 7;
-        26; 9; 10; 11; 12; 1; 32; 3; 4; 5; 6; 37; 38; 39; 40; 41; 42; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0;
+        0 0-73:2 74:3; 0 0-73:4 74:5; 0 0-74:6; 0 0-73:7 74:8; 0 0-73:9 74:10; 0 0-73:11 74:12; 0
+        0-73:13 74:14; 0 0-73:15 74:16; 0 0-73:17 74:18; 0 0-73:19 74:20; 0 0-73:21 74:22; 0 0-73:23
+        74:24; 0 0-73:25 74:26; 0 0-73:27 74:28; 0 0-73:29 74:30; 0 0-73:31 74:32; 0 0-73:33 74:34;
+        0 0-73:35 74:36; 0 0-73:37 74:38; 0 0-73:39 74:40; 2; 3; 0 0-73:41 74:42; 0 0-73:43 74:44; 0
+        0-73:45 74:46; 0 0-73:47 74:48; 0 0-73:49 74:50; 0 0-73:51 74:52; 0 0-73:53 74:54; 0 0-73:55
+        74:56; 0 0-73:57 74:58; 0 0-73:59 74:60; 0 0-73:61 74:62; 15; 16; 17; 18; 19; 0 0-73:63
+        74:64; 2; 3; 0 0-73:65 74:66; 0 0-73:67 74:68; 0 0-73:69 74:70; 0 0-73:71 74:72; 0 0-73:73
+        74:74; 0 0-73:75 74:76; 0 0-73:77 74:78; 0 0-73:79 74:80; 0 0-73:81 74:82; 0 0-73:83 74:84;
+        39; 15; 16; 17; 18; 19; 20; 2; 3; 0 0-73:85 74:86; 24; 25; 26; 27; 28; 29; 30; 31; 32; 33;
+        15; 16; 17; 18; 19; 1; 2; 3; 0 0-73:87 74:88; 5; 6; 7; 8; 9; 10; 11; 12; 13; 14; 15; 16; 17;
+        18; 19; 0 0-73:89 74:90; 2; 0 0-74:91; 0 0-73:92 74:93; 0 0-73:94 74:95; 0 0-73:96 74:97; 0
+        0-73:98 74:99; 0 0-73:100 74:101; 0 0-73:102 74:103; 0 0-73:104 74:105; 0 0-73:106 74:107; 0
+        0-73:108 74:109; 0 0-73:110 74:111; 0 0-73:112 74:113; 0 0-73:114 74:115; 16; 17; 18; 19; 0
+        0-73:116 74:117; 2; 3; 0 0-73:118 74:119; 0 0-73:120 74:121; 0 0-73:122 74:123; 0 0-73:124
+        74:125; 0 0-73:126 74:127; 0 0-73:128 74:129; 0 0-73:130 74:131; 0 0-73:132 74:133; 0
+        0-73:134 74:135; 0 0-73:136 74:137; 120; 15; 16; 17; 18; 19; 0 0-73:138 74:139; 2; 3; 0
+        0-73:140 74:141; 0 0-73:142 74:143; 0 0-73:144 74:145; 0 0-73:146 74:147; 0 0-73:148 74:149;
+        0 0-73:150 74:151; 0 0-73:152 74:153; 0 0-73:154 74:155; 0 0-73:156 74:157; 0 0-73:158
+        74:159; 134; 15; 16; 17; 18; 19; 0 0-73:160 74:161; 2; 3; 0 0-73:162 74:163; 0 0-73:164
+        74:165; 0 0-73:166 74:167; 0 0-73:168 74:169; 0 0-73:170 74:171; 0 0-73:172 74:173; 0
+        0-73:174 74:175; 0 0-73:176 74:177; 0 0-73:178 74:179; 0 0-73:180 74:181; 153; 15; 16; 17;
+        18; 19; 0 0-73:182 74:183; 2; 0 0-74:184; 0 0-73:185 74:186; 0 0-73:187 74:188; 0 0-73:189
+        74:190; 0 0-73:191 74:192; 0 0-73:193 74:194; 0 0-73:195 74:196; 0 0-73:197 74:198; 0
+        0-73:199 74:200; 0 0-73:201 74:202; 0 0-73:203 74:204; 177; 0 0-73:205 74:206; 16; 17; 18;
+        19; 1; 2; 3; 4; 5; 6; 7; 8; 0 0-73:207 74:208; 0 0-73:209 74:210; 0 0-73:211 74:212; 0
+        0-73:213 74:214; 14; 14; 0 0-73:215 74:216; 0 0-73:217 74:218; 0 0-73:219 74:220; 0 0-73:221
+        74:222; 2; 20; 2; 3; 23; 24; 25; 26; 27; 0 0-73:223 74:224; 0 0-73:225 74:226; 0 0-73:227
+        74:228; 0 0-73:229 74:230; 33; 33; 205; 206; 207; 208; 2; 39; 2; 3; 42; 43; 44; 45; 46; 0
+        0-73:231 74:232; 0 0-73:233 74:234; 0 0-73:235 74:236; 0 0-73:237 74:238; 39; 39; 205; 206;
+        207; 208; 2; 20; 2; 3; 61; 24; 25; 26; 27; 218; 219; 220; 221; 33; 33; 205; 206; 207; 208;
+        2; 1; 2; 3; 80; 5; 6; 7; 8; 199; 200; 201; 202; 14; 14; 205; 206; 207; 208; 2; 96; 2; 98;
+        99; 100; 101; 102; 103; 0 0-73:239 74:240; 0 0-73:241 74:242; 0 0-73:243 74:244; 0 0-73:245
+        74:246; 109; 109; 0 0-73:247 74:248; 206; 207; 208; 2; 115; 2; 3; 118; 119; 120; 121; 122; 0
+        0-73:249 74:250; 0 0-73:251 74:252; 0 0-73:253 74:254; 0 0-73:255 74:256; 120; 120; 205;
+        206; 207; 208; 2; 134; 2; 3; 137; 138; 139; 140; 141; 0 0-73:257 74:258; 0 0-73:259 74:260;
+        0 0-73:261 74:262; 0 0-73:263 74:264; 134; 134; 205; 206; 207; 208; 2; 153; 2; 3; 156; 157;
+        158; 159; 160; 0 0-73:265 74:266; 0 0-73:267 74:268; 0 0-73:269 74:270; 0 0-73:271 74:272;
+        153; 153; 205; 206; 207; 208; 2; 172; 2; 174; 175; 176; 177; 178; 179; 0 0-73:273 74:274; 0
+        0-73:275 74:276; 0 0-73:277 74:278; 0 0-73:279 74:280; 177; 177; 0 0-73:281 74:282; 206;
+        207; 208; 2; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0;
         0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0;
-        0
+        0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0;
+        0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0;
+        0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0;
+        0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0;
+        0; 0; 0; 0; 0; 0; 0; 0; 0; 0 0-74:283; 0 0-74:284; 0 0-74:285
     """,
     # By state, the phrase for what may come next in a whole text; 0 if it cannot be accepted.
     "expected": """
-        0*2 1*60 2 3 4 5 6 3 7 8 9*2 10 11 9 12 13 14 15 16 9*2 17 18*2 19 9 20 9 21 6*14 9 22 9 23
-        9*4 24 9*2 25 9 6*2 9 26 6 20 26 9 27 28 29 30 14*2 31 32 33 34 35 36 37 38 9 18 9 39 40 26
-        9 6*30 21 40 26 9 6*2 41 39 41 38 42 29 32 43 38 44 45 46 37*2 9 6*34 9 6 37*2 9 37 47 6*32
-        37 47 37 6*24 37 6*26
+        0*2 1*2 2 3 4 1*10 5*10 1*2 6*2 7 8 9 10 9 10 9 10 1*12 5*10 1*14 5*10 1*6 4 1*10 5*10 1*2
+        6*2 1*12 5*10 1*12 5*10 1*12 5*10 1*2 4 1*10 5*10 6*2 1*8 11*2 12 13 2 3 2 3 1*24 11*2 1*32
+        11*2 0*3 14 15 16 17 18 15 19 20 21*2 22 23 21 24 25 26 27 28 0 21 29 30*2 31 21 32 21 33
+        18*14 21 34 21*2 35 36 37 21*4 38*2 21 0 21*7 39 26 23 24 39 33 18*3 21 18 21 40 18 0*3 21
+        38 18 32 38 0 41 42 43 44 40 26 45 26 0 46 47 48 49 50 51 52 21 53 21 30 21 54 55 56 21
+        18*30 33 55 56 21 33 55 38 21*3 43 45 26 21 55 38 21 18*4 40 18 0 57 54 52 54 57 54 52 21 53
+        58 43 26 59 53 60 61 62 52*2 21 63 0 54 52 18*34 21 63 0 54 52 21 58 26 21 18*4 0*3 52 0
+        52*4 0 52 0 52*2 0 21 53 52 64*3 0*3 52*3 18*31 0*3 52*3 0 18*4 0*2 64*3 52 64*3 0 64*3 52
+        64 0 64*3 18*23 0 64*3 0 18*3 0 64 52 64*4 18*13 64 21 18 0 64*5 18*7 64 18 0 64*3 65 64
+        18*4 64 18 0 65*4 18 65 0 18 1 14 15 16 35 18 15 19 20 21*2 22 23 21 24 25 26 27 28 21*2 29
+        30*2 31 21 32 21 33 18*14 21 34 21*2 38 40 18 32 38 21 41 42 43 44 26 45 26 0 46 47 48 49 50
+        51 52 21 53 30 21 54 55 56 21 18*30 57 54 52 54 57 54 52 53 58 43 26 59 53 60 61 62 52*2 21
+        63 0 54 52 18*34 0*2 52 0 52*4 0 52 0 52*2 0 21 53 52 64*3 0*3 52*3 18*31 0 64*3 52 64*3 0
+        64*3 52 64 0 64*3 18*23 64 52 64*4 18*13 64*5 18*7 64*3 65 64 18*4 65*4 18*2
     """,
     # By state, the phrase for what a token needed next.
     "needed": """
-        0*2 1*60 0*2 4 5 0*3 8 0*17 20 0 21 0*17 23 0*12 26 0 20 26 0 27 0 29 30 0*2 31 32 0 34 35
-        36 37 38 0*2 48 39 40 26 0*31 21 40 26 0*3 41 39 41 38 0 29 32 0 38 0*3 37*2 0*37 37*2 0 37
-        47 0*32 37 47 37 0*24 37 0*26
+        0*2 1*2 2 3 4 1*10 5*10 1*2 0*10 1*12 5*10 1*14 5*10 1*6 4 1*10 5*10 1*2 0*2 1*12 5*10 1*12
+        5*10 1*12 5*10 1*2 4 1*10 5*10 0*2 1*8 11*2 12 13 2 3 2 3 1*24 11*2 1*32 11*2 0*5 16 17 0*3
+        20 0*17 32 0 33 0*18 35 36 37 0*11 66 67 0*7 33 0*12 38 0 32 38 0 41 0 43 0*3 45 26 0*12 68
+        54 55 56 0*31 33 55 56 0 33 55 38 0*3 43 45 26 0 55 38 0*8 57 54 52 54 57 54 52 0*4 26 0 53
+        0*3 52*2 0 63 0 54 52 0*35 63 0 54 52 0*2 26 0*8 52 0 52*4 0 52 0 52*2 0*3 52 64*3 0*3 52*3
+        0*34 52*3 0*7 64*3 52 64*3 0 64*3 52 64 0 64*3 0*24 64*3 0*5 64 52 64*4 0*13 64 0*3 64*5 0*7
+        64 0*2 64*3 65 64 0*4 64 0*2 65*4 0 65 0*2 1 0*2 16 35 0*3 20 0*17 32 0 33 0*18 38 0*2 32 38
+        0 41 0 43 0*2 45 26 0*12 54 55 56 0*31 57 54 52 54 57 54 52 0*3 26 0 53 0*3 52*2 0 63 0 54
+        52 0*36 52 0 52*4 0 52 0 52*2 0*3 52 64*3 0*3 52*3 0*32 64*3 52 64*3 0 64*3 52 64 0 64*3
+        0*23 64 52 64*4 0*13 64*5 0*7 64*3 65 64 0*4 65*4 0*2
     """,
 }
 # In these states, the rule that matches depends on the next code.
-_PACKED_BY_NEXT: dict[int, str] = {141: "59*19 0*4 59*46"}
+_PACKED_BY_NEXT: dict[int, str] = {
+    17: "0*74 93", 18: "0*74 93", 19: "0*74 93", 20: "0*74 93", 21: "0*74 93", 22: "0*74 93",
+    23: "0*74 93", 24: "0*74 93", 25: "0*74 93", 26: "0*74 93", 51: "0*74 93", 52: "0*74 93",
+    53: "0*74 93", 54: "0*74 93", 55: "0*74 93", 56: "0*74 93", 57: "0*74 93", 58: "0*74 93",
+    59: "0*74 93", 60: "0*74 93", 75: "0*74 93", 76: "0*74 93", 77: "0*74 93", 78: "0*74 93",
+    79: "0*74 93", 80: "0*74 93", 81: "0*74 93", 82: "0*74 93", 83: "0*74 93", 84: "0*74 93",
+    102: "0*74 93", 103: "0*74 93", 104: "0*74 93", 105: "0*74 93", 106: "0*74 93", 107: "0*74 93",
+    108: "0*74 93", 109: "0*74 93", 110: "0*74 93", 111: "0*74 93", 128: "0*74 93", 129: "0*74 93",
+    130: "0*74 93", 131: "0*74 93", 132: "0*74 93", 133: "0*74 93", 134: "0*74 93", 135: "0*74 93",
+    136: "0*74 93", 137: "0*74 93", 150: "0*74 93", 151: "0*74 93", 152: "0*74 93", 153: "0*74 93",
+    154: "0*74 93", 155: "0*74 93", 156: "0*74 93", 157: "0*74 93", 158: "0*74 93", 159: "0*74 93",
+    172: "0*74 93", 173: "0*74 93", 174: "0*74 93", 175: "0*74 93", 176: "0*74 93", 177: "0*74 93",
+    178: "0*74 93", 179: "0*74 93", 180: "0*74 93", 181: "0*74 93", 195: "0*74 93", 196: "0*74 93",
+    197: "0*74 93", 198: "0*74 93", 199: "0*74 93", 200: "0*74 93", 201: "0*74 93", 202: "0*74 93",
+    203: "0*74 93", 204: "0*74 93", 346: "97*15 0 97*12 0 97*46", 347: "98*19 0 98 0*4 98*50",
+    393: "28*21 0*4 28*50", 699: "107*21 0*4 107*6 0*6 107*3 0 107 0*23 107*4 0 107 0 107*3",
+}
 # These states run an entry from so many characters back, and go on by what that accepts.
-_LOOKAROUNDS: dict[int, tuple[int, int, dict[int, int]]] = {}
+_LOOKAROUNDS: dict[int, tuple[int, int, dict[int, int]]] = {
+    304: (570, 0, {0: 331, 105: 391}), 342: (571, 0, {0: 343, 106: 436}),
+    372: (571, 0, {0: 441, 106: 459}), 638: (572, 0, {0: 290, 107: 663}),
+}
 _PHRASES: tuple[str, ...] = (
     "",
     (
         "a letter, a digit, white space, '!' to '/', ':' to '?', '[' to '`', "
-        "'{', '|', '}', '~' or '\\ufeff'"
+        "'{', '|', '}', '~', '゛', '゜' or '\\ufeff'"
     ),
+    "white space, '/' or '\\ufeff'", "white space, '#', '/' or '\\ufeff'",
+    "a letter, '#', '$', '\\\\', '_', '゛' or '゜'",
+    (
+        "a letter, a digit, white space, '!' to '/', ':' to '?', '[' to '`', "
+        "'{', '|', '}', '~', '゛', '゜', '\\ufeff' or the end"
+    ),
+    (
+        "a letter, white space, '#', '$', '(', '*', '.', '/', '\\\\', '_', "
+        "'{', '゛', '゜', '\\ufeff' or the end"
+    ),
+    "white space, '/', '{', '\\ufeff' or the end",
+    "white space, '#', '/', '{', '\\ufeff' or the end", "white space, '/', '\\ufeff' or the end",
+    "white space, '#', '/', '\\ufeff' or the end",
+    (
+        "a letter, white space, '#', '$', '(', '*', '.', '/', '\\\\', '_', "
+        "'{', '゛', '゜' or '\\ufeff'"
+    ),
+    "white space, '/', '{' or '\\ufeff'", "white space, '#', '/', '{' or '\\ufeff'",
     "white space, '\\ufeff' or the end", "'=' or the end", "'\"' or more text",
-    "a letter, '$', '\\\\' or '_'", "a letter, a digit, '$', '\\\\', '_' or the end",
-    "'&', '=' or the end", "\"'\" or more text", "the end", "'*', '=' or the end",
-    "'+', '=' or the end", "'-', '=' or the end", "a digit, '.' or the end",
-    "any character but a line end, '\\u2028' or '\\u2029', or the end",
-    "a digit, '.', 'B', 'E', 'O', 'X', '_', 'b', 'e', 'n', 'o', 'x' or the end",
+    "a letter, '$', '\\\\', '_', '゛' or '゜'",
+    "a letter, a digit, '$', '\\\\', '_', '゛', '゜' or the end", "'&', '=' or the end",
+    "\"'\" or more text", "the end", "'*', '=' or the end", "'+', '=' or the end",
+    "'-', '=' or the end", "a digit, '.' or the end",
+    "any character but a line end, '\\u2028' or '\\u2029'",
+    "a digit, '.', 'B', 'E', 'O', 'X', 'b', 'e', 'n', 'o', 'x' or the end",
     "a digit, '.', 'E', '_', 'e', 'n' or the end", "'<', '=' or the end", "'=', '>' or the end",
     "'.', '?' or the end", "'u'", "'`' or more text", "'=', '|' or the end",
-    "a letter, '!', '$', '\\\\' or '_'", "any character or the end", "'*', '/', '=' or the end",
-    "any character", "'.'", "a digit, 'E', '_', 'e' or the end", "'/' or more text",
-    "'*' or more text", "'\\\\' or ']' or more text",
-    "any character but a line end, '\\u2028' or '\\u2029'", "a digit, 'E', 'e' or the end",
-    "'0' or '1'", "a digit, '+' or '-'", "an octal digit", "a hexadecimal digit", "a digit",
-    "a hexadecimal digit or '{'", "'`' or '{' or more text", "any character but '\\r'",
-    "a letter, a digit, '$', '_' or the end", "'0', '1', '_', 'n' or the end",
+    "a letter, '!', '$', '\\\\', '_', '゛' or '゜'", "'*' or '/'", "'!'", "any character",
+    "'*', '/', '=' or the end", "any character but a line end, '\\u2028' or '\\u2029', or the end",
+    "'.'", "a digit, 'E', '_', 'e' or the end", "'/' or more text", "'*' or more text",
+    "'\\\\' or ']' or more text", "a digit, 'E', 'e' or the end", "a digit or the end",
+    "a digit, '.', 'E', 'e' or the end", "'0' or '1'", "a digit, '+' or '-'", "an octal digit",
+    "a hexadecimal digit", "a digit", "a hexadecimal digit or '{'", "'`' or '{' or more text",
+    "any character but a digit from 1 to 9", "any character but '\\r'",
+    "'d', 'g', 'i', 'm', 's', 'u', 'v', 'y' or the end", "'0', '1', '_', 'n' or the end",
     "a digit, '_' or the end", "an octal digit, '_', 'n' or the end",
-    "a hexadecimal digit, '_', 'n' or the end", "a hexadecimal digit or '}'",
-    "any character but a digit, or the end",
+    "a hexadecimal digit, '_', 'n' or the end", "any character but a digit",
+    "a hexadecimal digit or '}'", "'}'", "any character but '*' or '=', or the end",
+    "any character but a digit or '.', or the end", "any character but a digit, or the end",
 )
 # The states that tend to loop for long, and after how many steps a jump is likely to pay.
 _RUNS: dict[int, int] = {
-    62: 32, 64: 10, 69: 10, 89: 10, 127: 10, 128: 10, 129: 10, 131: 10, 176: 10,
+    283: 32, 284: 32, 286: 32, 288: 10, 293: 10, 313: 10, 355: 10, 366: 32, 375: 10, 376: 10,
+    377: 10, 379: 10, 428: 10, 432: 10, 438: 10, 439: 10, 473: 10, 512: 10, 524: 10, 532: 10,
+    702: 32, 704: 10, 709: 10, 729: 10, 749: 10, 756: 10, 757: 10, 759: 10, 827: 10, 864: 10,
+    872: 10,
 }
 _LOOKBEHIND = 0  # How far before a token a rule may look.
 _MAX_DEPTH, _MAX_PENDING = 100_000, 64_000_000
@@ -1465,6 +1940,7 @@ class _Lexer:
     """
 
     partial = False
+    refused: tuple[Token, int] | None = None  # By a converter, with the position after it.
     tried: tuple[_Block, _Tried] | None = None  # What captures have found out about a block.
     # The blanks last measured, and their `_widths`. A blank can end a line, and to read the rest
     # each time would be quadratic.
@@ -1474,7 +1950,7 @@ class _Lexer:
         if errors not in ("strict", "token"):
             raise ValueError(f'errors must be "strict" or "token", not {errors!r}')
         self.state = _FIRST_STATE
-        self.previous: Token | None = None  # For hooks. It changes at each token, as the position.
+        self.previous: Token | None = None  # For hooks. `whole_state` adds it to the state.
         self.is_ready = True  # For a turn. One that fails, or that ends the input, leaves it false.
         self.matcher, self.buffer, self.hooks = matcher, matcher.buffer, hooks
         self.strict, self.is_watched = errors == "strict", bool(_CALLS)
@@ -1490,8 +1966,19 @@ class _Lexer:
         self.buffer.start, self.state, self.is_ready = position, state, True
 
     def stop(self, position: int) -> None:
-        """A hook or a converter has failed at the token that starts here."""
+        """A hook has failed at the token that starts here."""
         self.buffer.start, self.is_ready = position, False
+
+    def refuse(self, token: Token) -> None:
+        """A converter has failed. Go back to its token, unless a hook has made that of a match
+        with more in it."""
+        self.refused = token, self.position if _CALLS else token.end
+        is_part = _CALLS and (self.state.queue or token.end != self.position)
+        self.stop(self.position if is_part else token.start)
+
+    def whole_state(self) -> _State:
+        """`previous` changes at each token, so it is put into a state only when one is kept."""
+        return self.state.updated(previous=self.previous) if _HOOK_NAMES else self.state
 
     def copy(self) -> _Lexer:
         """One that goes on from here on its own. A whole input's memo is shared."""
@@ -2180,7 +2667,7 @@ class _Converter:
             instead = _token("ERROR", token._block, token.start, token.end, message)
             instead.text, message.kind = token.text, token.kind
             return instead
-        lexer.stop(token.start)
+        lexer.refuse(token)
         if is_refusal:
             raise token.error(_reason(token, error)) from error
         if not isinstance(error, StopIteration):
@@ -2496,7 +2983,7 @@ class _PythonPlace:
     owner: object  # A scanner and its copies have the same.
     position: int
     state: _State
-    previous: Token | None
+    previous: Token | None  # As the scanner's caller sees it. A hook's is in the state.
     trivia: list[Token]  # If they are kept, the skipped tokens before `previous`.
     # These are None until the next token is looked for, and are then set once.
     token: Token | None
@@ -2519,6 +3006,7 @@ class _Stop(NamedTuple):
     state: _State
     trivia: list[Token]
     failure: _Failure | None
+    beyond: _Place | None  # The place after the token that a converter has refused.
     is_taken: bool = False  # By `next`, which like any iterator's ends after an exception.
 
 
@@ -2537,7 +3025,7 @@ def _find_places(place: _Place, driver: _Driver, keeps_trivia: bool) -> Iterator
     """
     lexer, owner, previous = driver.lexer, place.owner, place.previous
     lexer.move(place.position, place.state)
-    lexer.previous = place.state.previous
+    lexer.previous, lexer.refused = place.state.previous, None
     gives_skipped, has_hooks = lexer.gives_skipped, bool(_HOOK_NAMES)
     most, count, due = 1 if has_hooks or driver.converter else _AHEAD, 1, 1
     trivia: list[Token] = []
@@ -2553,7 +3041,7 @@ def _find_places(place: _Place, driver: _Driver, keeps_trivia: bool) -> Iterator
                 trivia.append(token)
                 continue
             if has_hooks:
-                rest.position, rest.state = lexer.buffer.start, _whole_state(lexer)
+                rest.position, rest.state = lexer.buffer.start, lexer.whole_state()
             else:
                 rest.position, rest.state = token._at + len(token.text), lexer.state
             rest.owner = owner
@@ -2571,19 +3059,17 @@ def _find_places(place: _Place, driver: _Driver, keeps_trivia: bool) -> Iterator
         _end_list(place, lexer, None, trivia)
 
 
-def _whole_state(lexer: _Lexer) -> _State:
-    return _new_state((*lexer.state[:-1], lexer.previous))
-
-
 def _end_list(
     place: _Place, lexer: _Lexer, error: BaseException | None, trivia: list[Token]
 ) -> None:
-    """A fast path that a signal's handler has cut short has not moved the lexer."""
-    failure = _Failure(error) if error else None
-    if lexer.position < place.position:
-        place.rest = _Stop(place.position, place.state, [], failure)
-    else:
-        place.rest = _Stop(lexer.position, _whole_state(lexer), trivia, failure)
+    """Note in the last place where the lexer has stopped, and why."""
+    failure, state = None if error is None else _Failure(error), lexer.whole_state()
+    refused, lexer.refused = lexer.refused, None
+    if refused or lexer.position >= place.position:
+        beyond = refused and _new_place(place.owner, refused[1], state, refused[0])
+        place.rest = _Stop(lexer.position, state, trivia, failure, beyond)
+    else:  # A signal's handler has cut a fast path short, before that could move the lexer.
+        place.rest = _Stop(place.position, place.state, [], failure, None)
 
 
 def _branch(place: _Place, keeps_tokens: bool) -> _Place:
@@ -2631,7 +3117,7 @@ class _PythonLookahead:
 
     def peek(self, ahead: int = 0) -> Token | None:
         """The token so many after the next one, or None past the end. Nothing changes."""
-        if ahead:
+        if ahead != 0:
             return self._peek_far(operator.index(ahead))
         token = self._place.token
         return self._find(False) if token is None else token
@@ -2839,6 +3325,13 @@ class Scanner(_Lookahead):
         if not isinstance(error, Exception):
             raise error
         _end_list(self._place, self._driver.lexer, error, [])
+
+    def _pass_refused(self) -> Token | None:
+        """For the adapters: if a converter has stopped the scanner, take its token all the same."""
+        if (beyond := getattr(self._place.rest, "beyond", None)) is None:
+            return None
+        self._place = beyond
+        return self._place.previous
 
     def _mismatch(self, kinds: tuple[Kind, ...], what: str | None) -> Exception:
         _check_kinds(kinds)

@@ -1118,6 +1118,7 @@ class _Lexer:
     """
 
     partial = False
+    refused: tuple[Token, int] | None = None  # By a converter, with the position after it.
     tried: tuple[_Block, _Tried] | None = None  # What captures have found out about a block.
     # The blanks last measured, and their `_widths`. A blank can end a line, and to read the rest
     # each time would be quadratic.
@@ -1127,7 +1128,7 @@ class _Lexer:
         if errors not in ("strict", "token"):
             raise ValueError(f'errors must be "strict" or "token", not {errors!r}')
         self.state = _FIRST_STATE
-        self.previous: Token | None = None  # For hooks. It changes at each token, as the position.
+        self.previous: Token | None = None  # For hooks. `whole_state` adds it to the state.
         self.is_ready = True  # For a turn. One that fails, or that ends the input, leaves it false.
         self.matcher, self.buffer, self.hooks = matcher, matcher.buffer, hooks
         self.strict, self.is_watched = errors == "strict", bool(_CALLS)
@@ -1143,8 +1144,19 @@ class _Lexer:
         self.buffer.start, self.state, self.is_ready = position, state, True
 
     def stop(self, position: int) -> None:
-        """A hook or a converter has failed at the token that starts here."""
+        """A hook has failed at the token that starts here."""
         self.buffer.start, self.is_ready = position, False
+
+    def refuse(self, token: Token) -> None:
+        """A converter has failed. Go back to its token, unless a hook has made that of a match
+        with more in it."""
+        self.refused = token, self.position if _CALLS else token.end
+        is_part = _CALLS and (self.state.queue or token.end != self.position)
+        self.stop(self.position if is_part else token.start)
+
+    def whole_state(self) -> _State:
+        """`previous` changes at each token, so it is put into a state only when one is kept."""
+        return self.state.updated(previous=self.previous) if _HOOK_NAMES else self.state
 
     def copy(self) -> _Lexer:
         """One that goes on from here on its own. A whole input's memo is shared."""
@@ -1833,7 +1845,7 @@ class _Converter:
             instead = _token("ERROR", token._block, token.start, token.end, message)
             instead.text, message.kind = token.text, token.kind
             return instead
-        lexer.stop(token.start)
+        lexer.refuse(token)
         if is_refusal:
             raise token.error(_reason(token, error)) from error
         if not isinstance(error, StopIteration):
@@ -2149,7 +2161,7 @@ class _PythonPlace:
     owner: object  # A scanner and its copies have the same.
     position: int
     state: _State
-    previous: Token | None
+    previous: Token | None  # As the scanner's caller sees it. A hook's is in the state.
     trivia: list[Token]  # If they are kept, the skipped tokens before `previous`.
     # These are None until the next token is looked for, and are then set once.
     token: Token | None
@@ -2172,6 +2184,7 @@ class _Stop(NamedTuple):
     state: _State
     trivia: list[Token]
     failure: _Failure | None
+    beyond: _Place | None  # The place after the token that a converter has refused.
     is_taken: bool = False  # By `next`, which like any iterator's ends after an exception.
 
 
@@ -2190,7 +2203,7 @@ def _find_places(place: _Place, driver: _Driver, keeps_trivia: bool) -> Iterator
     """
     lexer, owner, previous = driver.lexer, place.owner, place.previous
     lexer.move(place.position, place.state)
-    lexer.previous = place.state.previous
+    lexer.previous, lexer.refused = place.state.previous, None
     gives_skipped, has_hooks = lexer.gives_skipped, bool(_HOOK_NAMES)
     most, count, due = 1 if has_hooks or driver.converter else _AHEAD, 1, 1
     trivia: list[Token] = []
@@ -2206,7 +2219,7 @@ def _find_places(place: _Place, driver: _Driver, keeps_trivia: bool) -> Iterator
                 trivia.append(token)
                 continue
             if has_hooks:
-                rest.position, rest.state = lexer.buffer.start, _whole_state(lexer)
+                rest.position, rest.state = lexer.buffer.start, lexer.whole_state()
             else:
                 rest.position, rest.state = token._at + len(token.text), lexer.state
             rest.owner = owner
@@ -2224,19 +2237,17 @@ def _find_places(place: _Place, driver: _Driver, keeps_trivia: bool) -> Iterator
         _end_list(place, lexer, None, trivia)
 
 
-def _whole_state(lexer: _Lexer) -> _State:
-    return _new_state((*lexer.state[:-1], lexer.previous))
-
-
 def _end_list(
     place: _Place, lexer: _Lexer, error: BaseException | None, trivia: list[Token]
 ) -> None:
-    """A fast path that a signal's handler has cut short has not moved the lexer."""
-    failure = _Failure(error) if error else None
-    if lexer.position < place.position:
-        place.rest = _Stop(place.position, place.state, [], failure)
-    else:
-        place.rest = _Stop(lexer.position, _whole_state(lexer), trivia, failure)
+    """Note in the last place where the lexer has stopped, and why."""
+    failure, state = None if error is None else _Failure(error), lexer.whole_state()
+    refused, lexer.refused = lexer.refused, None
+    if refused or lexer.position >= place.position:
+        beyond = refused and _new_place(place.owner, refused[1], state, refused[0])
+        place.rest = _Stop(lexer.position, state, trivia, failure, beyond)
+    else:  # A signal's handler has cut a fast path short, before that could move the lexer.
+        place.rest = _Stop(place.position, place.state, [], failure, None)
 
 
 def _branch(place: _Place, keeps_tokens: bool) -> _Place:
@@ -2284,7 +2295,7 @@ class _PythonLookahead:
 
     def peek(self, ahead: int = 0) -> Token | None:
         """The token so many after the next one, or None past the end. Nothing changes."""
-        if ahead:
+        if ahead != 0:
             return self._peek_far(operator.index(ahead))
         token = self._place.token
         return self._find(False) if token is None else token
@@ -2492,6 +2503,13 @@ class Scanner(_Lookahead):
         if not isinstance(error, Exception):
             raise error
         _end_list(self._place, self._driver.lexer, error, [])
+
+    def _pass_refused(self) -> Token | None:
+        """For the adapters: if a converter has stopped the scanner, take its token all the same."""
+        if (beyond := getattr(self._place.rest, "beyond", None)) is None:
+            return None
+        self._place = beyond
+        return self._place.previous
 
     def _mismatch(self, kinds: tuple[Kind, ...], what: str | None) -> Exception:
         _check_kinds(kinds)

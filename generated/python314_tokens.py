@@ -21,6 +21,10 @@
 # |         | /0[bB](_?[01])+/ | /0[oO](_?[0-7])+/ | /0[xX](_?[0-9a-fA-F])+/
 # |         | FLOAT
 # |         | (FLOAT | DIGITS) /[jJ]/
+# |     NUMBER = /0[bBoO](_?[0-9])*_?|0[xX](_?[0-9a-fA-F])*_?/
+# |         | (DIGITS | FLOAT - /.*\./) "_"
+# |         | (DIGITS? "." DIGITS | DIGITS "."?) /[eE][+-]/
+# |         -> error "this number is malformed"
 # |     let PREFIX = /[rR][bB]?|[bB][rR]?|[uU]/
 # |     let ESCAPE = "\\" (/./s | "\r\n")
 # |     STRING = PREFIX? "'''" ("'"{0,2} (/[^'\\]/ | ESCAPE))* "'''"
@@ -29,6 +33,9 @@
 # |         | PREFIX? '"' (/[^"\\\r\n]/ | ESCAPE)* '"'
 # |     STRING = PREFIX? ("'''" | '"""') -> error "this triple-quoted string is never
 # | closed"
+# |     STRING = (/[bfrtu]{2,5}/i & ~(/.*(b.*b|f.*f|r.*r|t.*t|u.*u).*/i) - /r[bft]|[bft]r/i)
+# | /['"]/
+# |         -> error "these prefixes of a string do not go together"
 # |     FSTRING_START = "f"i "'" -> push f_single
 # |     FSTRING_START = "f"i '"' -> push f_double
 # |     FSTRING_START = "f"i "'''" -> push f_triple_single
@@ -45,7 +52,8 @@
 # |     TSTRING_START = /tr|rt/i '"' -> push t_double_raw
 # |     TSTRING_START = /tr|rt/i "'''" -> push t_triple_single_raw
 # |     TSTRING_START = /tr|rt/i '"""' -> push t_triple_double_raw
-# |     OP = /[-+*\/%&|^@<>=]=?/ | /(\*\*|\/\/|<<|>>)=?/ | "!=" | "->" | "..." | /[~.,:;!]/
+# |     OP = /[-+*\/%&|^@<>=]=?/ | /(\*\*|\/\/|<<|>>)=?/ | "!=" | "->" | "..." |
+# | "<>" | /[~.,:;!]/
 # |     OP = /[(\[{]/ -> push brackets
 # |     OP = /[)\]}]/ -> pop
 # | }
@@ -58,113 +66,219 @@
 # | let DOUBLE = /[^"\\{}\r\n]/ | ESCAPED
 # | let TRIPLE_SINGLE = /[^'\\{}]|'(?!'')/ | ESCAPED
 # | let TRIPLE_DOUBLE = /[^"\\{}]|"(?!"")/ | ESCAPED
-# | let FORMAT = /[^\\{}]/ | ESCAPED
 # | let NAMED = /\\N\{[^{}'"\r\n]*\}/
 # | let BRACE = /\{(?=\{)|\}(?=\})/
 # | mode second_brace {
 # |     skip BRACE = /[{}]/ -> pop
 # | }
-# | mode f_field {
-# |     OP = ":" -> goto f_format
+# | let FIELD = /\{(?!\{)/
+# | mode field {
+# |     OP = ":" -> pop
+# |     OP = "}" -> pop, pop
 # |     skip NL = LINE_END
 # |     OP = /[)\]]/ -> error "this closes nothing inside the field"
 # |     include expression
 # | }
-# | mode f_format {
-# |     FSTRING_MIDDLE = FORMAT+ | FORMAT* NAMED
-# |     OP = "{" -> push f_field
+# | mode format_end {
 # |     OP = "}" -> pop
+# |     OP = /['"]/ -> error "this quote ends the string inside a field", pop, pop
+# |     OP = LINE_END -> error "this line ends inside a field's format", pop, pop
+# | }
+# | mode text_errors {
+# |     OP = "}" -> error "a single } must be doubled"
+# |     OP = LINE_END -> error "this string is never closed", pop
 # | }
 # | mode f_single {
 # |     FSTRING_MIDDLE = SINGLE* NAMED
+# |     FSTRING_MIDDLE = SINGLE* "\\N{" -> error "this \\N{ is never closed"
+# |     OP = FIELD -> push f_single_format, push field
 # |     include f_single_raw
 # | }
 # | mode f_single_raw {
 # |     FSTRING_MIDDLE = SINGLE+
 # |     FSTRING_MIDDLE = SINGLE* BRACE -> push second_brace
 # |     FSTRING_END = "'" -> pop
-# |     OP = "{" -> push f_field
+# |     OP = FIELD -> push f_single_raw_format, push field
+# |     include text_errors
+# | }
+# | mode f_single_format {
+# |     FSTRING_MIDDLE = SINGLE* NAMED
+# |     FSTRING_MIDDLE = SINGLE* "\\N{" -> error "this \\N{ is never closed"
+# |     OP = "{" -> push f_single_format, push field
+# |     include f_single_raw_format
+# | }
+# | mode f_single_raw_format {
+# |     FSTRING_MIDDLE = SINGLE+
+# |     OP = "{" -> push f_single_raw_format, push field
+# |     include format_end
 # | }
 # | mode f_double {
 # |     FSTRING_MIDDLE = DOUBLE* NAMED
+# |     FSTRING_MIDDLE = DOUBLE* "\\N{" -> error "this \\N{ is never closed"
+# |     OP = FIELD -> push f_double_format, push field
 # |     include f_double_raw
 # | }
 # | mode f_double_raw {
 # |     FSTRING_MIDDLE = DOUBLE+
 # |     FSTRING_MIDDLE = DOUBLE* BRACE -> push second_brace
 # |     FSTRING_END = '"' -> pop
-# |     OP = "{" -> push f_field
+# |     OP = FIELD -> push f_double_raw_format, push field
+# |     include text_errors
+# | }
+# | mode f_double_format {
+# |     FSTRING_MIDDLE = DOUBLE* NAMED
+# |     FSTRING_MIDDLE = DOUBLE* "\\N{" -> error "this \\N{ is never closed"
+# |     OP = "{" -> push f_double_format, push field
+# |     include f_double_raw_format
+# | }
+# | mode f_double_raw_format {
+# |     FSTRING_MIDDLE = DOUBLE+
+# |     OP = "{" -> push f_double_raw_format, push field
+# |     include format_end
 # | }
 # | mode f_triple_single {
 # |     FSTRING_MIDDLE = TRIPLE_SINGLE* NAMED
+# |     FSTRING_MIDDLE = TRIPLE_SINGLE* "\\N{" -> error "this \\N{ is never closed"
+# |     OP = FIELD -> push f_triple_single_format, push field
 # |     include f_triple_single_raw
 # | }
 # | mode f_triple_single_raw {
 # |     FSTRING_MIDDLE = TRIPLE_SINGLE+
 # |     FSTRING_MIDDLE = TRIPLE_SINGLE* BRACE -> push second_brace
 # |     FSTRING_END = "'''" -> pop
-# |     OP = "{" -> push f_field
+# |     OP = FIELD -> push f_triple_single_raw_format, push field
+# |     include text_errors
+# | }
+# | mode f_triple_single_format {
+# |     FSTRING_MIDDLE = TRIPLE_SINGLE* NAMED
+# |     FSTRING_MIDDLE = TRIPLE_SINGLE* "\\N{" -> error "this \\N{ is never closed"
+# |     OP = "{" -> push f_triple_single_format, push field
+# |     include f_triple_single_raw_format
+# | }
+# | mode f_triple_single_raw_format {
+# |     FSTRING_MIDDLE = TRIPLE_SINGLE+
+# |     OP = "{" -> push f_triple_single_raw_format, push field
+# |     include format_end
 # | }
 # | mode f_triple_double {
 # |     FSTRING_MIDDLE = TRIPLE_DOUBLE* NAMED
+# |     FSTRING_MIDDLE = TRIPLE_DOUBLE* "\\N{" -> error "this \\N{ is never closed"
+# |     OP = FIELD -> push f_triple_double_format, push field
 # |     include f_triple_double_raw
 # | }
 # | mode f_triple_double_raw {
 # |     FSTRING_MIDDLE = TRIPLE_DOUBLE+
 # |     FSTRING_MIDDLE = TRIPLE_DOUBLE* BRACE -> push second_brace
 # |     FSTRING_END = '"""' -> pop
-# |     OP = "{" -> push f_field
+# |     OP = FIELD -> push f_triple_double_raw_format, push field
+# |     include text_errors
 # | }
-# | mode t_field {
-# |     OP = ":" -> goto t_format
-# |     skip NL = LINE_END
-# |     OP = /[)\]]/ -> error "this closes nothing inside the field"
-# |     include expression
+# | mode f_triple_double_format {
+# |     FSTRING_MIDDLE = TRIPLE_DOUBLE* NAMED
+# |     FSTRING_MIDDLE = TRIPLE_DOUBLE* "\\N{" -> error "this \\N{ is never closed"
+# |     OP = "{" -> push f_triple_double_format, push field
+# |     include f_triple_double_raw_format
 # | }
-# | mode t_format {
-# |     TSTRING_MIDDLE = FORMAT+ | FORMAT* NAMED
-# |     OP = "{" -> push t_field
-# |     OP = "}" -> pop
+# | mode f_triple_double_raw_format {
+# |     FSTRING_MIDDLE = TRIPLE_DOUBLE+
+# |     OP = "{" -> push f_triple_double_raw_format, push field
+# |     include format_end
 # | }
 # | mode t_single {
 # |     TSTRING_MIDDLE = SINGLE* NAMED
+# |     TSTRING_MIDDLE = SINGLE* "\\N{" -> error "this \\N{ is never closed"
+# |     OP = FIELD -> push t_single_format, push field
 # |     include t_single_raw
 # | }
 # | mode t_single_raw {
 # |     TSTRING_MIDDLE = SINGLE+
 # |     TSTRING_MIDDLE = SINGLE* BRACE -> push second_brace
 # |     TSTRING_END = "'" -> pop
-# |     OP = "{" -> push t_field
+# |     OP = FIELD -> push t_single_raw_format, push field
+# |     include text_errors
+# | }
+# | mode t_single_format {
+# |     TSTRING_MIDDLE = SINGLE* NAMED
+# |     TSTRING_MIDDLE = SINGLE* "\\N{" -> error "this \\N{ is never closed"
+# |     OP = "{" -> push t_single_format, push field
+# |     include t_single_raw_format
+# | }
+# | mode t_single_raw_format {
+# |     TSTRING_MIDDLE = SINGLE+
+# |     OP = "{" -> push t_single_raw_format, push field
+# |     include format_end
 # | }
 # | mode t_double {
 # |     TSTRING_MIDDLE = DOUBLE* NAMED
+# |     TSTRING_MIDDLE = DOUBLE* "\\N{" -> error "this \\N{ is never closed"
+# |     OP = FIELD -> push t_double_format, push field
 # |     include t_double_raw
 # | }
 # | mode t_double_raw {
 # |     TSTRING_MIDDLE = DOUBLE+
 # |     TSTRING_MIDDLE = DOUBLE* BRACE -> push second_brace
 # |     TSTRING_END = '"' -> pop
-# |     OP = "{" -> push t_field
+# |     OP = FIELD -> push t_double_raw_format, push field
+# |     include text_errors
+# | }
+# | mode t_double_format {
+# |     TSTRING_MIDDLE = DOUBLE* NAMED
+# |     TSTRING_MIDDLE = DOUBLE* "\\N{" -> error "this \\N{ is never closed"
+# |     OP = "{" -> push t_double_format, push field
+# |     include t_double_raw_format
+# | }
+# | mode t_double_raw_format {
+# |     TSTRING_MIDDLE = DOUBLE+
+# |     OP = "{" -> push t_double_raw_format, push field
+# |     include format_end
 # | }
 # | mode t_triple_single {
 # |     TSTRING_MIDDLE = TRIPLE_SINGLE* NAMED
+# |     TSTRING_MIDDLE = TRIPLE_SINGLE* "\\N{" -> error "this \\N{ is never closed"
+# |     OP = FIELD -> push t_triple_single_format, push field
 # |     include t_triple_single_raw
 # | }
 # | mode t_triple_single_raw {
 # |     TSTRING_MIDDLE = TRIPLE_SINGLE+
 # |     TSTRING_MIDDLE = TRIPLE_SINGLE* BRACE -> push second_brace
 # |     TSTRING_END = "'''" -> pop
-# |     OP = "{" -> push t_field
+# |     OP = FIELD -> push t_triple_single_raw_format, push field
+# |     include text_errors
+# | }
+# | mode t_triple_single_format {
+# |     TSTRING_MIDDLE = TRIPLE_SINGLE* NAMED
+# |     TSTRING_MIDDLE = TRIPLE_SINGLE* "\\N{" -> error "this \\N{ is never closed"
+# |     OP = "{" -> push t_triple_single_format, push field
+# |     include t_triple_single_raw_format
+# | }
+# | mode t_triple_single_raw_format {
+# |     TSTRING_MIDDLE = TRIPLE_SINGLE+
+# |     OP = "{" -> push t_triple_single_raw_format, push field
+# |     include format_end
 # | }
 # | mode t_triple_double {
 # |     TSTRING_MIDDLE = TRIPLE_DOUBLE* NAMED
+# |     TSTRING_MIDDLE = TRIPLE_DOUBLE* "\\N{" -> error "this \\N{ is never closed"
+# |     OP = FIELD -> push t_triple_double_format, push field
 # |     include t_triple_double_raw
 # | }
 # | mode t_triple_double_raw {
 # |     TSTRING_MIDDLE = TRIPLE_DOUBLE+
 # |     TSTRING_MIDDLE = TRIPLE_DOUBLE* BRACE -> push second_brace
 # |     TSTRING_END = '"""' -> pop
-# |     OP = "{" -> push t_field
+# |     OP = FIELD -> push t_triple_double_raw_format, push field
+# |     include text_errors
+# | }
+# | mode t_triple_double_format {
+# |     TSTRING_MIDDLE = TRIPLE_DOUBLE* NAMED
+# |     TSTRING_MIDDLE = TRIPLE_DOUBLE* "\\N{" -> error "this \\N{ is never closed"
+# |     OP = "{" -> push t_triple_double_format, push field
+# |     include t_triple_double_raw_format
+# | }
+# | mode t_triple_double_raw_format {
+# |     TSTRING_MIDDLE = TRIPLE_DOUBLE+
+# |     OP = "{" -> push t_triple_double_raw_format, push field
+# |     include format_end
 # | }
 #
 # fmt: off
@@ -237,69 +351,155 @@ _RULES: tuple[_Rule, ...] = (
     _Rule("NEWLINE", _COMMON, (("newline", None),)), _Rule("OP"),
     _Rule("SPACE", _PLAIN, (("skip", None),)), _Rule("COMMENT", _PLAIN, (("skip", None),)),
     _Rule("CONTINUATION", _PLAIN, (("skip", None),)), _Rule("NAME"), _Rule("NUMBER"),
-    _Rule("STRING"),
+    _Rule("NUMBER", _COMPILED, (("error", "this number is malformed"),)), _Rule("STRING"),
     _Rule("STRING", _COMPILED, (
         ("error", "this triple-quoted string is never closed"),
     )),
-    _Rule("FSTRING_START", _MODAL, (("push", 6),)), _Rule("FSTRING_START", _MODAL, (("push", 8),)),
-    _Rule("FSTRING_START", _MODAL, (("push", 10),)),
-    _Rule("FSTRING_START", _MODAL, (("push", 12),)), _Rule("FSTRING_START", _MODAL, (("push", 7),)),
-    _Rule("FSTRING_START", _MODAL, (("push", 9),)), _Rule("FSTRING_START", _MODAL, (("push", 11),)),
-    _Rule("FSTRING_START", _MODAL, (("push", 13),)),
-    _Rule("TSTRING_START", _MODAL, (("push", 16),)),
-    _Rule("TSTRING_START", _MODAL, (("push", 18),)),
-    _Rule("TSTRING_START", _MODAL, (("push", 20),)),
-    _Rule("TSTRING_START", _MODAL, (("push", 22),)),
-    _Rule("TSTRING_START", _MODAL, (("push", 17),)),
-    _Rule("TSTRING_START", _MODAL, (("push", 19),)),
-    _Rule("TSTRING_START", _MODAL, (("push", 21),)),
-    _Rule("TSTRING_START", _MODAL, (("push", 23),)), _Rule("OP"),
+    _Rule("STRING", _COMPILED, (
+        ("error", "these prefixes of a string do not go together"),
+    )),
+    _Rule("FSTRING_START", _MODAL, (("push", 7),)), _Rule("FSTRING_START", _MODAL, (("push", 11),)),
+    _Rule("FSTRING_START", _MODAL, (("push", 15),)),
+    _Rule("FSTRING_START", _MODAL, (("push", 19),)), _Rule("FSTRING_START", _MODAL, (("push", 8),)),
+    _Rule("FSTRING_START", _MODAL, (("push", 12),)),
+    _Rule("FSTRING_START", _MODAL, (("push", 16),)),
+    _Rule("FSTRING_START", _MODAL, (("push", 20),)),
+    _Rule("TSTRING_START", _MODAL, (("push", 23),)),
+    _Rule("TSTRING_START", _MODAL, (("push", 27),)),
+    _Rule("TSTRING_START", _MODAL, (("push", 31),)),
+    _Rule("TSTRING_START", _MODAL, (("push", 35),)),
+    _Rule("TSTRING_START", _MODAL, (("push", 24),)),
+    _Rule("TSTRING_START", _MODAL, (("push", 28),)),
+    _Rule("TSTRING_START", _MODAL, (("push", 32),)),
+    _Rule("TSTRING_START", _MODAL, (("push", 36),)), _Rule("OP"),
     _Rule("OP", _MODAL, (("push", 2),)), _Rule("OP", _MODAL, (("pop", None),)),
     _Rule("NL", _PLAIN, (("skip", None),)), _Rule("BRACE", _MODAL, (("skip", None), ("pop", None))),
-    _Rule("OP", _MODAL, (("goto", 5),)), _Rule("NL", _PLAIN, (("skip", None),)),
-    _Rule("OP", _COMPILED, (
-        ("error", "this closes nothing inside the field"),
-    )),
-    _Rule("FSTRING_MIDDLE"), _Rule("OP", _MODAL, (("push", 4),)),
-    _Rule("OP", _MODAL, (("pop", None),)), _Rule("FSTRING_MIDDLE"), _Rule("FSTRING_MIDDLE"),
-    _Rule("FSTRING_MIDDLE", _MODAL, (("push", 3),)), _Rule("FSTRING_END", _MODAL, (("pop", None),)),
-    _Rule("OP", _MODAL, (("push", 4),)), _Rule("FSTRING_MIDDLE"), _Rule("FSTRING_MIDDLE"),
-    _Rule("FSTRING_MIDDLE", _MODAL, (("push", 3),)), _Rule("FSTRING_END", _MODAL, (("pop", None),)),
-    _Rule("OP", _MODAL, (("push", 4),)), _Rule("FSTRING_MIDDLE"), _Rule("FSTRING_MIDDLE"),
-    _Rule("FSTRING_MIDDLE", _MODAL, (("push", 3),)), _Rule("FSTRING_END", _MODAL, (("pop", None),)),
-    _Rule("OP", _MODAL, (("push", 4),)), _Rule("FSTRING_MIDDLE"), _Rule("FSTRING_MIDDLE"),
-    _Rule("FSTRING_MIDDLE", _MODAL, (("push", 3),)), _Rule("FSTRING_END", _MODAL, (("pop", None),)),
-    _Rule("OP", _MODAL, (("push", 4),)), _Rule("OP", _MODAL, (("goto", 15),)),
+    _Rule("OP", _MODAL, (("pop", None),)), _Rule("OP", _MODAL, (("pop", None), ("pop", None))),
     _Rule("NL", _PLAIN, (("skip", None),)),
     _Rule("OP", _COMPILED, (
         ("error", "this closes nothing inside the field"),
     )),
-    _Rule("TSTRING_MIDDLE"), _Rule("OP", _MODAL, (("push", 14),)),
-    _Rule("OP", _MODAL, (("pop", None),)), _Rule("TSTRING_MIDDLE"), _Rule("TSTRING_MIDDLE"),
+    _Rule("OP", _MODAL, (("pop", None),)),
+    _Rule("OP", _COMPILED, (
+        ("error", "this quote ends the string inside a field"), ("pop", None), ("pop", None),
+    )),
+    _Rule("OP", _COMPILED, (
+        ("error", "this line ends inside a field's format"), ("pop", None), ("pop", None),
+    )),
+    _Rule("OP", _COMPILED, (("error", "a single } must be doubled"),)),
+    _Rule("OP", _COMPILED, (
+        ("error", "this string is never closed"), ("pop", None),
+    )),
+    _Rule("FSTRING_MIDDLE"),
+    _Rule("FSTRING_MIDDLE", _COMPILED, (
+        ("error", "this \\N{ is never closed"),
+    )),
+    _Rule("OP", _MODAL, (("push", 9), ("push", 4))), _Rule("FSTRING_MIDDLE"),
+    _Rule("FSTRING_MIDDLE", _MODAL, (("push", 3),)), _Rule("FSTRING_END", _MODAL, (("pop", None),)),
+    _Rule("OP", _MODAL, (("push", 10), ("push", 4))), _Rule("FSTRING_MIDDLE"),
+    _Rule("FSTRING_MIDDLE", _COMPILED, (
+        ("error", "this \\N{ is never closed"),
+    )),
+    _Rule("OP", _MODAL, (("push", 9), ("push", 4))), _Rule("FSTRING_MIDDLE"),
+    _Rule("OP", _MODAL, (("push", 10), ("push", 4))), _Rule("FSTRING_MIDDLE"),
+    _Rule("FSTRING_MIDDLE", _COMPILED, (
+        ("error", "this \\N{ is never closed"),
+    )),
+    _Rule("OP", _MODAL, (("push", 13), ("push", 4))), _Rule("FSTRING_MIDDLE"),
+    _Rule("FSTRING_MIDDLE", _MODAL, (("push", 3),)), _Rule("FSTRING_END", _MODAL, (("pop", None),)),
+    _Rule("OP", _MODAL, (("push", 14), ("push", 4))), _Rule("FSTRING_MIDDLE"),
+    _Rule("FSTRING_MIDDLE", _COMPILED, (
+        ("error", "this \\N{ is never closed"),
+    )),
+    _Rule("OP", _MODAL, (("push", 13), ("push", 4))), _Rule("FSTRING_MIDDLE"),
+    _Rule("OP", _MODAL, (("push", 14), ("push", 4))), _Rule("FSTRING_MIDDLE"),
+    _Rule("FSTRING_MIDDLE", _COMPILED, (
+        ("error", "this \\N{ is never closed"),
+    )),
+    _Rule("OP", _MODAL, (("push", 17), ("push", 4))), _Rule("FSTRING_MIDDLE"),
+    _Rule("FSTRING_MIDDLE", _MODAL, (("push", 3),)), _Rule("FSTRING_END", _MODAL, (("pop", None),)),
+    _Rule("OP", _MODAL, (("push", 18), ("push", 4))), _Rule("FSTRING_MIDDLE"),
+    _Rule("FSTRING_MIDDLE", _COMPILED, (
+        ("error", "this \\N{ is never closed"),
+    )),
+    _Rule("OP", _MODAL, (("push", 17), ("push", 4))), _Rule("FSTRING_MIDDLE"),
+    _Rule("OP", _MODAL, (("push", 18), ("push", 4))), _Rule("FSTRING_MIDDLE"),
+    _Rule("FSTRING_MIDDLE", _COMPILED, (
+        ("error", "this \\N{ is never closed"),
+    )),
+    _Rule("OP", _MODAL, (("push", 21), ("push", 4))), _Rule("FSTRING_MIDDLE"),
+    _Rule("FSTRING_MIDDLE", _MODAL, (("push", 3),)), _Rule("FSTRING_END", _MODAL, (("pop", None),)),
+    _Rule("OP", _MODAL, (("push", 22), ("push", 4))), _Rule("FSTRING_MIDDLE"),
+    _Rule("FSTRING_MIDDLE", _COMPILED, (
+        ("error", "this \\N{ is never closed"),
+    )),
+    _Rule("OP", _MODAL, (("push", 21), ("push", 4))), _Rule("FSTRING_MIDDLE"),
+    _Rule("OP", _MODAL, (("push", 22), ("push", 4))), _Rule("TSTRING_MIDDLE"),
+    _Rule("TSTRING_MIDDLE", _COMPILED, (
+        ("error", "this \\N{ is never closed"),
+    )),
+    _Rule("OP", _MODAL, (("push", 25), ("push", 4))), _Rule("TSTRING_MIDDLE"),
     _Rule("TSTRING_MIDDLE", _MODAL, (("push", 3),)), _Rule("TSTRING_END", _MODAL, (("pop", None),)),
-    _Rule("OP", _MODAL, (("push", 14),)), _Rule("TSTRING_MIDDLE"), _Rule("TSTRING_MIDDLE"),
+    _Rule("OP", _MODAL, (("push", 26), ("push", 4))), _Rule("TSTRING_MIDDLE"),
+    _Rule("TSTRING_MIDDLE", _COMPILED, (
+        ("error", "this \\N{ is never closed"),
+    )),
+    _Rule("OP", _MODAL, (("push", 25), ("push", 4))), _Rule("TSTRING_MIDDLE"),
+    _Rule("OP", _MODAL, (("push", 26), ("push", 4))), _Rule("TSTRING_MIDDLE"),
+    _Rule("TSTRING_MIDDLE", _COMPILED, (
+        ("error", "this \\N{ is never closed"),
+    )),
+    _Rule("OP", _MODAL, (("push", 29), ("push", 4))), _Rule("TSTRING_MIDDLE"),
     _Rule("TSTRING_MIDDLE", _MODAL, (("push", 3),)), _Rule("TSTRING_END", _MODAL, (("pop", None),)),
-    _Rule("OP", _MODAL, (("push", 14),)), _Rule("TSTRING_MIDDLE"), _Rule("TSTRING_MIDDLE"),
+    _Rule("OP", _MODAL, (("push", 30), ("push", 4))), _Rule("TSTRING_MIDDLE"),
+    _Rule("TSTRING_MIDDLE", _COMPILED, (
+        ("error", "this \\N{ is never closed"),
+    )),
+    _Rule("OP", _MODAL, (("push", 29), ("push", 4))), _Rule("TSTRING_MIDDLE"),
+    _Rule("OP", _MODAL, (("push", 30), ("push", 4))), _Rule("TSTRING_MIDDLE"),
+    _Rule("TSTRING_MIDDLE", _COMPILED, (
+        ("error", "this \\N{ is never closed"),
+    )),
+    _Rule("OP", _MODAL, (("push", 33), ("push", 4))), _Rule("TSTRING_MIDDLE"),
     _Rule("TSTRING_MIDDLE", _MODAL, (("push", 3),)), _Rule("TSTRING_END", _MODAL, (("pop", None),)),
-    _Rule("OP", _MODAL, (("push", 14),)), _Rule("TSTRING_MIDDLE"), _Rule("TSTRING_MIDDLE"),
+    _Rule("OP", _MODAL, (("push", 34), ("push", 4))), _Rule("TSTRING_MIDDLE"),
+    _Rule("TSTRING_MIDDLE", _COMPILED, (
+        ("error", "this \\N{ is never closed"),
+    )),
+    _Rule("OP", _MODAL, (("push", 33), ("push", 4))), _Rule("TSTRING_MIDDLE"),
+    _Rule("OP", _MODAL, (("push", 34), ("push", 4))), _Rule("TSTRING_MIDDLE"),
+    _Rule("TSTRING_MIDDLE", _COMPILED, (
+        ("error", "this \\N{ is never closed"),
+    )),
+    _Rule("OP", _MODAL, (("push", 37), ("push", 4))), _Rule("TSTRING_MIDDLE"),
     _Rule("TSTRING_MIDDLE", _MODAL, (("push", 3),)), _Rule("TSTRING_END", _MODAL, (("pop", None),)),
-    _Rule("OP", _MODAL, (("push", 14),)),
+    _Rule("OP", _MODAL, (("push", 38), ("push", 4))), _Rule("TSTRING_MIDDLE"),
+    _Rule("TSTRING_MIDDLE", _COMPILED, (
+        ("error", "this \\N{ is never closed"),
+    )),
+    _Rule("OP", _MODAL, (("push", 37), ("push", 4))), _Rule("TSTRING_MIDDLE"),
+    _Rule("OP", _MODAL, (("push", 38), ("push", 4))),
 )
 _MODES: tuple[str, ...] = (
-    "main", "expression", "brackets", "second_brace", "f_field", "f_format", "f_single",
-    "f_single_raw", "f_double", "f_double_raw", "f_triple_single", "f_triple_single_raw",
-    "f_triple_double", "f_triple_double_raw", "t_field", "t_format", "t_single", "t_single_raw",
-    "t_double", "t_double_raw", "t_triple_single", "t_triple_single_raw", "t_triple_double",
-    "t_triple_double_raw",
+    "main", "expression", "brackets", "second_brace", "field", "format_end", "text_errors",
+    "f_single", "f_single_raw", "f_single_format", "f_single_raw_format", "f_double",
+    "f_double_raw", "f_double_format", "f_double_raw_format", "f_triple_single",
+    "f_triple_single_raw", "f_triple_single_format", "f_triple_single_raw_format",
+    "f_triple_double", "f_triple_double_raw", "f_triple_double_format",
+    "f_triple_double_raw_format", "t_single", "t_single_raw", "t_single_format",
+    "t_single_raw_format", "t_double", "t_double_raw", "t_double_format", "t_double_raw_format",
+    "t_triple_single", "t_triple_single_raw", "t_triple_single_format",
+    "t_triple_single_raw_format", "t_triple_double", "t_triple_double_raw",
+    "t_triple_double_format", "t_triple_double_raw_format",
 )
 # The DFA's entries are the modes; the modes without their empty matches; their rules for the end of
 # the input; and then single patterns, such as lookarounds.
-_NONEMPTY_ENTRY, _END_ENTRY = 24, 48
+_NONEMPTY_ENTRY, _END_ENTRY = 39, 78
 # By the last token's kind, what is added to a mode's entry.
 _AFTER: dict[Kind, int] = {}
 _FORMAT = 5  # Of all that passes between this module and the compiled loop.
 _END = 41  # The code of the end of the input.
-_WHOLE_START = 309  # The first state for recognizing a whole text.
+_WHOLE_START = 461  # The first state for recognizing a whole text.
 _PACKED = {
     # Characters that the rules treat alike share a code. `30:5` gives 5 to those from U+0030 on.
     "ranges": """
@@ -480,165 +680,257 @@ _PACKED = {
     """,
     # By state and code, the next state. State 0 is dead. So is 1, where "accepts" does not hold.
     "moves": """
-        0; 0 1:28 2:29 3:30 4:31 5:32 6:33 7:34 8:35 9:36 10:37 11:31 12:38 13:39 14:40 15:41 16:42
-        17-19:43 20:44 21:45 22:31 23:46 24:47 25:48 26:47 27:49 28-31:47 32:50 33:51 34:52 35:47
-        36:53 37:47 38:35 39:36; 2 2-3:0 20:38; 2 2:54 3:55; 0 38-39:56; 2 2:57 3:58 9:59 20:60; 0
-        0-35:61 36:62 37:61 38:63 39:64 40:61; 0 0-1:65 4-6:65 7:66 8-35:65 36:67 37:65 38:68 39:69
-        40:65; 8 0-1:70 4-6:70 8-35:70 36:71 37:70 40:70; 0 0-1:72 4:72 5:73 6-35:72 36:74 37:72
-        38:75 39:76 40:72; 10 0-1:77 4:77 6-35:77 36:78 37:77 40:77; 0 0-6:79 7:80 8-35:79 36:81
-        37:79 38:82 39:83 40:79; 12 0-6:84 7:85 8-35:84 36:86 37:84 40:84; 0 0-4:87 5:88 6-35:87
-        36:89 37:87 38:90 39:91 40:87; 14 0-4:92 5:93 6-35:92 36:94 37:92 40:92; 2 2:95 3:96 9:97
-        20:98; 0 0-35:99 36:100 37:99 38:101 39:102 40:99; 0 0-1:103 4-6:103 7:104 8-35:103 36:105
-        37:103 38:106 39:107 40:103; 18 0-1:108 4-6:108 8-35:108 36:109 37:108 40:108; 0 0-1:110
-        4:110 5:111 6-35:110 36:112 37:110 38:113 39:114 40:110; 20 0-1:115 4:115 6-35:115 36:116
-        37:115 40:115; 0 0-6:117 7:118 8-35:117 36:119 37:117 38:120 39:121 40:117; 22 0-6:122 7:123
-        8-35:122 36:124 37:122 40:122; 0 0-4:125 5:126 6-35:125 36:127 37:125 38:128 39:129 40:125;
-        24 0-4:130 5:131 6-35:130 36:132 37:130 40:130; 0 7:133; 0 5:134; 0 1:28; 0; 0 2:29; 0
-        22:38; 0 0-1:135 4:135 5:136 6-35:135 36:137 37-40:135; 0 0-1:33 4-40:33; 0 0-1:138 4-6:138
-        7:139 8-35:138 36:140 37-40:138; 0; 0; 0 10:31 22:38; 0; 0 22-23:38; 0 14:141 16-19:142; 0
-        15:31 22:38; 0 14:143 16-19:43 25:144 26:145 29:146 31:147 35:148 37:149; 42 25:0 31-35:0; 0
-        22:150; 0 21:31 22:38; 0 22:38 23:31; 0 16-19:47 24-35:47 37:47 40:47; 47 5:32 7:34 32:52;
-        48 5:151 7:152 32:153; 49 5:32 7:34 25:52 27:153 32:47 33:154; 50 5:155 7:156 25-27:47
-        32:154 33:47; 51 5:32 7:34 32:47; 0 2:157 3:158; 0; 0 2:54; 0; 0; 0 2:57; 0; 0; 7 38-39:0;
-        61 30:159 36:61 41:1; 0; 0; 8 7:0 38:160; 0; 8 2:65 3:161 7:65 30:162 36:65 38:160; 0 38:1;
-        0 39:1; 9 7:0 38:160; 70 2:70 3:163 7-36:70; 10 5:0 38:164; 0; 10 2:72 3:165 5:72 30:166
-        36:72 38:164; 0 38:1; 0 39:1; 11 5:0 38:164; 77 2:77 3:167 5-36:77; 12 7:168 38:169; 79 7:0;
-        80 7:79 30:172 36:79; 0 38:1; 0 39:1; 13 7:173 38:169; 84 7:0; 85 7-36:84; 14 5:175 38:176;
-        87 5:0; 88 5:87 30:179 36:87; 0 38:1; 0 39:1; 15 5:180 38:176; 92 5:0; 93 5-36:92; 0; 0
-        2:95; 0; 0; 17 38-39:0; 99 30:182 36:99 41:1; 0; 0; 18 7:0 38:183; 0; 18 2:103 3:184 7:103
-        30:185 36:103 38:183; 0 38:1; 0 39:1; 19 7:0 38:183; 108 2:108 3:186 7-36:108; 20 5:0
-        38:187; 0; 20 2:110 3:188 5:110 30:189 36:110 38:187; 0 38:1; 0 39:1; 21 5:0 38:187; 115
-        2:115 3:190 5-36:115; 22 7:191 38:192; 117 7:0; 118 7:117 30:195 36:117; 0 38:1; 0 39:1; 23
-        7:196 38:192; 122 7:0; 123 7-36:122; 24 5:198 38:199; 125 5:0; 126 5:125 30:202 36:125; 0
-        38:1; 0 39:1; 25 5:203 38:199; 130 5:0; 131 5-36:130; 0 7:205; 0 5:206; 32 5:207; 0 5:208;
-        32 2:135 3:209 5-36:135; 34 7:207; 0 7:210; 34 2:138 3:211 7-36:138; 0 14:38; 0 16-19:142
-        26:145 29:146 37:212; 142 37:0; 0 16-17:213 37:214; 0 11:215 13:215 16-19:216; 0; 0
-        16-18:217 37:218; 0 16-19:219 24-27:219 37:220; 0 16-19:43; 0; 0 5:221; 0 7:222; 0 5:223
-        7:224 16-19:47 24-35:47 37:47 40:47; 153 5:225 7:226; 0 5:227; 0 7:228; 0; 0 2:157; 7 38:229
-        39:0; 0 38:1; 67 3:0 7:0 30:65 36:67; 161 2:0 38:230; 71 3:0 7:0 36:71; 0 38:1; 74 3:0 5:0
-        30:72 36:74; 165 2:0 38:231; 78 3:0 5:0 36:78; 81 7:0 30:79 36:81; 0 38:1; 81 7:232 30:79
-        36:81; 0 7:233; 81 7:168 30:79 36:81 38:234; 86 7:0 36:86; 173 7:235; 89 5:0 30:87 36:89; 0
-        38:1; 89 5:236 30:87 36:89; 0 5:237; 89 5:175 30:87 36:89 38:238; 94 5:0 36:94; 180 5:239;
-        17 38:240 39:0; 0 38:1; 105 3:0 7:0 30:103 36:105; 184 2:0 38:241; 109 3:0 7:0 36:109; 0
-        38:1; 112 3:0 5:0 30:110 36:112; 188 2:0 38:242; 116 3:0 5:0 36:116; 119 7:0 30:117 36:119;
-        0 38:1; 119 7:243 30:117 36:119; 0 7:244; 119 7:191 30:117 36:119 38:245; 124 7:0 36:124;
-        196 7:246; 127 5:0 30:125 36:127; 0 38:1; 127 5:247 30:125 36:127; 0 5:248; 127 5:198 30:125
-        36:127 38:249; 132 5:0 36:132; 203 5:250; 0; 0; 0; 0 0-4:251 5:252 6-35:251 36:253
-        37-40:251; 137 3:0 5:207 36:137; 0 0-6:254 7:255 8-35:254 36:256 37-40:254; 140 3:0 7:207
-        36:140; 0 16-19:142; 0 16-17:213 37:214; 213 37:0; 0 16-19:216; 215 29:146 37:215; 0
-        16-18:217 37:218; 217 37:0; 0 16-19:219 24-27:219 37:220; 219 37:0; 0 5:257; 0 7:258; 0
-        5:259; 0 7:260; 0 5:261; 0 7:262; 0 5:263; 0 7:264; 0 0-1:229 4:229 6:229 8-37:229 39:265
-        40:229; 0 0-1:266 4:266 6:266 8-37:266 38:1 39:267 40:266; 230 0-1:268 4:268 6:268 8-37:268
-        39:269 40:268; 81 7:0 30:79 36:81; 0 7:271; 0 0-1:272 4:272 6:272 8-37:272 38:1 39:273
-        40:272; 86 7:0 36:86; 89 5:0 30:87 36:89; 0 5:276; 0 0-1:277 4:277 6:277 8-37:277 38:1
-        39:278 40:277; 94 5:0 36:94; 0 0-1:240 4:240 6:240 8-37:240 39:280 40:240; 0 0-1:281 4:281
-        6:281 8-37:281 38:1 39:282 40:281; 241 0-1:283 4:283 6:283 8-37:283 39:284 40:283; 119 7:0
-        30:117 36:119; 0 7:286; 0 0-1:287 4:287 6:287 8-37:287 38:1 39:288 40:287; 124 7:0 36:124;
-        127 5:0 30:125 36:127; 0 5:291; 0 0-1:292 4:292 6:292 8-37:292 38:1 39:293 40:292; 132 5:0
-        36:132; 208; 208 5:295; 208 5-36:251; 210; 210 7:296; 210 7-36:254; 0; 0; 0 5:297; 0 7:298;
-        0 5:299; 0 7:300; 0; 0; 0; 230 38:0; 0; 231 38:0; 0; 81 7:301 30:79 36:81; 0; 234 38:0; 0;
-        86 7:302 36:86; 89 5:303 30:87 36:89; 0; 238 38:0; 0; 94 5:304 36:94; 0; 241 38:0; 0; 242
-        38:0; 0; 119 7:305 30:117 36:119; 0; 245 38:0; 0; 124 7:306 36:124; 127 5:307 30:125 36:127;
-        0; 249 38:0; 0; 132 5:308 36:132; 253 5:207 36:253; 256 7:207 36:256; 0; 0; 0; 0; 81 7:0
-        30:79 36:81; 86 7:0 36:86; 89 5:0 30:87 36:89; 94 5:0 36:94; 119 7:0 30:117 36:119; 124 7:0
-        36:124; 127 5:0 30:125 36:127; 132 5:0 36:132; 0 1:310 2:311 3:312 4:313 5:314 6:315 7:316
-        8:317 9:318 10:319 11:313 12:320 13:321 14:322 15:323 16:324 17-19:325 20:326 21:327 22:313
-        23:328 24:329 25:330 26:329 27:331 28-31:329 32:332 33:333 34:334 35:329 36:335 37:329
-        38:317 39:318; 0 1:310; 0; 0 2:311; 0 22:320; 0 0-1:336 4:336 5:337 6-35:336 36:338
-        37-40:336; 0 0-1:315 4-40:315; 0 0-1:339 4-6:339 7:340 8-35:339 36:341 37-40:339; 0; 0; 0
-        10:313 22:320; 0; 0 22-23:320; 0 14:342 16-19:343; 0 15:313 22:320; 0 14:344 16-19:325
-        25:345 26:346 29:347 31:348 35:349 37:350; 324 25:0 31-35:0; 0 22:351; 0 21:313 22:320; 0
-        22:320 23:313; 0 16-19:329 24-35:329 37:329 40:329; 329 5:314 7:316 32:334; 330 5:352 7:353
-        32:354; 331 5:314 7:316 25:334 27:354 32:329 33:355; 332 5:356 7:357 25-27:329 32:355
-        33:329; 333 5:314 7:316 32:329; 0 2:358 3:359; 314 5:360; 0 5:361; 314 2:336 3:362 5-36:336;
-        316 7:360; 0 7:363; 316 2:339 3:364 7-36:339; 0 14:320; 0 16-19:343 26:346 29:347 37:365;
-        343 37:0; 0 16-17:366 37:367; 0 11:368 13:368 16-19:369; 0; 0 16-18:370 37:371; 0 16-19:372
-        24-27:372 37:373; 0 16-19:325; 0; 0 5:374; 0 7:375; 0 5:376 7:377 16-19:329 24-35:329 37:329
-        40:329; 354 5:378 7:379; 0 5:380; 0 7:381; 0; 0 2:358; 0; 0 0-4:382 5:383 6-35:382 36:384
-        37-40:382; 338 3:0 5:360 36:338; 0 0-6:385 7:386 8-35:385 36:387 37-40:385; 341 3:0 7:360
-        36:341; 0 16-19:343; 0 16-17:366 37:367; 366 37:0; 0 16-19:369; 368 29:347 37:368; 0
-        16-18:370 37:371; 370 37:0; 0 16-19:372 24-27:372 37:373; 372 37:0; 0 5:388; 0 7:389; 0
-        5:390; 0 7:391; 0 5:392; 0 7:393; 0 5:394; 0 7:395; 361; 361 5:396; 361 5-36:382; 363; 363
-        7:397; 363 7-36:385; 0; 0; 0 5:398; 0 7:399; 0 5:400; 0 7:401; 0; 0; 384 5:360 36:384; 387
-        7:360 36:387; 0; 0; 0; 0
+        0; 0 1:43 2:44 3:45 4:46 5:47 6:48 7:49 8:50 9:51 10:52 11:46 12:53 13:54 14:55 15:56 16:57
+        17-19:58 20:59 21:60 22:46 23:61 24:62 25:63 26:62 27:64 28-31:62 32:65 33:66 34:67 35:62
+        36:68 37:62 38:50 39:51; 2 2-3:0 20:53; 2 2:69 3:70; 0 38-39:71; 2 2:72 3:73 9:74 20:75
+        39:76; 0 2:77 3:78 5:79 7:79 39:80; 0 2:81 3:82 39:83; 8 0-1:84 4-6:84 7:85 8-35:84 36:86
+        37:84 38:87 39:88 40:84; 9 0-1:89 4-6:89 8-35:89 36:90 37:89 38:91 40:89; 0 0-1:92 2:77 3:78
+        4-6:92 7:79 8-35:92 36:93 37:92 38:94 39:80 40:92; 11 0-1:95 4-6:95 8-35:95 36:96 37:95
+        38:97 40:95; 0 0-1:98 2:81 3:82 4:98 5:99 6-35:98 36:100 37:98 38:101 39:102 40:98; 13
+        0-1:103 4:103 6-35:103 36:104 37:103 38:105 40:103; 0 0-1:106 2:77 3:78 4:106 5:79 6-35:106
+        36:107 37:106 38:108 39:80 40:106; 15 0-1:109 4:109 6-35:109 36:110 37:109 38:111 40:109; 0
+        0-6:112 7:113 8-35:112 36:114 37:112 38:115 39:116 40:112; 17 0-6:117 7:118 8-35:117 36:119
+        37:117 38:120 40:117; 0 0-6:121 7:122 8-35:121 36:123 37:121 38:124 39:80 40:121; 19 0-6:125
+        7:126 8-35:125 36:127 37:125 38:128 40:125; 0 0-4:129 5:130 6-35:129 36:131 37:129 38:132
+        39:133 40:129; 21 0-4:134 5:135 6-35:134 36:136 37:134 38:137 40:134; 0 0-4:138 5:139
+        6-35:138 36:140 37:138 38:141 39:80 40:138; 23 0-4:142 5:143 6-35:142 36:144 37:142 38:145
+        40:142; 0 0-1:146 2:81 3:82 4-6:146 7:147 8-35:146 36:148 37:146 38:149 39:150 40:146; 25
+        0-1:151 4-6:151 8-35:151 36:152 37:151 38:153 40:151; 0 0-1:154 2:77 3:78 4-6:154 7:79
+        8-35:154 36:155 37:154 38:156 39:80 40:154; 27 0-1:157 4-6:157 8-35:157 36:158 37:157 38:159
+        40:157; 0 0-1:160 2:81 3:82 4:160 5:161 6-35:160 36:162 37:160 38:163 39:164 40:160; 29
+        0-1:165 4:165 6-35:165 36:166 37:165 38:167 40:165; 0 0-1:168 2:77 3:78 4:168 5:79 6-35:168
+        36:169 37:168 38:170 39:80 40:168; 31 0-1:171 4:171 6-35:171 36:172 37:171 38:173 40:171; 0
+        0-6:174 7:175 8-35:174 36:176 37:174 38:177 39:178 40:174; 33 0-6:179 7:180 8-35:179 36:181
+        37:179 38:182 40:179; 0 0-6:183 7:184 8-35:183 36:185 37:183 38:186 39:80 40:183; 35 0-6:187
+        7:188 8-35:187 36:189 37:187 38:190 40:187; 0 0-4:191 5:192 6-35:191 36:193 37:191 38:194
+        39:195 40:191; 37 0-4:196 5:197 6-35:196 36:198 37:196 38:199 40:196; 0 0-4:200 5:201
+        6-35:200 36:202 37:200 38:203 39:80 40:200; 39 0-4:204 5:205 6-35:204 36:206 37:204 38:207
+        40:204; 0 7:208; 0 5:209; 0 1:43; 0; 0 2:44; 0 22:53; 0 0-1:210 4:210 5:211 6-35:210 36:212
+        37-40:210; 0 0-1:48 4-40:48; 0 0-1:213 4-6:213 7:214 8-35:213 36:215 37-40:213; 0; 0; 0
+        10:46 22:53; 0; 0 22-23:53; 0 14:216 16-19:217; 0 15:46 22:53; 0 14:218 16-19:58 25:219
+        26:220 29:221 31:222 35:223 37:224; 57 25:0 31-35:0; 0 22:225; 0 21:46 22-23:53; 0 22:53
+        23:46; 0 16-19:62 24-35:62 37:62 40:62; 62 5:47 7:49 27:226 32:227 33:228 34:229; 63 5:230
+        7:231 25:226 27:62 32:232 33:233 34:234; 64 5:47 7:49 25:227 27:232 32:62 33:235 34:236; 65
+        5:237 7:238 25:228 27:233 32:235 33:62 34:239; 66 5:47 7:49 25:229 27:234 32:236 33:239
+        34:62; 0 2:240 3:241; 0; 0 2:69; 0; 0; 0 2:72; 0; 0; 0; 0; 0 2:77; 0; 0; 0; 0 2:81; 0; 9
+        2-3:0 7:0 38:242 39:243; 0; 9 2:84 3:244 7:84 30:245 36:84 38:242 39:243; 0 38:1; 0 39:1; 10
+        2-3:0 7:0 38:242 39:243; 89 2:89 3:246 7-36:89; 0 38:1; 11 2-3:0 7:0 38-39:0; 92 2:92 3:247
+        7:92 30:248 36:92 41:1; 0; 12 2-3:0 7:0 38-39:0; 95 2:95 3:249 7-36:95 41:1; 0; 13 2-3:0 5:0
+        38:250 39:251; 0; 13 2:98 3:252 5:98 30:253 36:98 38:250 39:251; 0 38:1; 0 39:1; 14 2-3:0
+        5:0 38:250 39:251; 103 2:103 3:254 5-36:103; 0 38:1; 15 2-3:0 5:0 38-39:0; 106 2:106 3:255
+        5:106 30:256 36:106 41:1; 0; 16 2-3:0 5:0 38-39:0; 109 2:109 3:257 5-36:109 41:1; 0; 17
+        7:258 38:259 39:260; 112 7:0; 113 7:112 30:263 36:112; 0 38:1; 0 39:1; 18 7:264 38:259
+        39:260; 117 7:0; 118 7-36:117; 0 38:1; 19 7:266 38-39:0; 121 7:0; 122 7:121 30:267 36:121
+        41:1; 0; 20 7:268 38-39:0; 125 7:0; 126 7-36:125 41:1; 0; 21 5:269 38:270 39:271; 129 5:0;
+        130 5:129 30:274 36:129; 0 38:1; 0 39:1; 22 5:275 38:270 39:271; 134 5:0; 135 5-36:134; 0
+        38:1; 23 5:277 38-39:0; 138 5:0; 139 5:138 30:278 36:138 41:1; 0; 24 5:279 38-39:0; 142 5:0;
+        143 5-36:142 41:1; 0; 25 2-3:0 7:0 38:280 39:281; 0; 25 2:146 3:282 7:146 30:283 36:146
+        38:280 39:281; 0 38:1; 0 39:1; 26 2-3:0 7:0 38:280 39:281; 151 2:151 3:284 7-36:151; 0 38:1;
+        27 2-3:0 7:0 38-39:0; 154 2:154 3:285 7:154 30:286 36:154 41:1; 0; 28 2-3:0 7:0 38-39:0; 157
+        2:157 3:287 7-36:157 41:1; 0; 29 2-3:0 5:0 38:288 39:289; 0; 29 2:160 3:290 5:160 30:291
+        36:160 38:288 39:289; 0 38:1; 0 39:1; 30 2-3:0 5:0 38:288 39:289; 165 2:165 3:292 5-36:165;
+        0 38:1; 31 2-3:0 5:0 38-39:0; 168 2:168 3:293 5:168 30:294 36:168 41:1; 0; 32 2-3:0 5:0
+        38-39:0; 171 2:171 3:295 5-36:171 41:1; 0; 33 7:296 38:297 39:298; 174 7:0; 175 7:174 30:301
+        36:174; 0 38:1; 0 39:1; 34 7:302 38:297 39:298; 179 7:0; 180 7-36:179; 0 38:1; 35 7:304
+        38-39:0; 183 7:0; 184 7:183 30:305 36:183 41:1; 0; 36 7:306 38-39:0; 187 7:0; 188 7-36:187
+        41:1; 0; 37 5:307 38:308 39:309; 191 5:0; 192 5:191 30:312 36:191; 0 38:1; 0 39:1; 38 5:313
+        38:308 39:309; 196 5:0; 197 5-36:196; 0 38:1; 39 5:315 38-39:0; 200 5:0; 201 5:200 30:316
+        36:200 41:1; 0; 40 5:317 38-39:0; 204 5:0; 205 5-36:204 41:1; 0; 0 7:318; 0 5:319; 47 5:320;
+        0 5:321; 47 2:210 3:322 5-36:210; 49 7:320; 0 7:323; 49 2:213 3:324 7-36:213; 0 14:53; 0
+        16-19:217 26:220 29:221 37:325; 217 37:0; 0 16-17:326 18-19:327 37:328; 0 11:329 13:329
+        16-19:330; 0; 0 16-18:331 19:327 37:332; 0 16-19:333 24-27:333 37:334; 0 16-19:58; 0; 0
+        5:335 7:335 16-19:62 24-31:62 32:336 33:337 34:338 35:62 37:62 40:62; 226 5:47 7:49 27:336
+        32:62 33:339 34:340; 227 5:335 7:335 27:337 32:339 33:62 34:341; 228 27:338 32:340 33:341
+        34:62; 0 5:342; 0 7:343; 0 5:344 7:345 16-19:62 24:62 25:336 26-32:62 33:346 34:347 35:62
+        37:62 40:62; 232 5:335 7:335 25:337 32:346 33:62 34:348; 233 25:338 32:347 33:348 34:62; 234
+        5:349 7:350 25:339 27:346 32-33:62 34:351; 235 5:335 7:335 25:340 27:347 33:351 34:62; 0
+        5:352; 0 7:353; 0 5:335 7:335 16-19:62 24:62 25:341 26:62 27:348 28-31:62 32:351 33-35:62
+        37:62 40:62; 0; 0 2:240; 0 38:1; 0 39:1; 86 3:0 7:0 30:84 36:86; 244 2:0 38:354; 90 3:0 7:0
+        36:90; 93 3:0 7:0 30:92 36:93 41:0; 247 2:0 38:355; 96 3:0 7:0 36:96 41:0; 0 38:1; 0 39:1;
+        100 3:0 5:0 30:98 36:100; 252 2:0 38:356; 104 3:0 5:0 36:104; 107 3:0 5:0 30:106 36:107
+        41:0; 255 2:0 38:357; 110 3:0 5:0 36:110 41:0; 114 7:0 30:112 36:114; 0 38:1; 0 39:1; 114
+        7:358 30:112 36:114; 0 7:359; 114 7:258 30:112 36:114 38:360; 119 7:0 36:119; 264 7:361; 123
+        7:0 30:121 36:123 41:0; 266 7:266 38:362; 127 7:0 36:127 41:0; 131 5:0 30:129 36:131; 0
+        38:1; 0 39:1; 131 5:363 30:129 36:131; 0 5:364; 131 5:269 30:129 36:131 38:365; 136 5:0
+        36:136; 275 5:366; 140 5:0 30:138 36:140 41:0; 277 5:277 38:367; 144 5:0 36:144 41:0; 0
+        38:1; 0 39:1; 148 3:0 7:0 30:146 36:148; 282 2:0 38:368; 152 3:0 7:0 36:152; 155 3:0 7:0
+        30:154 36:155 41:0; 285 2:0 38:369; 158 3:0 7:0 36:158 41:0; 0 38:1; 0 39:1; 162 3:0 5:0
+        30:160 36:162; 290 2:0 38:370; 166 3:0 5:0 36:166; 169 3:0 5:0 30:168 36:169 41:0; 293 2:0
+        38:371; 172 3:0 5:0 36:172 41:0; 176 7:0 30:174 36:176; 0 38:1; 0 39:1; 176 7:372 30:174
+        36:176; 0 7:373; 176 7:296 30:174 36:176 38:374; 181 7:0 36:181; 302 7:375; 185 7:0 30:183
+        36:185 41:0; 304 7:304 38:376; 189 7:0 36:189 41:0; 193 5:0 30:191 36:193; 0 38:1; 0 39:1;
+        193 5:377 30:191 36:193; 0 5:378; 193 5:307 30:191 36:193 38:379; 198 5:0 36:198; 313 5:380;
+        202 5:0 30:200 36:202 41:0; 315 5:315 38:381; 206 5:0 36:206 41:0; 0; 0; 0; 0 0-4:382 5:383
+        6-35:382 36:384 37-40:382; 212 3:0 5:320 36:212; 0 0-6:385 7:386 8-35:385 36:387 37-40:385;
+        215 3:0 7:320 36:215; 0 16-19:217; 0 16-17:326 18-19:327 37:328; 326 16-17:327 37:388; 327
+        16-17:326 37:0; 0 16-19:330; 329 29:221 37:329; 0 16-18:331 19:327 37:332; 331 37:0; 0
+        16-19:333 24-27:333 37:334; 333 37:0; 0; 0 5:335 7:335 16-19:62 24-32:62 33:389 34:390 35:62
+        37:62 40:62; 336 32:389 33:62 34:391; 337 32:390 33:391 34:62; 338 27:389 32-33:62 34:392;
+        339 27:390 33:392 34:62; 340 27:391 32:392 33:62; 0 5:393; 0 7:394; 0 5:395; 0 7:396; 0
+        5:335 7:335 16-19:62 24:62 25:389 26-33:62 34:397 35:62 37:62 40:62; 346 25:390 33:397
+        34:62; 347 25:391 32:397 33:62; 0 5:398; 0 7:399; 0 5:335 7:335 16-19:62 24:62 25:392 26:62
+        27:397 28-35:62 37:62 40:62; 0 5:400; 0 7:401; 0 0-1:402 4:402 6:402 8-37:402 39:403 40:402;
+        0 0-1:404 4:404 6:404 8-37:404 39:405 40:404; 0 0-1:406 4:406 6:406 8-37:406 39:407 40:406;
+        0 0-1:408 4:408 6:408 8-37:408 39:409 40:408; 114 7:0 30:112 36:114; 0 7:411; 0 0-1:412
+        4:412 6:412 8-37:412 39:413 40:412; 119 7:0 36:119; 0 0-1:415 4:415 6:415 8-37:415 39:416
+        40:415; 131 5:0 30:129 36:131; 0 5:418; 0 0-1:419 4:419 6:419 8-37:419 39:420 40:419; 136
+        5:0 36:136; 0 0-1:422 4:422 6:422 8-37:422 39:423 40:422; 0 0-1:424 4:424 6:424 8-37:424
+        39:425 40:424; 0 0-1:426 4:426 6:426 8-37:426 39:427 40:426; 0 0-1:428 4:428 6:428 8-37:428
+        39:429 40:428; 0 0-1:430 4:430 6:430 8-37:430 39:431 40:430; 176 7:0 30:174 36:176; 0 7:433;
+        0 0-1:434 4:434 6:434 8-37:434 39:435 40:434; 181 7:0 36:181; 0 0-1:437 4:437 6:437 8-37:437
+        39:438 40:437; 193 5:0 30:191 36:193; 0 5:440; 0 0-1:441 4:441 6:441 8-37:441 39:442 40:441;
+        198 5:0 36:198; 0 0-1:444 4:444 6:444 8-37:444 39:445 40:444; 321; 321 5:446; 321 5-36:382;
+        323; 323 7:447; 323 7-36:385; 0 16-19:327; 0 5:335 7:335 16-19:62 24-33:62 34:448 35:62
+        37:62 40:62; 389 33:448 34:62; 390 32:448 33:62; 391 27:448 32:62; 0; 0; 0 5:449; 0 7:450; 0
+        5:335 7:335 16-19:62 24:62 25:448 26-35:62 37:62 40:62; 0 5:451; 0 7:452; 0; 0; 354; 0; 355;
+        0; 356; 0; 357; 0; 114 7:453 30:112 36:114; 0; 360; 0; 119 7:454 36:119; 362; 0; 131 5:455
+        30:129 36:131; 0; 365; 0; 136 5:456 36:136; 367; 0; 368; 0; 369; 0; 370; 0; 371; 0; 176
+        7:457 30:174 36:176; 0; 374; 0; 181 7:458 36:181; 376; 0; 193 5:459 30:191 36:193; 0; 379;
+        0; 198 5:460 36:198; 381; 0; 384 5:320 36:384; 387 7:320 36:387; 0 5:335 7:335 16-19:62
+        24-35:62 37:62 40:62; 0; 0; 0; 0; 114 7:0 30:112 36:114; 119 7:0 36:119; 131 5:0 30:129
+        36:131; 136 5:0 36:136; 176 7:0 30:174 36:176; 181 7:0 36:181; 193 5:0 30:191 36:193; 198
+        5:0 36:198; 0 1:462 2:463 3:464 4:465 5:466 6:467 7:468 8:469 9:470 10:471 11:465 12:472
+        13:473 14:474 15:475 16:476 17-19:477 20:478 21:479 22:465 23:480 24:481 25:482 26:481
+        27:483 28-31:481 32:484 33:485 34:486 35:481 36:487 37:481 38:469 39:470; 0 1:462; 0; 0
+        2:463; 0 22:472; 0 0-1:488 4:488 5:489 6-35:488 36:490 37-40:488; 0 0-1:467 4-40:467; 0
+        0-1:491 4-6:491 7:492 8-35:491 36:493 37-40:491; 0; 0; 0 10:465 22:472; 0; 0 22-23:472; 0
+        14:494 16-19:495; 0 15:465 22:472; 0 14:496 16-19:477 25:497 26:498 29:499 31:500 35:501
+        37:502; 476 25:0 31-35:0; 0 22:503; 0 21:465 22-23:472; 0 22:472 23:465; 0 16-19:481
+        24-35:481 37:481 40:481; 481 5:466 7:468 27:504 32:505 33:506 34:507; 482 5:508 7:509 25:504
+        27:481 32:510 33:511 34:512; 483 5:466 7:468 25:505 27:510 32:481 33:513 34:514; 484 5:515
+        7:516 25:506 27:511 32:513 33:481 34:517; 485 5:466 7:468 25:507 27:512 32:514 33:517
+        34:481; 0 2:518 3:519; 466 5:520; 0 5:521; 466 2:488 3:522 5-36:488; 468 7:520; 0 7:523; 468
+        2:491 3:524 7-36:491; 0 14:472; 0 16-19:495 26:498 29:499 37:525; 495 37:0; 0 16-17:526
+        18-19:527 37:528; 0 11:529 13:529 16-19:530; 0; 0 16-18:531 19:527 37:532; 0 16-19:533
+        24-27:533 37:534; 0 16-19:477; 0; 0 5:535 7:535 16-19:481 24-31:481 32:536 33:537 34:538
+        35:481 37:481 40:481; 504 5:466 7:468 27:536 32:481 33:539 34:540; 505 5:535 7:535 27:537
+        32:539 33:481 34:541; 506 27:538 32:540 33:541 34:481; 0 5:542; 0 7:543; 0 5:544 7:545
+        16-19:481 24:481 25:536 26-32:481 33:546 34:547 35:481 37:481 40:481; 510 5:535 7:535 25:537
+        32:546 33:481 34:548; 511 25:538 32:547 33:548 34:481; 512 5:549 7:550 25:539 27:546
+        32-33:481 34:551; 513 5:535 7:535 25:540 27:547 33:551 34:481; 0 5:552; 0 7:553; 0 5:535
+        7:535 16-19:481 24:481 25:541 26:481 27:548 28-31:481 32:551 33-35:481 37:481 40:481; 0; 0
+        2:518; 0; 0 0-4:554 5:555 6-35:554 36:556 37-40:554; 490 3:0 5:520 36:490; 0 0-6:557 7:558
+        8-35:557 36:559 37-40:557; 493 3:0 7:520 36:493; 0 16-19:495; 0 16-17:526 18-19:527 37:528;
+        526 16-17:527 37:560; 527 16-17:526 37:0; 0 16-19:530; 529 29:499 37:529; 0 16-18:531 19:527
+        37:532; 531 37:0; 0 16-19:533 24-27:533 37:534; 533 37:0; 0; 0 5:535 7:535 16-19:481
+        24-32:481 33:561 34:562 35:481 37:481 40:481; 536 32:561 33:481 34:563; 537 32:562 33:563
+        34:481; 538 27:561 32-33:481 34:564; 539 27:562 33:564 34:481; 540 27:563 32:564 33:481; 0
+        5:565; 0 7:566; 0 5:567; 0 7:568; 0 5:535 7:535 16-19:481 24:481 25:561 26-33:481 34:569
+        35:481 37:481 40:481; 546 25:562 33:569 34:481; 547 25:563 32:569 33:481; 0 5:570; 0 7:571;
+        0 5:535 7:535 16-19:481 24:481 25:564 26:481 27:569 28-35:481 37:481 40:481; 0 5:572; 0
+        7:573; 521; 521 5:574; 521 5-36:554; 523; 523 7:575; 523 7-36:557; 0 16-19:527; 0 5:535
+        7:535 16-19:481 24-33:481 34:576 35:481 37:481 40:481; 561 33:576 34:481; 562 32:576 33:481;
+        563 27:576 32:481; 0; 0; 0 5:577; 0 7:578; 0 5:535 7:535 16-19:481 24:481 25:576 26-35:481
+        37:481 40:481; 0 5:579; 0 7:580; 0; 0; 556 5:520 36:556; 559 7:520 36:559; 0 5:535 7:535
+        16-19:481 24-35:481 37:481 40:481; 0; 0; 0; 0
     """,
     # By state, the rule that matches the text that led there.
     "accepts": """
-        0*28 3 1*2 26 0 4 0 27 28 26*5 7*2 26*3 6*6 0 29*2 30 32*2 33 31 34*2 35 36 38 40 0 41 0 38
-        0 43 45 0 46 0 43 0 48 0*2 51 0 48 0*2 53 0*2 56 0 53 0*2 58*2 59 57 60*2 61 62 64 66 0 67 0
-        64 0 69 71 0 72 0 69 0 74 0*2 77 0 74 0*2 79 0*2 82 0 79 0*5 8 0*2 8 0*2 7*2 0*2 7 0*3 2 11
-        10 6*2 19 18 5*2 34 0 38*3 0 43*3 0*2 48 0 48 0 48 0*2 53 0 53 0 53 60 0 64*3 0 69*3 0*2 74
-        0 74 0 74 0*2 79 0 79 0 79 83 84 8 9 0 9 0*2 7 0*2 7*2 0 7 0*3 15 14 23 22 0*30 13 12 0*4 21
-        20 34 0 37 0 42 48 50 0 47 48 53 55 0 52 53 60 0 63 0 68 74 76 0 73 74 79 81 0 78 79 0*2 17
-        16 25 24 0*9 3 1*2 26 0 4 0 27 28 26*5 7*2 26*3 6*6 0*2 8 0*2 8 0*2 7*2 0*2 7 0*3 2 11 10
-        6*2 19 18 5*2 8 9 0 9 0*2 7 0*2 7*2 0 7 0*3 15 14 23 22 0*8 13 12 0*4 21 20 0*2 17 16 25 24
+        0*43 3 1*2 28 0 4 0 29 30 28*5 7*2 28*3 6*6 0 31*2 32 35*2 36 33 34 39*2 38 37 41*2 40 45 47
+        0 44 40 45 0 48 52*2 51 52*2 53 57 59 0 56 40 57 0 60 64*2 63 64*2 65 69 0*2 68 40 69 0*2 72
+        76 0 76 75 76 0 76 77 81 0*2 80 40 81 0*2 84 88 0 88 87 88 0 88 89 93 95 0 92 40 93 0 96
+        100*2 99 100*2 101 105 107 0 104 40 105 0 108 112*2 111 112*2 113 117 0*2 116 40 117 0*2 120
+        124 0 124 123 124 0 124 125 129 0*2 128 40 129 0*2 132 136 0 136 135 136 0 136 137 0*3 9 0*2
+        9 0*2 7*2 8 0 7 8*3 2 6*4 13 12 6*5 21 20 6 5*2 0*2 45*3 52*3 0*2 57*3 64*3 0*3 69 0 69 0 69
+        0 76 0*4 81 0 81 0 81 0 88 0*3 93*3 100*3 0*2 105*3 112*3 0*3 117 0 117 0 117 0 124 0*4 129
+        0 129 0 129 0 136 0 138 139 9 10 0 10 0 8 7 8*3 7*2 8 7 8 11 6*6 0*2 17 16 6*3 25 24 6 0*2
+        43 50 55 62 0*2 67 0 74 0*2 79 0 86 91 98 103 110 0*2 115 0 122 0*2 127 0 134 0*6 8 6*4 15
+        14 0*2 6 0*2 23 22 0 42 0 49 0 54 0 61 69 71 0 66 69 0 73 81 83 0 78 81 0 85 0 90 0 97 0 102
+        0 109 117 119 0 114 117 0 121 129 131 0 126 129 0 133 0*2 6 19 18 27 26 0*9 3 1*2 28 0 4 0
+        29 30 28*5 7*2 28*3 6*6 0*2 9 0*2 9 0*2 7*2 8 0 7 8*3 2 6*4 13 12 6*5 21 20 6 5*2 9 10 0 10
+        0 8 7 8*3 7*2 8 7 8 11 6*6 0*2 17 16 6*3 25 24 6 0*8 8 6*4 15 14 0*2 6 0*2 23 22 0*2 6 19 18
+        27 26
     """,
     # By entry and the code before, the first state.
     "starts": """
         0 0-41:2; 0 0-41:3; 0 0-41:4; 0 0-41:5; 0 0-41:6; 0 0-41:7; 0 0-41:8; 0 0-41:9; 0 0-41:10; 0
         0-41:11; 0 0-41:12; 0 0-41:13; 0 0-41:14; 0 0-41:15; 0 0-41:16; 0 0-41:17; 0 0-41:18; 0
-        0-41:19; 0 0-41:20; 0 0-41:21; 0 0-41:22; 0 0-41:23; 0 0-41:24; 0 0-41:25; 1; 2; 3; 4; 5; 6;
-        7; 8; 9; 10; 11; 12; 13; 14; 15; 16; 17; 18; 19; 20; 21; 22; 23; 24; 0; 0; 0; 0; 0; 0; 0; 0;
-        0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0 0-41:26; 0 0-41:27
+        0-41:19; 0 0-41:20; 0 0-41:21; 0 0-41:22; 0 0-41:23; 0 0-41:24; 0 0-41:25; 0 0-41:26; 0
+        0-41:27; 0 0-41:28; 0 0-41:29; 0 0-41:30; 0 0-41:31; 0 0-41:32; 0 0-41:33; 0 0-41:34; 0
+        0-41:35; 0 0-41:36; 0 0-41:37; 0 0-41:38; 0 0-41:39; 0 0-41:40; 1; 2; 3; 4; 5; 6; 7; 8; 9;
+        10; 11; 12; 13; 14; 15; 16; 17; 18; 19; 20; 21; 22; 23; 24; 25; 26; 27; 28; 29; 30; 31; 32;
+        33; 34; 35; 36; 37; 38; 39; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0;
+        0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0; 0 0-41:41; 0 0-41:42
     """,
     # By state, the phrase for what may come next in a whole text; 0 if it cannot be accepted.
     "expected": """
-        0*2 1 2 1 3 4 5 6*4 7*4 4 5 6*4 7*4 0*2 8 9 10 11 12 13 12 9*2 14 9 15 16 17 18 19 11 20 15
-        21 22*5 23 9 10 9*2 10 0 9 24 25 9*2 26 9 25 9 0 26 25 27 9 25 9 0 27 25 24 0 25 9 0 24 0 25
-        24 0 25 9 0 24 0 25 9 10 0 9 24 25 9*2 26 9 25 9 0 26 25 27 9 25 9 0 27 25 24 0 25 9 0 24 0
-        25 24 0 25 9 0 24 0 25 0*2 28 29 5 30 31 5 32 33 34 35 36 9 37 38 39 9 29 31 22*2 29 31 9 10
-        40 0 41 42 41 0 43 44 43 0*2 24 45 40 0 24 0*2 24 46 40 0 24 40 0 41 42 41 0 43 44 43 0*2 24
-        45 40 0 24 0*2 24 46 40 0 24 0*2 9 5 47 5 47 39 48 49 39 50 51 52 53 54 46 45 29 31 29 31 46
-        45 55 56*2 0 45 56 0*2 46 56 0 55 56*2 0 45 56 0*2 46 56 0 57 5*2 58 5*2 9*2 46 45 46 45 9*3
-        55 9 55 9 24 9 55 9 24*2 9 55 9 24 9 55 9 55 9 24 9 55 9 24*2 9 55 9 24 5*2 9*4 0*8 1 8 9 10
-        11 12 13 12 9*2 14 9 15 16 17 18 19 11 20 15 21 22*5 23 28 29 5 30 31 5 32 33 34 35 36 9 37
-        38 39 9 29 31 22*2 29 31 9 10 9 5 47 5 47 39 48 49 39 50 51 52 53 54 46 45 29 31 29 31 46 45
-        57 5*2 58 5*2 9*2 46 45 46 45 9*2 5*2 9*4
+        0*2 1 2 1 3 4 5 0 6*2 7*2 6*2 8*2 9*2 10*2 9*2 10*2 6*2 7*2 6*2 8*2 9*2 10*2 9*2 10*2 0*2 11
+        12 13 14 15 16 15 12*2 17 12 18 19 20 21 22 14 23 18 24 25*5 26 12 13 12*2 13 0 12*2 0*3 12
+        0*3 27 12 28 12 0 27 28 12 27 28 12 27 28 12 29 12 28 12 0 29 28 12 29 28 12 29 28 12 30 0
+        28 12 0 30 0 28 12 30 0 28 12 30 0 28 12 30 0 28 12 0 30 0 28 12 30 0 28 12 30 0 28 12 27 12
+        28 12 0 27 28 12 27 28 12 27 28 12 29 12 28 12 0 29 28 12 29 28 12 29 28 12 30 0 28 12 0 30
+        0 28 12 30 0 28 12 30 0 28 12 30 0 28 12 0 30 0 28 12 30 0 28 12 30 0 28 12 0*2 31 32 10 33
+        34 10 35 36 37 38 39 12 40 41 42 12 24 25 24*2 32 34 25 24*2 25 24 32 34 24 12 13 0*2 43 44
+        43*2 44 43 0*2 45 46 45*2 46 45 0*3 30 47 48 0 30 0 48 0*4 30 49 48 0 30 0 48 0*3 43 44 43*2
+        44 43 0*2 45 46 45*2 46 45 0*3 30 47 48 0 30 0 48 0*4 30 49 48 0 30 0 48 0*3 12 10 50 10 50
+        42 51 0 52 42 53 54 55 56 57 0 24*6 49 47 32 34 24*3 32 34 24 49 47 58*4 0 47 58 0 58 0 49
+        58 0 58*5 0 47 58 0 58 0 49 58 0 58 59 10*2 60 10*2 0 24*4 12*2 49 47 24 49 47 12*2 61 12 61
+        12 61 12 61 12 30 12 61 12 30 61 12 30 12 61 12 30 61 12 61 12 61 12 61 12 61 12 30 12 61 12
+        30 61 12 30 12 61 12 30 61 12 10*2 24 12*4 0*8 1 11 12 13 14 15 16 15 12*2 17 12 18 19 20 21
+        22 14 23 18 24 25*5 26 31 32 10 33 34 10 35 36 37 38 39 12 40 41 42 12 24 25 24*2 32 34 25
+        24*2 25 24 32 34 24 12 13 12 10 50 10 50 42 51 0 52 42 53 54 55 56 57 0 24*6 49 47 32 34
+        24*3 32 34 24 49 47 59 10*2 60 10*2 0 24*4 12*2 49 47 24 49 47 12*2 10*2 24 12*4
     """,
     # By state, the phrase for what a token needed next.
     "needed": """
-        0*2 1 2 1 3 4 5 12*4 5*4 4 5 12*4 5*4 0*6 12 0 12 0*18 23 0*8 5 0*4 5 59 60 0 5 0*2 5 59 60
-        0 5 0*2 5 59 60 0*2 5 0*2 5 59 60 0*2 5 0*5 5 0*4 5 59 60 0 5 0*2 5 59 60 0 5 0*2 5 59 60
-        0*2 5 0*2 5 59 60 0*2 5 0*2 28 0 5 30 0 5 32 0*2 35 36 0 37 38 39 0*10 61 0*3 61 0*4 61 0 45
-        0*4 61 0 46 0*4 61 0*3 61 0*4 61 0 45 0*4 61 0 46 0*7 47 0 47 39 0 49 39 0*2 52 0 54 46 45
-        0*4 46 45 55 62*2 0 45 62 0*2 46 62 0 55 62*2 0 45 62 0*2 46 62 0 57 5*2 58 5*2 0*2 46 45 46
-        45 0*3 55 0 55 0*3 55 0*4 55 0*3 55 0 55 0*3 55 0*4 55 0*2 5*2 0*12 1 0*4 12 0 12 0*18 23 28
-        0 5 30 0 5 32 0*2 35 36 0 37 38 39 0*11 47 0 47 39 0 49 39 0*2 52 0 54 46 45 0*4 46 45 57
-        5*2 58 5*2 0*2 46 45 46 45 0*2 5*2 0*4
+        0*2 1 2 1 3 4 5 0 15*2 7*2 15*2 8*2 10*8 15*2 7*2 15*2 8*2 10*8 0*6 15 0 15 0*18 26 0*17 10
+        62 5 0 10 62 0 10 0*2 10 0*3 10 62 5 0 10 62 0 10 0*2 10 0*3 10 62 5 0*2 10 62 0*2 10 0*3 10
+        0*3 10 62 5 0*2 10 62 0*2 10 0*3 10 0*3 10 62 5 0 10 62 0 10 0*2 10 0*3 10 62 5 0 10 62 0 10
+        0*2 10 0*3 10 62 5 0*2 10 62 0*2 10 0*3 10 0*3 10 62 5 0*2 10 62 0*2 10 0*3 10 0*3 31 0 10
+        33 0 10 35 0*3 39 0*21 63 5 0*6 63 5 0*7 63 5 0 47 0*7 63 5 0 49 0*6 63 5 0*6 63 5 0*7 63 5
+        0 47 0*7 63 5 0 49 0*10 50 0 50 0*17 49 47 0*8 49 47 0*5 47 0*4 49 0*8 47 0*4 49 0*3 59 10*2
+        60 10*2 0*7 49 47 0 49 47 0*2 61 0 61 0 61 0 61 0*3 61 0*2 61 0*3 61 0*2 61 0 61 0 61 0 61 0
+        61 0*3 61 0*2 61 0*3 61 0*2 61 0 10*2 0*13 1 0*4 15 0 15 0*18 26 31 0 10 33 0 10 35 0*3 39
+        0*23 50 0 50 0*17 49 47 0*8 49 47 59 10*2 60 10*2 0*7 49 47 0 49 47 0*2 10*2 0*5
     """,
 }
 # In these states, the rule that matches depends on the next code.
 _PACKED_BY_NEXT: dict[int, str] = {
-    62: "0*38 34*2 0*2", 67: "0*38 38*2 0*2", 68: "41*38 39 41*3", 69: "0*39 39 0*2",
-    71: "0*38 38*2 0*2", 74: "0*38 43*2 0*2", 75: "46*38 44 46*3", 76: "0*39 44 0*2",
-    78: "0*38 43*2 0*2", 81: "0*38 48*2 0*2", 82: "51*38 49 51*3", 83: "0*39 49 0*2",
-    86: "0*38 48*2 0*2", 89: "0*38 53*2 0*2", 90: "56*38 54 56*3", 91: "0*39 54 0*2",
-    94: "0*38 53*2 0*2", 100: "0*38 60*2 0*2", 105: "0*38 64*2 0*2", 106: "67*38 65 67*3",
-    107: "0*39 65 0*2", 109: "0*38 64*2 0*2", 112: "0*38 69*2 0*2", 113: "72*38 70 72*3",
-    114: "0*39 70 0*2", 116: "0*38 69*2 0*2", 119: "0*38 74*2 0*2", 120: "77*38 75 77*3",
-    121: "0*39 75 0*2", 124: "0*38 74*2 0*2", 127: "0*38 79*2 0*2", 128: "82*38 80 82*3",
-    129: "0*39 80 0*2", 132: "0*38 79*2 0*2", 160: "0*38 39 0*3", 164: "0*38 44 0*3",
-    169: "0*38 49 0*3", 176: "0*38 54 0*3", 183: "0*38 65 0*3", 187: "0*38 70 0*3",
-    192: "0*38 75 0*3", 199: "0*38 80 0*3", 230: "0*38 39 0*3", 231: "0*38 44 0*3",
-    234: "0*38 49 0*3", 238: "0*38 54 0*3", 241: "0*38 65 0*3", 242: "0*38 70 0*3",
-    245: "0*38 75 0*3", 249: "0*38 80 0*3",
+    86: "0*38 45*2 0*2", 87: "44*38 46 44*3", 88: "40*39 46 40*2", 90: "0*38 45*2 0*2",
+    91: "48*38 46 48*3", 93: "0*38 52*2 0*2", 96: "0*38 52*2 0*2", 100: "0*38 57*2 0*2",
+    101: "56*38 58 56*3", 102: "40*39 58 40*2", 104: "0*38 57*2 0*2", 105: "60*38 58 60*3",
+    107: "0*38 64*2 0*2", 110: "0*38 64*2 0*2", 114: "0*38 69*2 0*2", 115: "68*38 70 68*3",
+    116: "40*39 70 40*2", 119: "0*38 69*2 0*2", 120: "72*38 70 72*3", 123: "0*38 76*2 0*2",
+    127: "0*38 76*2 0*2", 131: "0*38 81*2 0*2", 132: "80*38 82 80*3", 133: "40*39 82 40*2",
+    136: "0*38 81*2 0*2", 137: "84*38 82 84*3", 140: "0*38 88*2 0*2", 144: "0*38 88*2 0*2",
+    148: "0*38 93*2 0*2", 149: "92*38 94 92*3", 150: "40*39 94 40*2", 152: "0*38 93*2 0*2",
+    153: "96*38 94 96*3", 155: "0*38 100*2 0*2", 158: "0*38 100*2 0*2", 162: "0*38 105*2 0*2",
+    163: "104*38 106 104*3", 164: "40*39 106 40*2", 166: "0*38 105*2 0*2", 167: "108*38 106 108*3",
+    169: "0*38 112*2 0*2", 172: "0*38 112*2 0*2", 176: "0*38 117*2 0*2", 177: "116*38 118 116*3",
+    178: "40*39 118 40*2", 181: "0*38 117*2 0*2", 182: "120*38 118 120*3", 185: "0*38 124*2 0*2",
+    189: "0*38 124*2 0*2", 193: "0*38 129*2 0*2", 194: "128*38 130 128*3", 195: "40*39 130 40*2",
+    198: "0*38 129*2 0*2", 199: "132*38 130 132*3", 202: "0*38 136*2 0*2", 206: "0*38 136*2 0*2",
+    242: "0*38 46 0*3", 243: "0*39 46 0*2", 250: "0*38 58 0*3", 251: "0*39 58 0*2",
+    259: "0*38 70 0*3", 260: "0*39 70 0*2", 270: "0*38 82 0*3", 271: "0*39 82 0*2",
+    280: "0*38 94 0*3", 281: "0*39 94 0*2", 288: "0*38 106 0*3", 289: "0*39 106 0*2",
+    297: "0*38 118 0*3", 298: "0*39 118 0*2", 308: "0*38 130 0*3", 309: "0*39 130 0*2",
 }
 # These states run an entry from so many characters back, and go on by what that accepts.
 _LOOKAROUNDS: dict[int, tuple[int, int, dict[int, int]]] = {
-    80: (72, 0, {0: 170, 83: 171}), 85: (72, 0, {0: 174, 83: 171}), 88: (73, 0, {0: 177, 84: 178}),
-    93: (73, 0, {0: 181, 84: 178}), 118: (72, 0, {0: 193, 83: 194}),
-    123: (72, 0, {0: 197, 83: 194}), 126: (73, 0, {0: 200, 84: 201}),
-    131: (73, 0, {0: 204, 84: 201}), 168: (72, 0, {0: 79, 83: 0}), 173: (72, 0, {0: 84, 83: 0}),
-    175: (73, 0, {0: 87, 84: 0}), 180: (73, 0, {0: 92, 84: 0}), 191: (72, 0, {0: 117, 83: 0}),
-    196: (72, 0, {0: 122, 83: 0}), 198: (73, 0, {0: 125, 84: 0}), 203: (73, 0, {0: 130, 84: 0}),
-    232: (72, 0, {0: 270, 83: 233}), 235: (72, 0, {0: 274, 83: 233}),
-    236: (73, 0, {0: 275, 84: 237}), 239: (73, 0, {0: 279, 84: 237}),
-    243: (72, 0, {0: 285, 83: 244}), 246: (72, 0, {0: 289, 83: 244}),
-    247: (73, 0, {0: 290, 84: 248}), 250: (73, 0, {0: 294, 84: 248}),
-    301: (72, 0, {0: 79, 83: 271}), 302: (72, 0, {0: 84, 83: 271}), 303: (73, 0, {0: 87, 84: 276}),
-    304: (73, 0, {0: 92, 84: 276}), 305: (72, 0, {0: 117, 83: 286}),
-    306: (72, 0, {0: 122, 83: 286}), 307: (73, 0, {0: 125, 84: 291}),
-    308: (73, 0, {0: 130, 84: 291}),
+    113: (117, 0, {0: 261, 138: 262}), 118: (117, 0, {0: 265, 138: 262}),
+    122: (117, 0, {0: 121, 138: 79}), 126: (117, 0, {0: 125, 138: 79}),
+    130: (118, 0, {0: 272, 139: 273}), 135: (118, 0, {0: 276, 139: 273}),
+    139: (118, 0, {0: 138, 139: 79}), 143: (118, 0, {0: 142, 139: 79}),
+    175: (117, 0, {0: 299, 138: 300}), 180: (117, 0, {0: 303, 138: 300}),
+    184: (117, 0, {0: 183, 138: 79}), 188: (117, 0, {0: 187, 138: 79}),
+    192: (118, 0, {0: 310, 139: 311}), 197: (118, 0, {0: 314, 139: 311}),
+    201: (118, 0, {0: 200, 139: 79}), 205: (118, 0, {0: 204, 139: 79}),
+    258: (117, 0, {0: 112, 138: 0}), 264: (117, 0, {0: 117, 138: 0}),
+    266: (117, 0, {0: 121, 138: 0}), 268: (117, 0, {0: 125, 138: 0}),
+    269: (118, 0, {0: 129, 139: 0}), 275: (118, 0, {0: 134, 139: 0}),
+    277: (118, 0, {0: 138, 139: 0}), 279: (118, 0, {0: 142, 139: 0}),
+    296: (117, 0, {0: 174, 138: 0}), 302: (117, 0, {0: 179, 138: 0}),
+    304: (117, 0, {0: 183, 138: 0}), 306: (117, 0, {0: 187, 138: 0}),
+    307: (118, 0, {0: 191, 139: 0}), 313: (118, 0, {0: 196, 139: 0}),
+    315: (118, 0, {0: 200, 139: 0}), 317: (118, 0, {0: 204, 139: 0}),
+    358: (117, 0, {0: 410, 138: 359}), 361: (117, 0, {0: 414, 138: 359}),
+    363: (118, 0, {0: 417, 139: 364}), 366: (118, 0, {0: 421, 139: 364}),
+    372: (117, 0, {0: 432, 138: 373}), 375: (117, 0, {0: 436, 138: 373}),
+    377: (118, 0, {0: 439, 139: 378}), 380: (118, 0, {0: 443, 139: 378}),
+    453: (117, 0, {0: 112, 138: 411}), 454: (117, 0, {0: 117, 138: 411}),
+    455: (118, 0, {0: 129, 139: 418}), 456: (118, 0, {0: 134, 139: 418}),
+    457: (117, 0, {0: 174, 138: 433}), 458: (117, 0, {0: 179, 138: 433}),
+    459: (118, 0, {0: 191, 139: 440}), 460: (118, 0, {0: 196, 139: 440}),
 }
 _PHRASES: tuple[str, ...] = (
     "",
@@ -656,37 +948,39 @@ _PHRASES: tuple[str, ...] = (
         "'*' to '/', ':' to '>', '@', '[', '\\\\' or one of 6 other "
         "characters"
     ),
-    "any character", "any character but a line end or '}'", "any character but '}'",
+    "'}'", "any character but a line end or '}'", "any character but a line end or \"'\"",
+    "any character but a line end or '\"'", "any character but '}'", "any character",
     "'\\t', '\\x0c', ' ' or the end", "the end", "'\\n' or the end", "'=' or the end",
     "any character but a line end", "any character but a line end, or the end",
     "'*', '=' or the end", "'=', '>' or the end", "a digit, '.' or the end", "'/', '=' or the end",
     "a digit, '.', 'B', 'E', 'J', 'O', 'X', '_', 'b', 'e', 'j', 'o', 'x' or the end",
-    "a digit, '.', 'E', 'J', '_', 'e', 'j' or the end", "'<', '=' or the end",
+    "a digit, '.', 'E', 'J', '_', 'e', 'j' or the end", "'<', '=', '>' or the end",
     "a letter, a digit, '_' or the end", "a letter, a digit, '\"', \"'\", '_' or the end",
-    "a line end", "any character but '{' or '}', or the end", "any character but '{' or '}'",
-    "any character but a line end, \"'\", '{' or '}', or the end",
-    "any character but a line end, '\"', '{' or '}', or the end", "'\"' or more text",
-    "'\"' or the end", "\"'\" or more text", "\"'\" or the end", "'.'",
-    "a digit, 'E', 'J', '_', 'e', 'j' or the end", "a digit, 'E', 'J', 'e', 'j' or the end",
-    "'0', '1' or '_'", "a digit, '+' or '-'", "an octal digit or '_'", "a hexadecimal digit or '_'",
-    "a digit", "any character but '}', or the end",
+    "a line end", "any character but a line end, \"'\", '{' or '}', or the end",
+    "any character but '{' or '}'", "any character but a line end, '\"', '{' or '}', or the end",
+    "any character but '{' or '}', or the end", "'\"' or more text", "'\"' or the end",
+    "\"'\" or more text", "\"'\" or the end", "'.'", "a digit, 'E', 'J', '_', 'e', 'j' or the end",
+    "a digit, 'E', 'J', 'e', 'j' or the end", "'0', '1' or '_'", "a digit, '+' or '-'",
+    "an octal digit or '_'", "a hexadecimal digit or '_'", "a digit",
     "any character but '\\r', \"'\", '{' or '}', or the end",
     "any character but a line end, \"'\" or '}', or the end",
     "any character but '\\r', '\"', '{' or '}', or the end",
-    "any character but a line end, '\"' or '}', or the end", "\"'\"", "'\"'",
-    "any character but '\\r'", "'0', '1', '_' or the end", "'0' or '1'",
-    "a digit, 'J', '_', 'j' or the end", "an octal digit, '_' or the end", "an octal digit",
-    "a hexadecimal digit, '_' or the end", "a hexadecimal digit", "'}' or more text",
-    "any character but a line end, '\"', \"'\" or '{'", "'\"' or '\\\\' or more text",
-    "\"'\" or '\\\\' or more text", "any character or the end", "'}'", "'{'",
-    "any character but a line end, '\"' or \"'\"",
+    "any character but a line end, '\"' or '}', or the end", "\"'\"",
+    "any character but '}', or the end", "'\"'", "any character but '\\r'",
+    "'0', '1', '_' or the end", "'0' or '1'", "a digit, 'J', '_', 'j' or the end",
+    "an octal digit, '_' or the end", "an octal digit", "a hexadecimal digit, '_' or the end",
+    "a hexadecimal digit", "any character but a line end, '\"', \"'\" or '{'",
+    "'\"' or '\\\\' or more text", "\"'\" or '\\\\' or more text", "'}' or more text",
+    "any character or the end", "'{'",
 )
 # The states that tend to loop for long, and after how many steps a jump is likely to pay.
 _RUNS: dict[int, int] = {
-    28: 32, 33: 10, 61: 10, 65: 10, 70: 10, 72: 10, 77: 10, 79: 10, 84: 10, 87: 10, 92: 10, 99: 10,
-    103: 10, 108: 10, 110: 10, 115: 10, 117: 10, 122: 10, 125: 10, 130: 10, 135: 10, 138: 10,
-    229: 10, 240: 10, 251: 10, 254: 10, 266: 10, 268: 10, 272: 10, 277: 10, 281: 10, 283: 10,
-    287: 10, 292: 10, 310: 32, 315: 10, 336: 10, 339: 10, 382: 10, 385: 10,
+    43: 32, 48: 10, 84: 10, 89: 10, 92: 10, 95: 10, 98: 10, 103: 10, 106: 10, 109: 10, 112: 10,
+    117: 10, 121: 10, 125: 10, 129: 10, 134: 10, 138: 10, 142: 10, 146: 10, 151: 10, 154: 10,
+    157: 10, 160: 10, 165: 10, 168: 10, 171: 10, 174: 10, 179: 10, 183: 10, 187: 10, 191: 10,
+    196: 10, 200: 10, 204: 10, 210: 10, 213: 10, 382: 10, 385: 10, 402: 10, 404: 10, 406: 10,
+    408: 10, 412: 10, 415: 10, 419: 10, 422: 10, 424: 10, 426: 10, 428: 10, 430: 10, 434: 10,
+    437: 10, 441: 10, 444: 10, 462: 32, 467: 10, 488: 10, 491: 10, 554: 10, 557: 10,
 }
 _LOOKBEHIND = 0  # How far before a token a rule may look.
 _MAX_DEPTH, _MAX_PENDING = 100_000, 64_000_000
@@ -1645,6 +1939,7 @@ class _Lexer:
     """
 
     partial = False
+    refused: tuple[Token, int] | None = None  # By a converter, with the position after it.
     tried: tuple[_Block, _Tried] | None = None  # What captures have found out about a block.
     # The blanks last measured, and their `_widths`. A blank can end a line, and to read the rest
     # each time would be quadratic.
@@ -1654,7 +1949,7 @@ class _Lexer:
         if errors not in ("strict", "token"):
             raise ValueError(f'errors must be "strict" or "token", not {errors!r}')
         self.state = _FIRST_STATE
-        self.previous: Token | None = None  # For hooks. It changes at each token, as the position.
+        self.previous: Token | None = None  # For hooks. `whole_state` adds it to the state.
         self.is_ready = True  # For a turn. One that fails, or that ends the input, leaves it false.
         self.matcher, self.buffer, self.hooks = matcher, matcher.buffer, hooks
         self.strict, self.is_watched = errors == "strict", bool(_CALLS)
@@ -1670,8 +1965,19 @@ class _Lexer:
         self.buffer.start, self.state, self.is_ready = position, state, True
 
     def stop(self, position: int) -> None:
-        """A hook or a converter has failed at the token that starts here."""
+        """A hook has failed at the token that starts here."""
         self.buffer.start, self.is_ready = position, False
+
+    def refuse(self, token: Token) -> None:
+        """A converter has failed. Go back to its token, unless a hook has made that of a match
+        with more in it."""
+        self.refused = token, self.position if _CALLS else token.end
+        is_part = _CALLS and (self.state.queue or token.end != self.position)
+        self.stop(self.position if is_part else token.start)
+
+    def whole_state(self) -> _State:
+        """`previous` changes at each token, so it is put into a state only when one is kept."""
+        return self.state.updated(previous=self.previous) if _HOOK_NAMES else self.state
 
     def copy(self) -> _Lexer:
         """One that goes on from here on its own. A whole input's memo is shared."""
@@ -2435,7 +2741,7 @@ class _Converter:
             instead = _token("ERROR", token._block, token.start, token.end, message)
             instead.text, message.kind = token.text, token.kind
             return instead
-        lexer.stop(token.start)
+        lexer.refuse(token)
         if is_refusal:
             raise token.error(_reason(token, error)) from error
         if not isinstance(error, StopIteration):
@@ -2751,7 +3057,7 @@ class _PythonPlace:
     owner: object  # A scanner and its copies have the same.
     position: int
     state: _State
-    previous: Token | None
+    previous: Token | None  # As the scanner's caller sees it. A hook's is in the state.
     trivia: list[Token]  # If they are kept, the skipped tokens before `previous`.
     # These are None until the next token is looked for, and are then set once.
     token: Token | None
@@ -2774,6 +3080,7 @@ class _Stop(NamedTuple):
     state: _State
     trivia: list[Token]
     failure: _Failure | None
+    beyond: _Place | None  # The place after the token that a converter has refused.
     is_taken: bool = False  # By `next`, which like any iterator's ends after an exception.
 
 
@@ -2792,7 +3099,7 @@ def _find_places(place: _Place, driver: _Driver, keeps_trivia: bool) -> Iterator
     """
     lexer, owner, previous = driver.lexer, place.owner, place.previous
     lexer.move(place.position, place.state)
-    lexer.previous = place.state.previous
+    lexer.previous, lexer.refused = place.state.previous, None
     gives_skipped, has_hooks = lexer.gives_skipped, bool(_HOOK_NAMES)
     most, count, due = 1 if has_hooks or driver.converter else _AHEAD, 1, 1
     trivia: list[Token] = []
@@ -2808,7 +3115,7 @@ def _find_places(place: _Place, driver: _Driver, keeps_trivia: bool) -> Iterator
                 trivia.append(token)
                 continue
             if has_hooks:
-                rest.position, rest.state = lexer.buffer.start, _whole_state(lexer)
+                rest.position, rest.state = lexer.buffer.start, lexer.whole_state()
             else:
                 rest.position, rest.state = token._at + len(token.text), lexer.state
             rest.owner = owner
@@ -2826,19 +3133,17 @@ def _find_places(place: _Place, driver: _Driver, keeps_trivia: bool) -> Iterator
         _end_list(place, lexer, None, trivia)
 
 
-def _whole_state(lexer: _Lexer) -> _State:
-    return _new_state((*lexer.state[:-1], lexer.previous))
-
-
 def _end_list(
     place: _Place, lexer: _Lexer, error: BaseException | None, trivia: list[Token]
 ) -> None:
-    """A fast path that a signal's handler has cut short has not moved the lexer."""
-    failure = _Failure(error) if error else None
-    if lexer.position < place.position:
-        place.rest = _Stop(place.position, place.state, [], failure)
-    else:
-        place.rest = _Stop(lexer.position, _whole_state(lexer), trivia, failure)
+    """Note in the last place where the lexer has stopped, and why."""
+    failure, state = None if error is None else _Failure(error), lexer.whole_state()
+    refused, lexer.refused = lexer.refused, None
+    if refused or lexer.position >= place.position:
+        beyond = refused and _new_place(place.owner, refused[1], state, refused[0])
+        place.rest = _Stop(lexer.position, state, trivia, failure, beyond)
+    else:  # A signal's handler has cut a fast path short, before that could move the lexer.
+        place.rest = _Stop(place.position, place.state, [], failure, None)
 
 
 def _branch(place: _Place, keeps_tokens: bool) -> _Place:
@@ -2886,7 +3191,7 @@ class _PythonLookahead:
 
     def peek(self, ahead: int = 0) -> Token | None:
         """The token so many after the next one, or None past the end. Nothing changes."""
-        if ahead:
+        if ahead != 0:
             return self._peek_far(operator.index(ahead))
         token = self._place.token
         return self._find(False) if token is None else token
@@ -3094,6 +3399,13 @@ class Scanner(_Lookahead):
         if not isinstance(error, Exception):
             raise error
         _end_list(self._place, self._driver.lexer, error, [])
+
+    def _pass_refused(self) -> Token | None:
+        """For the adapters: if a converter has stopped the scanner, take its token all the same."""
+        if (beyond := getattr(self._place.rest, "beyond", None)) is None:
+            return None
+        self._place = beyond
+        return self._place.previous
 
     def _mismatch(self, kinds: tuple[Kind, ...], what: str | None) -> Exception:
         _check_kinds(kinds)

@@ -35,6 +35,9 @@ def test_heredocs():
     ]
     assert " ".join(kinds) == "WORD OPENER OPENER SIGN WORD NEWLINE LINE CLOSER CLOSER WORD"
     assert "never closed" in python("hooks/heredocs.py", stdin="cat <<A\nB").stderr
+    script = 'a <<<b <<"END" <<END-X <<\\E\nEND-X\nEND\nEND\nEND-X\nE\nb'
+    kinds = python("hooks/heredocs.py", stdin=script).stdout.split()[::2]
+    assert " ".join(kinds[:3] + kinds[7:]) == "WORD SIGN WORD LINE CLOSER LINE CLOSER CLOSER WORD"
 
 
 def test_typedef_names():

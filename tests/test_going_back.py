@@ -73,7 +73,7 @@ class Parser(RuleBasedStateMachine):
         while token and token.skipped and not self.skipped:
             token, place = reference.step(self.spec, self.text, place)
         if token and self.converts and token.kind == "A" and token.end - token.start > 1:
-            stop = replace(place, start=token.start)
+            stop = place if place.queue else replace(place, start=token.start)
             token = reference.Token("ERROR", token.start, token.end, blame=token.start, stop=stop)
         if token and token.kind == "ERROR" and self.strict:
             return token.blame, token.stop

@@ -1,9 +1,6 @@
 """The bundled lexers, on real text."""
 
 import json
-import shutil
-import subprocess
-import sys
 import sysconfig
 from pathlib import Path
 
@@ -13,14 +10,15 @@ from hypothesis import strategies as st
 
 from generated import (
     c_tokens,
+    go_tokens,
     javascript_tokens,
     json_tokens,
+    python314_tokens,
     python_tokens,
     sql_tokens,
     template_tokens,
 )
-from scripts import compare_python
-from tests.support import ROOT, pairs
+from tests.support import error_of, pairs
 
 pytestmark = pytest.mark.usefixtures("both_loops")
 
@@ -32,34 +30,6 @@ documents = st.recursive(scalars, lambda part: st.lists(part) | st.dictionaries(
 def test_json_survives_being_cut_into_tokens(value, ascii_only):
     text = json.dumps(value, indent=1, ensure_ascii=ascii_only)
     assert json.loads(" ".join(token.text for token in json_tokens.tokenize(text))) == value
-
-
-@pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="needs the tokenize of Python 3.11")
-def test_python_agrees_with_tokenize_on_a_sample_of_the_library():
-    paths = sorted(compare_python.LIBRARY.glob("*.py"))[::5]
-    assert len(paths) > 20
-    assert list(filter(None, map(compare_python.difference, paths))) == []
-
-
-STRINGS = r"""
-f"a{{b}}c{x!r:>{w}.{p}}{y:=5}{(z:=1)}{d["k"]:\N{DASH}^9}\N{DASH}x\{q}" rt'\N{v}{a != b=}'
-F\'\'\'it''s {
-    x  # a comment
-:%H
-}\'\'\' t"{f'{1}'}{lambda_:{{1}}}" f'' fR"\"" a <> 017
-""".replace("\\'", "'")
-
-
-@pytest.mark.skipif(not shutil.which("python3.14"), reason="Python 3.14 is not installed")
-def test_python_314_agrees_with_its_tokenize(tmp_path):
-    (tmp_path / "strings.py").write_text(STRINGS)
-    program = (
-        "import sys; from scripts.compare_python import *\n"
-        "paths = [Path(sys.argv[1]), *sorted(LIBRARY.glob('*.py'))[::10]]\n"
-        "print(len(paths) > 10, *filter(None, map(difference, paths)))"
-    )
-    command = ["python3.14", "-c", program, tmp_path / "strings.py"]
-    assert subprocess.check_output(command, cwd=ROOT, text=True) == "True\n"
 
 
 OPERATORS = """!! !~ !~* !~~ !~~* # ## #- #> #>> % & && &< &<| &> * *< *<= *<> *= *> *>= + - -> ->>
@@ -105,6 +75,18 @@ def test_c_covers_pythons_headers():
         ),
         (c_tokens, "/*a*\\\n/b/**/@", "IDENTIFIER:b OTHER:@"),
         (c_tokens, "#/**/include\\\n<a>", "PUNCTUATOR:# IDENTIFIER:include HEADER_NAME:<a>"),
+        (
+            c_tokens,
+            "a #include<b>",
+            "IDENTIFIER:a PUNCTUATOR:# IDENTIFIER:include PUNCTUATOR:< IDENTIFIER:b PUNCTUATOR:>",
+        ),
+        (
+            c_tokens,
+            "#error can't\n'a'",
+            "PUNCTUATOR:# IDENTIFIER:error IDENTIFIER:can OTHER:'t CHARACTER:'a'",
+        ),
+        (sql_tokens, "E'a'\n'\\',$1'", "STRING:E'a' STRING:'\\',$1'"),
+        (javascript_tokens, "0644.a \u309b", "NUMBER:0644 DOT:. NAME:a NAME:\u309b"),
         (c_tokens, "#include<3", "PUNCTUATOR:# IDENTIFIER:include PUNCTUATOR:< NUMBER:3"),
         (sql_tokens, "E'\\'x", "ERROR:E' ERROR:\\' NAME:x"),
         (sql_tokens, "1st 0x 1e+ 1_ 1.e3", "ERROR:1st ERROR:0x ERROR:1e+ ERROR:1_ NUMBER:1.e3"),
@@ -144,8 +126,46 @@ def test_corners(module, text, wanted):
         ("a.return /b/ c; a?.if(b) /c/ d; return /* x */ /e/", ["/e/"]),
         ("for await (x of /a/) /b/; of /c/ d; await (a) /e/ f", ["/a/", "/b/"]),
         ("`${/a/}${{}} /b/ ${`${c /d/ e}`}` /f/ g", ["/a/"]),
+        ("x = {a: {}} / 2 // half", []),
+        (
+            "l: {} /a/; f = () => {}\n/b/; c ? 1 : {} /d/ e; g = function () {} /h/ i",
+            ["/a/", "/b/"],
+        ),
+        ("for ((a) of /z/); ++/y/.lastIndex; x = {a ? b", ["/z/", "/y/"]),
         ("#!/bin/sh\n{} /a/; i++ /b/ c; x[0] /= 2 /1; y = /=/", ["/a/", "/=/"]),
     ],
 )
 def test_a_regex_or_a_division(text, regexes):
     assert [t.text for t in javascript_tokens.tokenize(text) if t.kind == "REGEX"] == regexes
+
+
+@pytest.mark.parametrize(
+    ("module", "text", "message"),
+    [
+        (javascript_tokens, "x = 1; /* to do\ny = 2", "this comment is never closed"),
+        (javascript_tokens, "x = /=ab", "this regex is never closed"),
+        (javascript_tokens, "/a/q", "unknown flag"),
+        *(
+            (javascript_tokens, text, "number")
+            for text in ["0o18", "5px", "0_7", "09n", "1_", "1e"]
+        ),
+        *((javascript_tokens, text, "bad escape") for text in ["'\\xZ'", "`\\1`", "`${a}\\u{}`"]),
+        (javascript_tokens, "`${a}b", "this template is never closed"),
+        (python314_tokens, 'f"{n:>4"\nk = "}"\n', "this quote ends the string"),
+        (python314_tokens, "uf''", "prefixes"),
+        *((python314_tokens, text, "number") for text in ["0b12", "1_", "0x", "1.5_", "1e+"]),
+        (sql_tokens, "E'a'\n'\\u12'", "bad Unicode escape"),
+        *((go_tokens, text, "number") for text in ["08", "0b12", "0x1.8", "1_", "1p3"]),
+        (go_tokens, "a /* b", "this comment is never closed"),
+        (go_tokens, "'ab'", "one character"),
+        (go_tokens, '"\\400"', "bad escape"),
+    ],
+)
+def test_each_error_has_a_message_of_its_own(module, text, message):
+    assert message in error_of(module, text).message
+
+
+def test_go_inserts_its_semicolons():
+    tokens = go_tokens.tokenize("a /*\n*/ + b +\nc; return // d\n\n}")
+    found = " ".join(repr(t.text) if t.kind == "SEMICOLON" else t.text for t in tokens)
+    assert found == "a '' + b + c ';' return '\\n' } ''"

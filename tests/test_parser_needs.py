@@ -15,7 +15,7 @@ from pygments.token import Keyword, Text
 
 import lexgen
 from generated import json_tokens
-from lexgen.adapters import lark, ply, pygments
+from lexgen.adapters import lark, ply, pygments, sly
 from tests import strategies
 from tests.support import details, error_of, raised, refusal
 from tests.test_context import Hooks
@@ -223,3 +223,64 @@ def test_one_document_does_not_colour_the_next():
     lexer = pygments.lexer_class(module, {"AGAIN": Keyword}, hooks=State())()
     for _ in range(2):
         assert list(lexer.get_tokens("ab")) == [(Text, "a"), (Keyword, "b")]
+
+
+PAIRS = "kinds PART\nskip S = /\\s/\nPAIR = /[a-z0-9],[a-z0-9]/ -> call h\nW = /[a-z0-9]/"
+
+
+@pytest.mark.parametrize("adapter", ["ply", "sly"])
+@pytest.mark.parametrize(
+    ("function", "error"), [(int, "LexError"), ({"1": 1, "2": 2}.__getitem__, "KeyError")]
+)
+def test_the_adapters_go_on_after_a_converters_error(adapter, function, error):
+    def split(token, lexer):
+        for at in (0, 2):
+            yield module.Token("PART", token.text[at], token.start + at)
+
+    module, text, found = lexgen.compile(PAIRS), "1,x x,2\n x 1", []
+    options = {"hooks": SimpleNamespace(h=split), "convert": {"PART": function, "W": function}}
+    lexer = ply.Lexer(module, **options)
+    lexer.input(text)
+    tokens = lexer if adapter == "ply" else sly.tokens(module, text, **options)
+    for _ in range(6):
+        try:
+            found.append(next(tokens).value)
+        except Exception as caught:
+            found.append(type(caught).__name__)
+    assert (found, list(tokens)) == ([1, error, error, 2, error, 1], [])
+
+
+def test_a_hook_that_is_a_generator_may_steer():
+    def shorten(token, lexer):
+        lexer.keep(1)
+        yield token
+
+    tokens = lexgen.compile("W = /[a-z]+/ -> call h").tokenize(
+        "ab", hooks=SimpleNamespace(h=shorten)
+    )
+    assert [token.text for token in tokens] == ["a", "b"]
+
+
+def test_a_token_with_no_place_can_be_given_again():
+    module = lexgen.compile(PAIRS)
+    part = module.Token("PART", ";")
+    tokens = module.tokenize("a,b\nc,d", hooks=SimpleNamespace(h=lambda *_: [part]))
+    assert [(token.text, token.line) for token in tokens] == [(";", 1), (";", 2)]
+
+
+def test_an_exception_that_is_false_is_raised():
+    class Empty(Exception):
+        def __len__(self):
+            return 0
+
+    def fail(text):
+        raise Empty
+
+    raised(Empty, list, json_tokens.Scanner("1", convert={"NUMBER": fail}))
+
+
+def test_names_that_are_given_for_lark_hold():
+    module = lexgen.compile(WORDS + 'SET = "="\nWALRUS = ":="')
+    lexer = lark.lexer_class(module, {"SET": "EQUAL", "WALRUS": "EQUAL"})
+    parser = Lark('start: WORD "=" WORD\n%declare WORD', parser="lalr", lexer=lexer)
+    assert parser.parse("a := b").children == ["a", "b"]

@@ -1,5 +1,6 @@
 """The tokens of a shell script with heredocs: python heredocs.py < script.sh."""
 
+import shlex
 import sys
 from collections import deque
 from pathlib import Path
@@ -17,7 +18,8 @@ class Heredocs:
 
     def opener(self, token: Any, lexer: Any) -> None:
         parts = token.groupdict()
-        self.waiting.append((parts["tag"], "\t" if parts["dash"] else ""))
+        tag = "".join(shlex.split(parts["tag"]))  # The closer has no quotes.
+        self.waiting.append((tag, "\t" if parts["dash"] else ""))
 
     def newline(self, token: Any, lexer: Any) -> None:
         if self.waiting:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Iterable, Mapping
 from types import ModuleType
+from typing import Any
 
 StrPath = str | os.PathLike[str]
 
@@ -39,6 +40,11 @@ def scanner_options(
     if convert and not hasattr(module.Scanner, "expect"):
         raise TypeError(f"{module.__name__} is from before lexgen 0.4; generate it again")
     return others | ({"convert": dict(convert)} if convert else {}) | hook_options(module, hooks)
+
+
+def pass_refused(scanner: object) -> Any:
+    """As in PLY and SLY, a token has been taken even if its value is refused. Gives that token."""
+    return getattr(scanner, "_pass_refused", lambda: None)()
 
 
 def hook_options(module: ModuleType, hooks: object) -> dict[str, object]:

@@ -62,7 +62,7 @@ class _Names:
         # lark calls "=" EQUAL, and a spec may well call "==" that.
         taken = set(self.literals.values())
         for kind, name in self.own.items():
-            if name in taken:
+            if name in taken and kind not in renamed:
                 self.own[kind] = self.literals.get(kind, f"{name} (the kind)")
 
     def of(self, kind: str, parser_state: Any) -> str:

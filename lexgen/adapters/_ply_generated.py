@@ -7,7 +7,7 @@ from typing import Any, Literal, NoReturn
 
 from ply.lex import LexToken
 
-from lexgen.adapters._checks import StrPath, check_kinds, scanner_options
+from lexgen.adapters._checks import StrPath, check_kinds, pass_refused, scanner_options
 
 
 class _Token(LexToken):  # type: ignore[misc]
@@ -77,9 +77,8 @@ class Lexer:
                 token.lexpos = found.start
                 token.column = found.column
                 return self._adjusted(token) if self._adjusts else token
-        except self._module.LexError as error:
-            if error.__cause__:  # As in PLY, a token whose value is refused has been taken.
-                self._scanner.seek(getattr(error, "end", error.offset))
+        except Exception:
+            self._last = pass_refused(self._scanner) or self._last
             raise
         return None
 

@@ -61,7 +61,8 @@ def lexer_class(
 
     def own_hooks() -> dict[str, object]:
         """So that one text leaves no trace in the next. A module cannot be copied."""
-        return copy.deepcopy(given, {id(module): module})
+        modules = {id(part): part for part in (module, hooks) if isinstance(part, ModuleType)}
+        return copy.deepcopy(given, modules)
 
     own_hooks()  # Hooks that cannot be copied raise now.
 

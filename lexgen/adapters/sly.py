@@ -6,7 +6,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any, Literal
 
-from lexgen.adapters._checks import StrPath, scanner_options
+from lexgen.adapters._checks import StrPath, pass_refused, scanner_options
 from lexgen.adapters._known_loops import has_known_loop
 from lexgen.adapters._patching import patch
 from lexgen.errors.extras import needing
@@ -42,10 +42,17 @@ def tokens(
     options = scanner_options(module, convert, hooks, errors=errors, filename=filename)
     has_values = "convert" in options or "hooks" in options
 
-    def adapt(found: Any) -> Any:
+    scanner = module.Scanner(text, **options)
+
+    def next_token() -> Any:
+        try:
+            found = next(scanner)
+        except Exception:
+            pass_refused(scanner)
+            raise
         token = Token()
         token.type, token.value = found.kind, found.value if has_values else found.text
         token.lineno, token.index, token.end = found.line, found.start, found.end
         return token
 
-    return map(adapt, module.Scanner(text, **options))
+    return iter(next_token, None)

@@ -40,8 +40,11 @@ class Speller:
         self._end = alphabet.end
         self._chars = chars = [_favourite(members) for members in alphabet.classes[:-1]]
         ranks = {char: rank for rank, char in enumerate(FAVOURITES)}
-        self.symbols = sorted(range(alphabet.end), key=lambda s: ranks.get(chars[s], len(ranks)))
-        self._unprintable = {s for s in self.symbols if ord(chars[s]) not in unicode.printable()}
+        self._unprintable = {s for s, c in enumerate(chars) if ord(c) not in unicode.printable()}
+        self.symbols = sorted(
+            range(alphabet.end),
+            key=lambda s: (ranks.get(chars[s], len(ranks)), s in self._unprintable),
+        )
 
     def spell(self, symbols: Iterable[int]) -> str:
         return "".join(self._chars[symbol] for symbol in symbols)

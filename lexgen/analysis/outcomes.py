@@ -76,7 +76,7 @@ def with_assertions(
             if reading in explored:
                 return
             explored.add(reading)
-        for symbol in speller.symbols:
+        for symbol in guesser.distinct(reading.run, speller.symbols):
             for found, run in guesser.advance(reading.run, symbol):
                 latest = () if whole else found or reading.latest or ()
                 yield symbol, _Reading(run, latest, reading.noticed or watched in found)

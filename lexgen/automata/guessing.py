@@ -57,6 +57,16 @@ class Guesser:
                 found = accepts_before(dfa.label(state), symbol)
                 yield found, Run(dfa.move(state, symbol), history, left)
 
+    def distinct(self, run: Run, symbols: list[int]) -> Iterable[int]:
+        """Some symbols, less those on which a run plainly goes as it does on an earlier one."""
+        label = self._dfa.label(run.state)
+        if run.obligations or run.state == DEAD or isinstance(label, Lookaround):
+            return symbols
+        self._budget.spend(len(symbols))
+        row, alike = self._dfa.moves[run.state], self._alike
+        firsts = {(row[s], accepts_before(label, s), alike[s]): s for s in reversed(symbols)}
+        return filter(set(firsts.values()).__contains__, symbols)
+
     def at_end(self, run: Run) -> Accepts | None:
         """What matches if the text ends here; None if that proves a guess wrong."""
         return next((found for found, _ in self.advance(run, self._end)), None)

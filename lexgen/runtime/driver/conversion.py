@@ -49,7 +49,7 @@ class _Converter:
             instead = _token("ERROR", token._block, token.start, token.end, message)
             instead.text, message.kind = token.text, token.kind
             return instead
-        lexer.stop(token.start)
+        lexer.refuse(token)
         if is_refusal:
             raise token.error(_reason(token, error)) from error
         if not isinstance(error, StopIteration):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -116,23 +117,22 @@ def _replace(
     lexer: _Lexer, view: Lexer, token: Token, kind: Kind, result: object, after: int
 ) -> None:
     """Queue what a hook has made of its token. `result` is what it returned or raised."""
-    start, end, view._token = token.start, token.start + len(view._kept), None
-    lexer.state = lexer.state.updated(after=after)
+    start = token.start
     lexer.stop(start)
     try:
         if isinstance(result, BaseException):
             raise result
-        tokens = [token] if result is None else _listed(result, kind, _noted_rule(token))
+        built = [token] if result is None else _listed(result, kind, _noted_rule(token))
     except LexError as error:
         if lexer.strict:
             raise
-        tokens = [_token("ERROR", token._block, start, end, error.with_traceback(None))]
-    finally:
+        detail = error.with_traceback(None)
+        built = [_token("ERROR", token._block, start, start + len(view._kept), detail)]
+    finally:  # A hook that is a generator has run only now.
+        view._token, lexer.state = None, lexer.state.updated(after=after)
         del result  # An exception's traceback holds this frame.
+    tokens, end = [_with_source(given, token) for given in built], start + len(view._kept)
     _check_kinds(given.kind for given in tokens)
-    for given in tokens:
-        if given._block.filename == _NO_SOURCE:
-            _give_source(given, token._block, start)
     queue: _Queue = None
     for given in reversed([_allowed(given, lexer) for given in tokens]):
         queue = given, queue
@@ -140,16 +140,18 @@ def _replace(
     lexer.move(end, lexer.state.updated(queue=queue, stalls=stalls))
 
 
-def _give_source(built: Token, source: _Block, match_start: int) -> None:
-    """A token with no place stands at the match. One whose place is not the source's keeps it."""
-    start, place = built.start, (built.line, built.column)
-    if (start, place) == (0, (1, 1)):
-        start = match_start
-    is_inside = 0 <= start - source.base <= len(source.text)
-    if is_inside and place in ((1, 1), source.locate(start)):
+def _with_source(built: Token, match: Token) -> Token:
+    """A token that a hook has built, in the match's source. It keeps a place that is not there."""
+    if built._block.filename != _NO_SOURCE:
+        return built
+    source, start, place = match._block, built.start, (built.line, built.column)
+    if (start, place) == (0, (1, 1)):  # It has no place, and so may be given again and again.
+        built, start = copy.copy(built) if type(built) is Token else built, match.start
+    if 0 <= start - source.base <= len(source.text) and place in ((1, 1), source.locate(start)):
         built._block, built._at = source, start - source.base
     else:
         built._block = _Block(built._block.text, start, *place, source.filename)
+    return built
 
 
 def _listed(result: object, kind: Kind, rule: int) -> list[Token]:

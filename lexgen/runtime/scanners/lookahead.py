@@ -43,7 +43,7 @@ class _PythonLookahead:
 
     def peek(self, ahead: int = 0) -> Token | None:
         """The token so many after the next one, or None past the end. Nothing changes."""
-        if ahead:
+        if ahead != 0:
             return self._peek_far(operator.index(ahead))
         token = self._place.token
         return self._find(False) if token is None else token

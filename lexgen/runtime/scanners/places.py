@@ -10,7 +10,7 @@ from lexgen.runtime.driver.turns import _Driver
 from lexgen.runtime.scanners.failure import _Failure
 from lexgen.runtime.state.lexer import _Lexer
 from lexgen.runtime.state.tokens import Token
-from lexgen.runtime.state.value import _new_state, _State
+from lexgen.runtime.state.value import _State
 from lexgen.runtime.tables.extension import _LOOP
 from lexgen.runtime.tables.spec import _HOOK_NAMES
 
@@ -25,7 +25,7 @@ class _PythonPlace:
     owner: object  # A scanner and its copies have the same.
     position: int
     state: _State
-    previous: Token | None
+    previous: Token | None  # As the scanner's caller sees it. A hook's is in the state.
     trivia: list[Token]  # If they are kept, the skipped tokens before `previous`.
     # These are None until the next token is looked for, and are then set once.
     token: Token | None
@@ -48,6 +48,7 @@ class _Stop(NamedTuple):
     state: _State
     trivia: list[Token]
     failure: _Failure | None
+    beyond: _Place | None  # The place after the token that a converter has refused.
     is_taken: bool = False  # By `next`, which like any iterator's ends after an exception.
 
 
@@ -66,7 +67,7 @@ def _find_places(place: _Place, driver: _Driver, keeps_trivia: bool) -> Iterator
     """
     lexer, owner, previous = driver.lexer, place.owner, place.previous
     lexer.move(place.position, place.state)
-    lexer.previous = place.state.previous
+    lexer.previous, lexer.refused = place.state.previous, None
     gives_skipped, has_hooks = lexer.gives_skipped, bool(_HOOK_NAMES)
     most, count, due = 1 if has_hooks or driver.converter else _AHEAD, 1, 1
     trivia: list[Token] = []
@@ -82,7 +83,7 @@ def _find_places(place: _Place, driver: _Driver, keeps_trivia: bool) -> Iterator
                 trivia.append(token)
                 continue
             if has_hooks:
-                rest.position, rest.state = lexer.buffer.start, _whole_state(lexer)
+                rest.position, rest.state = lexer.buffer.start, lexer.whole_state()
             else:
                 rest.position, rest.state = token._at + len(token.text), lexer.state
             rest.owner = owner
@@ -100,19 +101,17 @@ def _find_places(place: _Place, driver: _Driver, keeps_trivia: bool) -> Iterator
         _end_list(place, lexer, None, trivia)
 
 
-def _whole_state(lexer: _Lexer) -> _State:
-    return _new_state((*lexer.state[:-1], lexer.previous))
-
-
 def _end_list(
     place: _Place, lexer: _Lexer, error: BaseException | None, trivia: list[Token]
 ) -> None:
-    """A fast path that a signal's handler has cut short has not moved the lexer."""
-    failure = _Failure(error) if error else None
-    if lexer.position < place.position:
-        place.rest = _Stop(place.position, place.state, [], failure)
-    else:
-        place.rest = _Stop(lexer.position, _whole_state(lexer), trivia, failure)
+    """Note in the last place where the lexer has stopped, and why."""
+    failure, state = None if error is None else _Failure(error), lexer.whole_state()
+    refused, lexer.refused = lexer.refused, None
+    if refused or lexer.position >= place.position:
+        beyond = refused and _new_place(place.owner, refused[1], state, refused[0])
+        place.rest = _Stop(lexer.position, state, trivia, failure, beyond)
+    else:  # A signal's handler has cut a fast path short, before that could move the lexer.
+        place.rest = _Stop(place.position, place.state, [], failure, None)
 
 
 def _branch(place: _Place, keeps_tokens: bool) -> _Place:

@@ -182,6 +182,13 @@ class Scanner(_Lookahead):
             raise error
         _end_list(self._place, self._driver.lexer, error, [])
 
+    def _pass_refused(self) -> Token | None:
+        """For the adapters: if a converter has stopped the scanner, take its token all the same."""
+        if (beyond := getattr(self._place.rest, "beyond", None)) is None:
+            return None
+        self._place = beyond
+        return self._place.previous
+
     def _mismatch(self, kinds: tuple[Kind, ...], what: str | None) -> Exception:
         _check_kinds(kinds)
         if not (kinds or what):

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from lexgen.runtime.matching.matcher import _Matcher
 from lexgen.runtime.state.tokens import Token
 from lexgen.runtime.state.value import _State
-from lexgen.runtime.tables.spec import _CALLS, _RULES
+from lexgen.runtime.tables.spec import _CALLS, _HOOK_NAMES, _RULES
 from lexgen.runtime.text.block import _Block, _excerpt
 from lexgen.runtime.text.errors import _CONTEXT
 
@@ -28,6 +28,7 @@ class _Lexer:
     """
 
     partial = False
+    refused: tuple[Token, int] | None = None  # By a converter, with the position after it.
     tried: tuple[_Block, _Tried] | None = None  # What captures have found out about a block.
     # The blanks last measured, and their `_widths`. A blank can end a line, and to read the rest
     # each time would be quadratic.
@@ -37,7 +38,7 @@ class _Lexer:
         if errors not in ("strict", "token"):
             raise ValueError(f'errors must be "strict" or "token", not {errors!r}')
         self.state = _FIRST_STATE
-        self.previous: Token | None = None  # For hooks. It changes at each token, as the position.
+        self.previous: Token | None = None  # For hooks. `whole_state` adds it to the state.
         self.is_ready = True  # For a turn. One that fails, or that ends the input, leaves it false.
         self.matcher, self.buffer, self.hooks = matcher, matcher.buffer, hooks
         self.strict, self.is_watched = errors == "strict", bool(_CALLS)
@@ -53,8 +54,19 @@ class _Lexer:
         self.buffer.start, self.state, self.is_ready = position, state, True
 
     def stop(self, position: int) -> None:
-        """A hook or a converter has failed at the token that starts here."""
+        """A hook has failed at the token that starts here."""
         self.buffer.start, self.is_ready = position, False
+
+    def refuse(self, token: Token) -> None:
+        """A converter has failed. Go back to its token, unless a hook has made that of a match
+        with more in it."""
+        self.refused = token, self.position if _CALLS else token.end
+        is_part = _CALLS and (self.state.queue or token.end != self.position)
+        self.stop(self.position if is_part else token.start)
+
+    def whole_state(self) -> _State:
+        """`previous` changes at each token, so it is put into a state only when one is kept."""
+        return self.state.updated(previous=self.previous) if _HOOK_NAMES else self.state
 
     def copy(self) -> _Lexer:
         """One that goes on from here on its own. A whole input's memo is shared."""
