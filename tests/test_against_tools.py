@@ -17,7 +17,7 @@ f"a{{b}}c{x!r:>{w}.{p}}{y:=5}{(z:=1)}{d["k"]:\N{DASH}^9}\N{DASH}x\{q}" rt'\N{v}{
 F\'\'\'it''s {
     x  # a comment
 :%H
-}\'\'\' t"{f'{1}'}{lambda_:{{1}}}" f'' fR"\"" a <> 017
+}\'\'\' t"{f'{1}'}{lambda_:{{1}}}" f'' fR"\"" a < 017
 """.replace("\\'", "'")
 
 

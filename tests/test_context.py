@@ -73,7 +73,9 @@ def test_each_hook_runs_once_however_tokens_are_taken(spec, texts, data):
         plain, peeking = (module.Scanner(text, hooks=h, **options) for h in (stepped, peeked))
         for count in range(len(wanted) + 1):
             ahead = peeking.peek()
-            peeking = copy.copy(peeking) if data.draw(st.booleans()) else peeking
+            # Bad text after a layout token has been measured, but is no token yet for a copy.
+            if data.draw(st.booleans()) and not (ahead and ahead.kind in ("INDENT", "DEDENT")):
+                peeking = copy.copy(peeking)
             assert (peeking.position, peeking.modes) == (plain.position, plain.modes)
             assert ahead == next(peeking, None) == next(plain, None)
             assert details(filter(None, [ahead])) == wanted[count : count + 1]

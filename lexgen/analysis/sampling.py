@@ -164,7 +164,10 @@ class Sampler:
         return next((texts for texts in self._candidates(kind) if texts.exist), None)
 
     def _candidates(self, kind: str) -> Iterator[Texts]:
+        own = {index for index, rule in enumerate(self._spec.rules) if rule.kind == kind}
         for number, rule_set in enumerate(self._spec.rule_sets):
+            if own.isdisjoint(rule_set.rules):
+                continue
             for whole in map(self._whole_texts, (number, self._spec.end_entry(number))):
                 goals, alone = {}, {}
                 for state, index in whole.ends[kind].items():

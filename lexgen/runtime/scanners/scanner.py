@@ -187,7 +187,8 @@ class Scanner(_Lookahead):
         if (beyond := getattr(self._place.rest, "beyond", None)) is None:
             return None
         self._place = beyond
-        return self._place.previous
+        refused: Token | None = beyond.previous
+        return refused
 
     def _mismatch(self, kinds: tuple[Kind, ...], what: str | None) -> Exception:
         _check_kinds(kinds)
