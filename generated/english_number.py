@@ -6,23 +6,28 @@
 #
 # | recognizer
 # | let DIGITS = /[0-9]+/
-# | let SIGN = sign:/[+-]/
+# | let SIGNS = /[-+\u2212]/
+# | let SIGN = sign:SIGNS
 # | let FIRST = /[1-9][0-9]{0,2}/
 # | let WHOLE = whole:(DIGITS | FIRST /(,[0-9]{3})+/)
 # | let FRACTION = fraction:DIGITS
+# | let EXPONENT = /[eE]/ exponent:(SIGNS? DIGITS)
 # | let REST = /(,[0-9,]*)?(\.[0-9]*)?/
 # | INTEGER = SIGN? WHOLE
 # | REAL = SIGN? (WHOLE "." FRACTION? | "." FRACTION)
-# | NO_FIRST_GROUP = /[+-]?,[0-9]*/ REST
+# |     | SIGN? (whole:DIGITS ("." FRACTION?)? | "." FRACTION) EXPONENT
+# | NO_FIRST_GROUP = SIGNS? /,[0-9]*/ REST
 # |     -> error "no digit stands before the first comma"
-# | LEADING_ZERO = /[+-]?0[0-9]*,[0-9]*/ REST
+# | LEADING_ZERO = SIGNS? /0[0-9]*,[0-9]*/ REST
 # |     -> error "a number with commas between thousands cannot start with 0"
-# | LONG_FIRST_GROUP = /[+-]?[1-9][0-9]{3,},[0-9]*/ REST
+# | LONG_FIRST_GROUP = SIGNS? /[1-9][0-9]{3,},[0-9]*/ REST
 # |     -> error "the first group has more than three digits"
-# | WRONG_GROUP = /[+-]?/ FIRST /(,[0-9]{3})*,([0-9]{0,2}|[0-9]{4,})/ REST
+# | WRONG_GROUP = SIGNS? FIRST /(,[0-9]{3})*,([0-9]{0,2}|[0-9]{4,})/ REST
 # |     -> error "each group after a comma must have three digits"
-# | GROUPED_FRACTION = /[+-]?[0-9,]*\.[0-9.]*,[0-9,.]*/
+# | GROUPED_FRACTION = SIGNS? /[0-9,]*\.[0-9.]*,[0-9,.]*/
 # |     -> error "a comma cannot follow the decimal point"
+# | GROUPED_EXPONENT = SIGNS? DIGITS "," /[0-9,.]*[eE]/ SIGNS? DIGITS
+# |     -> error "a number with an exponent cannot have a comma"
 #
 # fmt: off
 # isort: skip_file
@@ -58,11 +63,11 @@ __all__ = [
 
 Kind = Literal[
     "INTEGER", "REAL", "NO_FIRST_GROUP", "LEADING_ZERO", "LONG_FIRST_GROUP", "WRONG_GROUP",
-    "GROUPED_FRACTION", "ERROR",
+    "GROUPED_FRACTION", "GROUPED_EXPONENT", "ERROR",
 ]
 KINDS: tuple[Kind, ...] = (
     "INTEGER", "REAL", "NO_FIRST_GROUP", "LEADING_ZERO", "LONG_FIRST_GROUP", "WRONG_GROUP",
-    "GROUPED_FRACTION", "ERROR",
+    "GROUPED_FRACTION", "GROUPED_EXPONENT", "ERROR",
 )
 # For each kind that has only one text, that text.
 SPELLINGS: dict[Kind, str] = {}
@@ -95,6 +100,9 @@ _RULES: tuple[_Rule, ...] = (
     _Rule("GROUPED_FRACTION", _COMPILED, (
         ("error", "a comma cannot follow the decimal point"),
     )),
+    _Rule("GROUPED_EXPONENT", _COMPILED, (
+        ("error", "a number with an exponent cannot have a comma"),
+    )),
 )
 _MODES: tuple[str, ...] = ("main",)
 # The DFA's entries are the modes; the modes without their empty matches; their rules for the end of
@@ -103,52 +111,65 @@ _NONEMPTY_ENTRY, _END_ENTRY = 1, 2
 # By the last token's kind, what is added to a mode's entry.
 _AFTER: dict[Kind, int] = {}
 _FORMAT = 5  # Of all that passes between this module and the compiled loop.
-_END = 6  # The code of the end of the input.
+_END = 7  # The code of the end of the input.
 _WHOLE_START = 2  # The first state for recognizing a whole text.
 _PACKED = {
     # Characters that the rules treat alike share a code. `30:5` gives 5 to those from U+0030 on.
-    "ranges": "0:0 2b:1 2c:2 2d:1 2e:3 2f:0 30:4 31:5 3a:0",
+    "ranges": """
+        0:0 2b:1 2c:2 2d:1 2e:3 2f:0 30:4 31:5 3a:0 45:6 46:0 65:6 66:0 2212:1 2213:0
+    """,
     # By state and code, the next state. State 0 is dead. So is 1, where "accepts" does not hold.
     "moves": """
-        0; 0 1:3 2:4 3:5 4:6 5:7; 2 1:0; 3 3:8 4-5:4; 0 2:9 3:10 4-5:11; 0 2:12 3:11 4-5:6; 6 2:13
-        4-5:14; 0 2:9 3:10 4-5:8; 8 3-5:9; 9 3-5:10; 10 4-5:11; 0 2:12 3:15 4-5:12; 0 2:16 3:17
-        4-5:18; 0 2:13 3:11 4-5:19; 0 2:9 3:10 4-5:15; 0 2:16 3:17 4-5:16; 0 2:9 3:10 4-5:17; 0 2:16
-        3:17 4-5:20; 0 2:13 3:11 4-5:21; 0 2:16 3:17 4-5:22; 0 2:23 3:11 4-5:21; 21 2:13 4-5:16; 0
-        2:23 3:24 4-5:23; 0 2:9 3:10 4-5:24
+        0; 0 1:3 2:4 3:5 4:6 5:7; 2 1:0; 3 3:8 4-5:4; 0 2:9 3:10 4-5:11; 0 2:12 3:11 4-5:6 6:13; 6
+        2:14 4-5:15; 0 2:9 3:10 4-5:8; 8 3-5:9; 9 3-5:10; 10 4-5:11 6:13; 0 2:12 3:16 4-5:12 6:17; 0
+        1:18 4-5:19; 0 2:20 3:21 4-5:22 6:17; 0 2:14 3:11 4-5:23 6:13; 0 2:24 3:25 4-5:16 6:17; 0
+        1:26 4-5:27; 0 4-5:19; 18; 0 2:20 3:21 4-5:20 6:17; 20 2:24 3:25 4-5:21; 21 2:20 3:21
+        4-5:28; 0 2:14 3:11 4-5:29 6:13; 0 2-5:24 6:17; 24 3-5:25; 0 4-5:27; 26; 0 2:20 3:21 4-5:30
+        6:17; 0 2:31 3:11 4-5:29 6:13; 0 2:14 3:32 4-5:20 6:17; 30 2:31 3:33 4-5:31; 31 2:24 3:25
+        4-5:32; 32 4-5:33
     """,
     # By state, the rule that matches the text that led there.
-    "accepts": "0*4 3 0 1*2 3 7 0 2 4 6 1 4 6*3 1 6 1*2 5*2",
+    "accepts": "0*4 3 0 1*2 3 7 0 2 4 0 6 1 4 0*2 2 6*3 1 7 0*2 8 6 1*2 5 2 5",
     # By entry and the code before, the first state.
-    "starts": "0 0-6:2; 1; 0",
+    "starts": "0 0-7:2; 1; 0",
     # By state, the phrase for what may come next in a whole text; 0 if it cannot be accepted.
-    "expected": "0*2 1 2 0 3 4 5 0*3 6 0 3 5 0*3 3 5 3 4 7 0*2",
+    "expected": "0*2 1 2 0 3 4 5 0*3 6 0 7 3 5 0*2 3 8 0*2 3 5 0*4 3 4 9 0 8 0",
 }
 # In these states, the rule that matches depends on the next code.
 _PACKED_BY_NEXT: dict[int, str] = {}
 # These states run an entry from so many characters back, and go on by what that accepts.
 _LOOKAROUNDS: dict[int, tuple[int, int, dict[int, int]]] = {}
 _PHRASES: tuple[str, ...] = (
-    "", "a digit, '+', '-' or '.'", "a digit or '.'", "a digit", "a digit, '.' or the end",
-    "a digit, ',', '.' or the end", "a digit or the end", "',', '.' or the end",
+    "", "a digit, '+', '-', '.' or '−'", "a digit or '.'", "a digit",
+    "a digit, '.', 'E', 'e' or the end", "a digit, ',', '.', 'E', 'e' or the end",
+    "a digit, 'E', 'e' or the end", "a digit, '+', '-' or '−'", "a digit or the end",
+    "',', '.' or the end",
 )
 # By rule, its first state in the NFA for captures, and the first of each name's two slots.
 _GROUPS: dict[int, tuple[int, dict[str, int]]] = {
-    1: (2, {"sign": 0, "whole": 2}), 2: (3, {"sign": 0, "whole": 2, "fraction": 4}),
+    1: (2, {"sign": 0, "whole": 2}), 2: (3, {"sign": 0, "whole": 2, "fraction": 4, "exponent": 6}),
 }
 # By state, its moves, the preferred one last: the codes as bits or another test, a state, slots.
 _CAPTURE_MOVES: tuple[
     tuple[tuple[int | tuple[str, int, int] | None, int, tuple[int, ...]], ...], ...
 ] = (
     (), (), ((0x20, 6, (2,)), (0x30, 5, (2,)), (0x2, 4, (0,))),
-    ((0x8, 10, ()), (0x20, 9, (2,)), (0x30, 8, (2,)), (0x2, 7, (0,))),
+    (
+        (0x8, 13, ()), (0x30, 12, (2,)), (0x2, 11, (0,)), (0x8, 10, ()), (0x20, 9, (2,)),
+        (0x30, 8, (2,)), (0x2, 7, (0,)),
+    ),
     ((0x20, 6, (1, 2)), (0x30, 5, (1, 2))), ((None, 0, (3,)), (0x30, 5, ())),
-    ((0x4, 12, ()), (0x30, 11, ())), ((0x8, 10, (1,)), (0x20, 9, (1, 2)), (0x30, 8, (1, 2))),
-    ((0x8, 13, (3,)), (0x30, 8, ())), ((0x4, 15, ()), (0x30, 14, ())), ((0x30, 16, (4,)),),
-    ((0x4, 12, ()), (0x30, 17, ())), ((0x30, 18, ()),), ((None, 0, ()), (0x30, 19, (4,))),
-    ((0x4, 15, ()), (0x30, 20, ())), ((0x30, 21, ()),), ((None, 0, (5,)), (0x30, 16, ())),
-    ((0x4, 12, ()),), ((0x30, 22, ()),), ((None, 0, (5,)), (0x30, 19, ())), ((0x4, 15, ()),),
-    ((0x30, 23, ()),), ((0x30, 24, ()),), ((0x30, 25, ()),), ((None, 0, (3,)), (0x4, 12, ())),
-    ((0x8, 13, (3,)), (0x4, 15, ())),
+    ((0x4, 15, ()), (0x30, 14, ())), ((0x8, 10, (1,)), (0x20, 9, (1, 2)), (0x30, 8, (1, 2))),
+    ((0x8, 16, (3,)), (0x30, 8, ())), ((0x4, 18, ()), (0x30, 17, ())), ((0x30, 19, (4,)),),
+    ((0x8, 13, (1,)), (0x30, 12, (1, 2))), ((0x40, 21, (3,)), (0x8, 20, (3,)), (0x30, 12, ())),
+    ((0x30, 22, (4,)),), ((0x4, 15, ()), (0x30, 23, ())), ((0x30, 24, ()),),
+    ((None, 0, ()), (0x30, 25, (4,))), ((0x4, 18, ()), (0x30, 26, ())), ((0x30, 27, ()),),
+    ((None, 0, (5,)), (0x30, 19, ())), ((0x40, 21, ()), (0x30, 28, (4,))),
+    ((0x30, 30, (6,)), (0x2, 29, (6,))), ((0x40, 21, (5,)), (0x30, 22, ())), ((0x4, 15, ()),),
+    ((0x30, 31, ()),), ((None, 0, (5,)), (0x30, 25, ())), ((0x4, 18, ()),), ((0x30, 32, ()),),
+    ((0x40, 21, (5,)), (0x30, 28, ())), ((0x30, 30, ()),), ((None, 0, (7,)), (0x30, 30, ())),
+    ((0x30, 33, ()),), ((0x30, 34, ()),), ((None, 0, (3,)), (0x4, 15, ())),
+    ((0x8, 16, (3,)), (0x4, 18, ())),
 )
 # By look and the code before, the codes that may follow, as bits.
 _LOOKS: tuple[tuple[int, ...], ...] = ()
@@ -262,6 +283,7 @@ if TYPE_CHECKING:
         def spans(
             self, rule: int, text: _Text, start: int, end: int, /
         ) -> dict[str, tuple[int, int]] | None: ...
+        def recognize_texts(self, texts: tuple[_Text, ...], kinds: array[int], /) -> bool: ...
         def recognize_column(
             self, buffers: tuple[object, ...], width: int, first: int, kinds: array[int], /
         ) -> None: ...
@@ -469,9 +491,23 @@ def _viable_prefix(text: _Text) -> tuple[int, int]:
     return length, expected[state]
 
 
+# ---- A whole text is valid only as one match, since no rule that can start it does more
+
+_DFA_DECIDES = bool(_WHOLE_START)
+_deciding_rule = _whole_rule
+
+
+def _last_match(text: _Text) -> tuple[int, int]:
+    return 0, len(text)
+
+
+def _token_fault(text: _Text) -> tuple[int, str | None] | None:
+    return None
+
+
 # ---- Recognizing whole texts
 
-_WHOLE_LOOP = _LOOP if _WHOLE_START else None  # C recognizes whole texts only by a DFA.
+_WHOLE_LOOP = _LOOP if _DFA_DECIDES else None
 # By rule, the kind of a whole text that it matches, or None if that is no success.
 _VERDICTS = [
     None,
@@ -500,41 +536,44 @@ def recognize(text: _Text) -> Kind | None:
     """The kind of the earliest rule that matches the whole text, or None."""
     if _WHOLE_LOOP is not None and type(text) is _Text:
         return _VERDICTS[_WHOLE_LOOP.whole_rule(text)]
-    return _VERDICTS[_whole_rule(text)]
+    return _VERDICTS[_deciding_rule(text)]
 
 
 def accepts(text: _Text) -> bool:
     """Whether `recognize` gives a kind."""
     if _WHOLE_LOOP is not None and type(text) is _Text:
         return _WHOLE_LOOP.accepts(text)
-    return _VERDICTS[_whole_rule(text)] is not None
+    return _VERDICTS[_deciding_rule(text)] is not None
 
 
 def recognize_all(texts: Iterable[_Text]) -> array[int]:
     """For each text, the index in KINDS of its kind. That is ERROR's if it is rejected."""
     if isinstance(texts, (str, bytes)):
         raise TypeError("expected many texts; for one, call recognize")
+    kinds: array[int] = array("i", [_KIND_NUMBERS["ERROR"]])
     # lexgen's adapter for Arrow gives a column whose texts need not become objects.
     if _WHOLE_LOOP is not None and (layout := getattr(texts, "arrow_layout", None)):
         buffers, width, first, count = layout
-        kinds: array[int] = array("i", [_KIND_NUMBERS["ERROR"]]) * count
+        kinds *= count
         _WHOLE_LOOP.recognize_column(buffers, width, first, kinds)
         return kinds
-    texts = list(texts)
-    if _WHOLE_LOOP is not None and set(map(type, texts)) == {_Text}:
-        return array("i", [_VERDICT_NUMBERS[rule] for rule in map(_WHOLE_LOOP.whole_rule, texts)])
-    return array("i", [_VERDICT_NUMBERS[rule] for rule in map(_whole_rule, texts)])
+    texts = tuple(texts)
+    kinds *= len(texts)
+    if _WHOLE_LOOP is not None and _WHOLE_LOOP.recognize_texts(texts, kinds):
+        return kinds
+    return array("i", [_VERDICT_NUMBERS[rule] for rule in map(_deciding_rule, texts)])
 
 
 def groupdict(text: _Text) -> dict[str, _Text | None] | None:
     """The captures of the rule that `recognize` finds, by name. None if the text is rejected."""
     text = text if type(text) is _Text else _checked(text)
-    rule = _whole_rule(text) if _WHOLE_LOOP is None else _WHOLE_LOOP.whole_rule(text)
+    rule = _deciding_rule(text) if _WHOLE_LOOP is None else _WHOLE_LOOP.whole_rule(text)
     if _VERDICTS[rule] is None:
         return None
-    if _LOOP is not None and (found := _LOOP.groupdict(rule, text, 0, len(text), None)) is not None:
+    start, end = _last_match(text)
+    if _LOOP is not None and (found := _LOOP.groupdict(rule, text, start, end, None)) is not None:
         return found
-    spans = _spans(rule, text, 0, len(text)).items()
+    spans = _spans(rule, text, start, end).items()
     return {name: text[start:end] if end >= 0 else None for name, (start, end) in spans}
 
 
@@ -543,7 +582,10 @@ def explain(text: _Text) -> Rejection | None:
     if accepts(text):
         return None
     offset, phrase = _viable_prefix(text := _checked(text))
+    error = _ERRORS[_deciding_rule(text)]
+    if (fault := _token_fault(text)) and fault[0] >= offset:
+        (offset, error), phrase = fault, 0
     found = text[offset : offset + 1] or None
     what = _show(found) if found else "end of the text"
     message = f"unexpected {what} at column {offset + 1}" + _expecting(phrase, not offset)
-    return Rejection(offset, found, _PHRASES[phrase], _ERRORS[_whole_rule(text)] or message)
+    return Rejection(offset, found, _PHRASES[phrase], error or message)

@@ -6,29 +6,34 @@
 #
 # | recognizer
 # | let DIGITS = /[0-9]+/
-# | let SIGN = sign:/[+-]/
+# | let SIGNS = /[-+\u2212]/
+# | let SIGN = sign:SIGNS
 # | let FIRST = /[1-9][0-9]{0,2}/
 # | let GROUP = /[0-9]{3}/
 # | let GROUPS = ("." GROUP)+ | (" " GROUP)+ | ("\u00a0" GROUP)+ | ("\u202f" GROUP)+
 # | let WHOLE = whole:(DIGITS | FIRST GROUPS)
 # | let FRACTION = fraction:DIGITS
+# | let EXPONENT = /[eE]/ exponent:(SIGNS? DIGITS)
 # | let SEPARATOR = /[. \u00a0\u202f]/
 # | let DECIMALS = /(,[0-9]*)?/
 # | let REST = (SEPARATOR DIGITS?)* DECIMALS
 # | INTEGER = SIGN? WHOLE
 # | REAL = SIGN? (WHOLE "," FRACTION? | "," FRACTION)
-# | NO_FIRST_GROUP = /[+-]?\.[0-9]*/ REST
+# |     | SIGN? (whole:DIGITS ("," FRACTION?)? | "," FRACTION) EXPONENT
+# | NO_FIRST_GROUP = SIGNS? /\.[0-9]*/ REST
 # |     -> error "no digit stands before the first point; the decimal sign is a comma"
-# | LEADING_ZERO = /[+-]?0[0-9]*/ SEPARATOR DIGITS? REST
+# | LEADING_ZERO = SIGNS? /0[0-9]*/ SEPARATOR DIGITS? REST
 # |     -> error "a number in groups cannot start with 0; the decimal sign is a comma"
-# | LONG_FIRST_GROUP = /[+-]?[1-9][0-9]{3,}/ SEPARATOR DIGITS? REST
+# | LONG_FIRST_GROUP = SIGNS? /[1-9][0-9]{3,}/ SEPARATOR DIGITS? REST
 # |     -> error "the first group has more than three digits; the decimal sign is a comma"
-# | WRONG_GROUP = /[+-]?/ FIRST (SEPARATOR GROUP)* SEPARATOR /[0-9]{0,2}|[0-9]{4,}/ REST
+# | WRONG_GROUP = SIGNS? FIRST (SEPARATOR GROUP)* SEPARATOR /[0-9]{0,2}|[0-9]{4,}/ REST
 # |     -> error "each group after a separator must have three digits; the decimal sign is a
 # | comma"
-# | GROUPED_FRACTION = /[+-]?[0-9]*,[0-9,]*/ SEPARATOR DIGITS? REST
+# | GROUPED_FRACTION = SIGNS? /[0-9]*,[0-9,]*/ SEPARATOR DIGITS? REST
 # |     -> error "thousands cannot be separated after the decimal comma"
-# | MIXED_GROUPS = /[+-]?/ ((DIGITS | FIRST (SEPARATOR GROUP)+) DECIMALS | "," DIGITS)
+# | GROUPED_EXPONENT = SIGNS? DIGITS (SEPARATOR DIGITS)+ DECIMALS /[eE]/ SIGNS? DIGITS
+# |     -> error "a number with an exponent cannot have groups; the decimal sign is a comma"
+# | MIXED_GROUPS = SIGNS? ((DIGITS | FIRST (SEPARATOR GROUP)+) DECIMALS | "," DIGITS)
 # |     -> error "the groups must all have the same separator"
 #
 # fmt: off
@@ -65,11 +70,11 @@ __all__ = [
 
 Kind = Literal[
     "INTEGER", "REAL", "NO_FIRST_GROUP", "LEADING_ZERO", "LONG_FIRST_GROUP", "WRONG_GROUP",
-    "GROUPED_FRACTION", "MIXED_GROUPS", "ERROR",
+    "GROUPED_FRACTION", "GROUPED_EXPONENT", "MIXED_GROUPS", "ERROR",
 ]
 KINDS: tuple[Kind, ...] = (
     "INTEGER", "REAL", "NO_FIRST_GROUP", "LEADING_ZERO", "LONG_FIRST_GROUP", "WRONG_GROUP",
-    "GROUPED_FRACTION", "MIXED_GROUPS", "ERROR",
+    "GROUPED_FRACTION", "GROUPED_EXPONENT", "MIXED_GROUPS", "ERROR",
 )
 # For each kind that has only one text, that text.
 SPELLINGS: dict[Kind, str] = {}
@@ -104,6 +109,9 @@ _RULES: tuple[_Rule, ...] = (
     _Rule("GROUPED_FRACTION", _COMPILED, (
         ("error", "thousands cannot be separated after the decimal comma"),
     )),
+    _Rule("GROUPED_EXPONENT", _COMPILED, (
+        ("error", "a number with an exponent cannot have groups; the decimal sign is a comma"),
+    )),
     _Rule("MIXED_GROUPS", _COMPILED, (
         ("error", "the groups must all have the same separator"),
     )),
@@ -115,73 +123,91 @@ _NONEMPTY_ENTRY, _END_ENTRY = 1, 2
 # By the last token's kind, what is added to a mode's entry.
 _AFTER: dict[Kind, int] = {}
 _FORMAT = 5  # Of all that passes between this module and the compiled loop.
-_END = 9  # The code of the end of the input.
+_END = 10  # The code of the end of the input.
 _WHOLE_START = 2  # The first state for recognizing a whole text.
 _PACKED = {
     # Characters that the rules treat alike share a code. `30:5` gives 5 to those from U+0030 on.
     "ranges": """
-        0:0 20:1 21:0 2b:2 2c:3 2d:2 2e:4 2f:0 30:5 31:6 3a:0 a0:7 a1:0 202f:8 2030:0
+        0:0 20:1 21:0 2b:2 2c:3 2d:2 2e:4 2f:0 30:5 31:6 3a:0 45:7 46:0 65:7 66:0 a0:8 a1:0 202f:9
+        2030:0 2212:2 2213:0
     """,
     # By state and code, the next state. State 0 is dead. So is 1, where "accepts" does not hold.
     "moves": """
-        0; 0 2:3 3:4 4:5 5:6 6:7; 2 2:0; 0 1:8 3:9 4:8 5-6:10 7-8:8; 0 1:5 3:11 4-8:5; 0 1:12 3:10
-        4:12 5-6:6 7-8:12; 6 1:13 4:14 5-6:15 7:16 8:17; 4 3:18 5-6:8; 8 3:9 5-6:9; 9 5-6:10; 0
-        5-6:11; 6 3:19 5-6:12; 0 1:20 3:21 4:20 5-6:22 7-8:20; 13 5-6:23; 0 1:13 3:10 4:14 5-6:24
-        7:16 8:17; 13 5-6:25; 13 5-6:26; 0 5-6:18; 0 5-6:19; 13 5-6:20; 0 5-6:21; 20 5-6:27; 20
-        5-6:28; 0 1:13 3:10 4:14 5-6:29 7:16 8:17; 20 5-6:30; 20 5-6:31; 20 5-6:32; 20 5-6:33; 0
-        1:34 3:10 4:34 5-6:29 7-8:34; 20 5-6:35; 20 5-6:36; 0 1:13 3:37 4:38 5-6:20 7-8:38; 32 1:38
-        4:14; 29 3:39 5-6:34; 0 1:38 3:37 4:38 5-6:20 7:16 8:38; 35 7:38 8:17; 0 5-6:37; 20 5-6:40;
-        0 5-6:39; 20 5-6:41; 20 5-6:42; 0 1:38 3:43 4:38 5-6:20 7-8:38; 0 5-6:43
+        0; 0 2:3 3:4 4:5 5:6 6:7; 2 2:0; 0 1:8 3:9 4:8 5-6:10 8-9:8; 0 1:5 3:11 4-6:5 8-9:5; 0 1:12
+        3:10 4:12 5-6:6 7:13 8-9:12; 6 1:14 4:15 5-6:16 8:17 9:18; 0 1:8 3:19 4-6:8 8-9:8; 8 3:9
+        5-6:9; 9 5-6:10 7:13; 0 5-6:11; 0 1:20 3:21 4:20 5-6:22 8-9:20; 0 2:23 5-6:24; 0 1:25 3:26
+        4:25 5-6:27 8-9:25; 14 5-6:28; 0 1:14 3:10 4:15 5-6:29 7:13 8:17 9:18; 0 1:25 3:26 4:25
+        5-6:30 8-9:25; 17 5-6:31; 0 5-6:19; 0 1:20 3:21 4-6:20 8-9:20; 0 5-6:21; 6 3:32 5-6:22 7:33;
+        0 5-6:24; 23; 0 1:25 3:26 4-6:25 8-9:25; 0 5-6:26; 0 1:34 3:35 4:34 5-6:36 7:33 8-9:34; 27
+        5-6:37; 0 1:14 3:10 4:15 5-6:38 7:13 8:17 9:18; 27 5-6:39; 27 5-6:40; 0 5-6:32 7:33; 0 2:41
+        5-6:42; 0 1:25 3:26 4:25 5-6:43 8-9:25; 0 5-6:35 7:33; 27 5-6:44; 27 5-6:45; 0 1:46 3:10
+        4:46 5-6:38 7:13 8-9:46; 27 5-6:47; 27 5-6:48; 0 5-6:42; 41; 27 5-6:43; 43 1:14 3:49 4:50
+        8-9:50; 44 1:50 4:15; 0 1:51 3:52 4:51 5-6:53 8-9:51; 0 1:50 3:49 4:50 5-6:43 7:33 8:17
+        9:50; 47 8:50 9:18; 0 5-6:49 7:33; 0 1:25 3:26 4:25 5-6:54 8-9:25; 0 1:51 3:52 4-6:51
+        8-9:51; 0 5-6:52; 38 3:55 5-6:53 7:33; 27 5-6:56; 0 5-6:55 7:33; 27 5-6:57; 56 1:50 3:58
+        4:50 5-6:43 8-9:50; 0 5-6:58 7:33
     """,
     # By state, the rule that matches the text that led there.
     "accepts": """
-        0*5 3 1*2 7 0 2 3 4 6*2 1 6*2 7 4 6*4 1 6*4 1 6*2 1*2 5 1*2 2 6 5 6*2 8*2
+        0*5 3 1*2 7 0 2 3 4 0 6*2 1 6*2 7 4*3 0 2 6*4 1 6*2 4 0 6*4 1 6*2 0 8 6 1*2 5 1*2 2 6 5*3 6
+        5 6 9*2
     """,
     # By entry and the code before, the first state.
-    "starts": "0 0-9:2; 1; 0",
+    "starts": "0 0-10:2; 1; 0",
     # By state, the phrase for what may come next in a whole text; 0 if it cannot be accepted.
-    "expected": "0*2 1 2 3 0 4 5 0*2 6 0*2 3*2 5 3*2 0*4 3*2 5 3*4 4 3*2 7 8 0 9 10 6 0*6",
+    "expected": """
+        0*2 1 2 3 0 4 5 0*2 6 0*2 7 3*2 5 3*2 0*4 3 8 0*2 3*2 5 3*2 0*4 3*2 4 3*2 0*3 9 10 0 11 12 8
+        0*9
+    """,
 }
 # In these states, the rule that matches depends on the next code.
 _PACKED_BY_NEXT: dict[int, str] = {}
 # These states run an entry from so many characters back, and go on by what that accepts.
 _LOOKAROUNDS: dict[int, tuple[int, int, dict[int, int]]] = {}
 _PHRASES: tuple[str, ...] = (
-    "", "a digit, '+', ',' or '-'", "a digit or ','", "a digit", "a digit, ',' or the end",
-    "a digit, ' ', ',', '.', '\\xa0', '\\u202f' or the end", "a digit or the end",
+    "", "a digit, '+', ',', '-' or '−'", "a digit or ','", "a digit",
+    "a digit, ',', 'E', 'e' or the end",
+    "a digit, ' ', ',', '.', 'E', 'e', '\\xa0', '\\u202f' or the end",
+    "a digit, 'E', 'e' or the end", "a digit, '+', '-' or '−'", "a digit or the end",
     "' ', ',' or the end", "',', '.' or the end", "',', '\\xa0' or the end",
     "',', '\\u202f' or the end",
 )
 # By rule, its first state in the NFA for captures, and the first of each name's two slots.
 _GROUPS: dict[int, tuple[int, dict[str, int]]] = {
-    1: (2, {"sign": 0, "whole": 2}), 2: (3, {"sign": 0, "whole": 2, "fraction": 4}),
+    1: (2, {"sign": 0, "whole": 2}), 2: (3, {"sign": 0, "whole": 2, "fraction": 4, "exponent": 6}),
 }
 # By state, its moves, the preferred one last: the codes as bits or another test, a state, slots.
 _CAPTURE_MOVES: tuple[
     tuple[tuple[int | tuple[str, int, int] | None, int, tuple[int, ...]], ...], ...
 ] = (
     (), (), ((0x40, 6, (2,)), (0x60, 5, (2,)), (0x4, 4, (0,))),
-    ((0x8, 10, ()), (0x40, 9, (2,)), (0x60, 8, (2,)), (0x4, 7, (0,))),
+    (
+        (0x8, 13, ()), (0x60, 12, (2,)), (0x4, 11, (0,)), (0x8, 10, ()), (0x40, 9, (2,)),
+        (0x60, 8, (2,)), (0x4, 7, (0,)),
+    ),
     ((0x40, 6, (1, 2)), (0x60, 5, (1, 2))), ((None, 0, (3,)), (0x60, 5, ())),
-    ((0x100, 15, ()), (0x80, 14, ()), (0x2, 13, ()), (0x10, 12, ()), (0x60, 11, ())),
-    ((0x8, 10, (1,)), (0x40, 9, (1, 2)), (0x60, 8, (1, 2))), ((0x8, 16, (3,)), (0x60, 8, ())),
-    ((0x100, 21, ()), (0x80, 20, ()), (0x2, 19, ()), (0x10, 18, ()), (0x60, 17, ())),
-    ((0x60, 22, (4,)),),
-    ((0x100, 15, ()), (0x80, 14, ()), (0x2, 13, ()), (0x10, 12, ()), (0x60, 23, ())),
-    ((0x60, 24, ()),), ((0x60, 25, ()),), ((0x60, 26, ()),), ((0x60, 27, ()),),
-    ((None, 0, ()), (0x60, 28, (4,))),
-    ((0x100, 21, ()), (0x80, 20, ()), (0x2, 19, ()), (0x10, 18, ()), (0x60, 29, ())),
+    ((0x200, 18, ()), (0x100, 17, ()), (0x2, 16, ()), (0x10, 15, ()), (0x60, 14, ())),
+    ((0x8, 10, (1,)), (0x40, 9, (1, 2)), (0x60, 8, (1, 2))), ((0x8, 19, (3,)), (0x60, 8, ())),
+    ((0x200, 24, ()), (0x100, 23, ()), (0x2, 22, ()), (0x10, 21, ()), (0x60, 20, ())),
+    ((0x60, 25, (4,)),), ((0x8, 13, (1,)), (0x60, 12, (1, 2))),
+    ((0x80, 27, (3,)), (0x8, 26, (3,)), (0x60, 12, ())), ((0x60, 28, (4,)),),
+    ((0x200, 18, ()), (0x100, 17, ()), (0x2, 16, ()), (0x10, 15, ()), (0x60, 29, ())),
     ((0x60, 30, ()),), ((0x60, 31, ()),), ((0x60, 32, ()),), ((0x60, 33, ()),),
-    ((None, 0, (5,)), (0x60, 22, ())),
-    ((0x100, 15, ()), (0x80, 14, ()), (0x2, 13, ()), (0x10, 12, ())), ((0x60, 34, ()),),
-    ((0x60, 35, ()),), ((0x60, 36, ()),), ((0x60, 37, ()),), ((None, 0, (5,)), (0x60, 28, ())),
-    ((0x100, 21, ()), (0x80, 20, ()), (0x2, 19, ()), (0x10, 18, ())), ((0x60, 38, ()),),
-    ((0x60, 39, ()),), ((0x60, 40, ()),), ((0x60, 41, ()),), ((0x60, 42, ()),), ((0x60, 43, ()),),
-    ((0x60, 44, ()),), ((0x60, 45, ()),), ((0x60, 46, ()),), ((0x60, 47, ()),), ((0x60, 48, ()),),
-    ((0x60, 49, ()),), ((None, 0, (3,)), (0x10, 12, ())), ((None, 0, (3,)), (0x2, 13, ())),
-    ((None, 0, (3,)), (0x80, 14, ())), ((None, 0, (3,)), (0x100, 15, ())),
-    ((0x8, 16, (3,)), (0x10, 18, ())), ((0x8, 16, (3,)), (0x2, 19, ())),
-    ((0x8, 16, (3,)), (0x80, 20, ())), ((0x8, 16, (3,)), (0x100, 21, ())),
+    ((None, 0, ()), (0x60, 34, (4,))),
+    ((0x200, 24, ()), (0x100, 23, ()), (0x2, 22, ()), (0x10, 21, ()), (0x60, 35, ())),
+    ((0x60, 36, ()),), ((0x60, 37, ()),), ((0x60, 38, ()),), ((0x60, 39, ()),),
+    ((None, 0, (5,)), (0x60, 25, ())), ((0x80, 27, ()), (0x60, 40, (4,))),
+    ((0x60, 42, (6,)), (0x4, 41, (6,))), ((0x80, 27, (5,)), (0x60, 28, ())),
+    ((0x200, 18, ()), (0x100, 17, ()), (0x2, 16, ()), (0x10, 15, ())), ((0x60, 43, ()),),
+    ((0x60, 44, ()),), ((0x60, 45, ()),), ((0x60, 46, ()),), ((None, 0, (5,)), (0x60, 34, ())),
+    ((0x200, 24, ()), (0x100, 23, ()), (0x2, 22, ()), (0x10, 21, ())), ((0x60, 47, ()),),
+    ((0x60, 48, ()),), ((0x60, 49, ()),), ((0x60, 50, ()),), ((0x80, 27, (5,)), (0x60, 40, ())),
+    ((0x60, 42, ()),), ((None, 0, (7,)), (0x60, 42, ())), ((0x60, 51, ()),), ((0x60, 52, ()),),
+    ((0x60, 53, ()),), ((0x60, 54, ()),), ((0x60, 55, ()),), ((0x60, 56, ()),), ((0x60, 57, ()),),
+    ((0x60, 58, ()),), ((None, 0, (3,)), (0x10, 15, ())), ((None, 0, (3,)), (0x2, 16, ())),
+    ((None, 0, (3,)), (0x100, 17, ())), ((None, 0, (3,)), (0x200, 18, ())),
+    ((0x8, 19, (3,)), (0x10, 21, ())), ((0x8, 19, (3,)), (0x2, 22, ())),
+    ((0x8, 19, (3,)), (0x100, 23, ())), ((0x8, 19, (3,)), (0x200, 24, ())),
 )
 # By look and the code before, the codes that may follow, as bits.
 _LOOKS: tuple[tuple[int, ...], ...] = ()
@@ -295,6 +321,7 @@ if TYPE_CHECKING:
         def spans(
             self, rule: int, text: _Text, start: int, end: int, /
         ) -> dict[str, tuple[int, int]] | None: ...
+        def recognize_texts(self, texts: tuple[_Text, ...], kinds: array[int], /) -> bool: ...
         def recognize_column(
             self, buffers: tuple[object, ...], width: int, first: int, kinds: array[int], /
         ) -> None: ...
@@ -502,9 +529,23 @@ def _viable_prefix(text: _Text) -> tuple[int, int]:
     return length, expected[state]
 
 
+# ---- A whole text is valid only as one match, since no rule that can start it does more
+
+_DFA_DECIDES = bool(_WHOLE_START)
+_deciding_rule = _whole_rule
+
+
+def _last_match(text: _Text) -> tuple[int, int]:
+    return 0, len(text)
+
+
+def _token_fault(text: _Text) -> tuple[int, str | None] | None:
+    return None
+
+
 # ---- Recognizing whole texts
 
-_WHOLE_LOOP = _LOOP if _WHOLE_START else None  # C recognizes whole texts only by a DFA.
+_WHOLE_LOOP = _LOOP if _DFA_DECIDES else None
 # By rule, the kind of a whole text that it matches, or None if that is no success.
 _VERDICTS = [
     None,
@@ -533,41 +574,44 @@ def recognize(text: _Text) -> Kind | None:
     """The kind of the earliest rule that matches the whole text, or None."""
     if _WHOLE_LOOP is not None and type(text) is _Text:
         return _VERDICTS[_WHOLE_LOOP.whole_rule(text)]
-    return _VERDICTS[_whole_rule(text)]
+    return _VERDICTS[_deciding_rule(text)]
 
 
 def accepts(text: _Text) -> bool:
     """Whether `recognize` gives a kind."""
     if _WHOLE_LOOP is not None and type(text) is _Text:
         return _WHOLE_LOOP.accepts(text)
-    return _VERDICTS[_whole_rule(text)] is not None
+    return _VERDICTS[_deciding_rule(text)] is not None
 
 
 def recognize_all(texts: Iterable[_Text]) -> array[int]:
     """For each text, the index in KINDS of its kind. That is ERROR's if it is rejected."""
     if isinstance(texts, (str, bytes)):
         raise TypeError("expected many texts; for one, call recognize")
+    kinds: array[int] = array("i", [_KIND_NUMBERS["ERROR"]])
     # lexgen's adapter for Arrow gives a column whose texts need not become objects.
     if _WHOLE_LOOP is not None and (layout := getattr(texts, "arrow_layout", None)):
         buffers, width, first, count = layout
-        kinds: array[int] = array("i", [_KIND_NUMBERS["ERROR"]]) * count
+        kinds *= count
         _WHOLE_LOOP.recognize_column(buffers, width, first, kinds)
         return kinds
-    texts = list(texts)
-    if _WHOLE_LOOP is not None and set(map(type, texts)) == {_Text}:
-        return array("i", [_VERDICT_NUMBERS[rule] for rule in map(_WHOLE_LOOP.whole_rule, texts)])
-    return array("i", [_VERDICT_NUMBERS[rule] for rule in map(_whole_rule, texts)])
+    texts = tuple(texts)
+    kinds *= len(texts)
+    if _WHOLE_LOOP is not None and _WHOLE_LOOP.recognize_texts(texts, kinds):
+        return kinds
+    return array("i", [_VERDICT_NUMBERS[rule] for rule in map(_deciding_rule, texts)])
 
 
 def groupdict(text: _Text) -> dict[str, _Text | None] | None:
     """The captures of the rule that `recognize` finds, by name. None if the text is rejected."""
     text = text if type(text) is _Text else _checked(text)
-    rule = _whole_rule(text) if _WHOLE_LOOP is None else _WHOLE_LOOP.whole_rule(text)
+    rule = _deciding_rule(text) if _WHOLE_LOOP is None else _WHOLE_LOOP.whole_rule(text)
     if _VERDICTS[rule] is None:
         return None
-    if _LOOP is not None and (found := _LOOP.groupdict(rule, text, 0, len(text), None)) is not None:
+    start, end = _last_match(text)
+    if _LOOP is not None and (found := _LOOP.groupdict(rule, text, start, end, None)) is not None:
         return found
-    spans = _spans(rule, text, 0, len(text)).items()
+    spans = _spans(rule, text, start, end).items()
     return {name: text[start:end] if end >= 0 else None for name, (start, end) in spans}
 
 
@@ -576,7 +620,10 @@ def explain(text: _Text) -> Rejection | None:
     if accepts(text):
         return None
     offset, phrase = _viable_prefix(text := _checked(text))
+    error = _ERRORS[_deciding_rule(text)]
+    if (fault := _token_fault(text)) and fault[0] >= offset:
+        (offset, error), phrase = fault, 0
     found = text[offset : offset + 1] or None
     what = _show(found) if found else "end of the text"
     message = f"unexpected {what} at column {offset + 1}" + _expecting(phrase, not offset)
-    return Rejection(offset, found, _PHRASES[phrase], _ERRORS[_whole_rule(text)] or message)
+    return Rejection(offset, found, _PHRASES[phrase], error or message)

@@ -33,7 +33,7 @@ from tests.support import ROOT, details, outcome
 
 PROBE = "import json_tokens as m; print(m.NATIVE, *(t.text for t in m.tokenize('[1]')))"
 C_FOLDER = ROOT / "lexgen/runtime/native"
-LAYOUTS = {3: "e06e7d74420b", 4: "e0b27348ef75", 5: "141cffe4f4b3"}
+LAYOUTS = {3: "e06e7d74420b", 4: "e0b27348ef75", 5: "5d6bd3834965"}
 
 
 def probe(folder, program=PROBE, options=("-S",), **env):

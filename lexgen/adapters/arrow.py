@@ -69,6 +69,8 @@ def _kind_numbers(module: ModuleType, column: Any) -> Any:
 
 def _chunks(module: Any, column: Any) -> list[Any]:
     check_module(module)
+    if hasattr(module, "Hooks"):
+        raise TypeError("this spec has hooks, which may reject a text; use its `tokenize`")
     wanted, widths = ("bytes", _BYTES) if takes_bytes(module) else ("str", _TEXT)
     if isinstance(column, str | bytes):
         raise TypeError("expected a column of texts; for one text, call the module itself")
@@ -79,6 +81,9 @@ def _chunks(module: Any, column: Any) -> list[Any]:
             column = pa.chunked_array(column)
         elif not isinstance(column, pa.Array):
             column = pa.array(column)
+    except UnicodeEncodeError as error:
+        cell = clip(ascii(error.object))
+        raise ValueError(f"the cell {cell} has a lone surrogate, which Arrow cannot hold") from None
     except (
         pa.ArrowTypeError,
         pa.ArrowInvalid,

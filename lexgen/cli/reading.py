@@ -15,6 +15,7 @@ from lexgen.library import loading
 from lexgen.storage import sources
 
 STDIN = "<stdin>"
+CHUNK = 1 << 16
 _GZIP = b"\x1f\x8b\x08"
 
 
@@ -42,12 +43,14 @@ def module(name: str, data: bytes, max_states: int) -> ModuleType:
 def byte_chunks(name: str) -> Iterator[bytes]:
     with nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb") as file:
         # Not `os.read`, which would bypass Python's decoding of the console on Windows.
-        while chunk := cast(io.BufferedReader, file).read1(1 << 16):
+        while chunk := cast(io.BufferedReader, file).read1(CHUNK):
             yield chunk
             sys.stdout.flush()  # The next read may wait on a pipe.
 
 
-def text_chunks(name: str, encoding: str | None = None) -> Iterator[str]:
+def text_chunks(
+    name: str, encoding: str | None = None, data: Iterable[bytes] | None = None
+) -> Iterator[str]:
     """The text comes without a BOM. `encoding` is that of a command that has the option."""
     hint = "; name its encoding with --encoding" if encoding else ""
     encoding = encoding or "utf-8"
@@ -57,7 +60,7 @@ def text_chunks(name: str, encoding: str | None = None) -> Iterator[str]:
         raise Failure(f"{encoding} is no text encoding") from None
     decoder, size, bom = codecs.getincrementaldecoder(encoding)(), 0, "\ufeff"
     try:
-        for chunk in chain(byte_chunks(name), [b""]):
+        for chunk in chain(data or byte_chunks(name), [b""]):
             if not size and chunk.startswith(_GZIP):
                 pipe = "pipe it in, as in `gzip -dc FILE | lexgen ...`"
                 raise Undecodable(f"{shown_name(name)} is compressed with gzip; {pipe}")

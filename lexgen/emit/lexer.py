@@ -53,7 +53,6 @@ def _runtime_files(spec: Spec, tables: Tables) -> list[str]:
             "captures" if tables.captures else "no_captures",
             *["matcher"] * scans,
             f"whole_by_{whole}",
-            "recognizer",
         ],
     }
     if not spec.recognizer:
@@ -76,7 +75,13 @@ def _runtime_files(spec: Spec, tables: Tables) -> list[str]:
             "driver": ["conversion", "turns", *(["hooks", "protocol"] if hooks else ["no_hooks"])],
             "scanners": ["functions", "failure", "streaming", "places", "lookahead", "scanner"],
         }
-    return [f"{folder}/{name}" for folder, names in folders.items() for name in names]
+    first_actions = (spec.rules[index].action for index in spec.modes[0].rules)
+    is_one_match = not any(a.until or a.more or a.call or a.asks for a in first_actions)
+    return [
+        *(f"{folder}/{name}" for folder, names in folders.items() for name in names),
+        "driver/one_match" if is_one_match else "driver/one_token",
+        "scanners/recognizer",
+    ]
 
 
 def _context(spec: Spec) -> dict[str, list[str]]:

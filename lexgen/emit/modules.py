@@ -65,7 +65,7 @@ def _latest(name: str, fits: Callable[[ModuleType], bool] = bool) -> Any:
 
 def _unpickle(kind: str, length: int, message: str | None, text: str | bytes, *place: int) -> Any:
     def score(module: ModuleType) -> int:
-        if kind not in module.KINDS or not isinstance(text, module._Text):
+        if kind not in module.KINDS or type(text) is not module._Text or hasattr(module, "Hooks"):
             return 0
         return 2 if module.recognize(text[:length]) == kind else 1
 

@@ -66,8 +66,17 @@ def module_of_file(name: str, data: bytes, max_states: int, reads_files: bool = 
 
 
 def takes_bytes(module: ModuleType) -> bool:
-    try:
-        module.accepts("")
-    except TypeError:
+    return module._Text is bytes
+
+
+def can_hold(module: ModuleType, character: str) -> bool:
+    """Whether a text that the module accepts may hold a character. True if that is not known."""
+    if not module._DFA_DECIDES:
         return True
-    return False
+    moves, is_live = module._MOVES, module._expected()
+    code = module._classify(character.encode() if takes_bytes(module) else character)[0]
+    reached, new = set(), {module._WHOLE_START}
+    while new:
+        reached |= new
+        new = {target for state in new for target in moves[state]} - reached
+    return any(is_live[moves[state][code]] for state in reached)

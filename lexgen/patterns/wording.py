@@ -49,7 +49,8 @@ def _items(chars: CharSet, noun: str) -> list[str]:
 
     items = []
     for phrase, needed, covered in _groups():
-        if needed <= chars:
+        beyond = CharSet.of("".join(filter(str.isalnum, (chr(stop) for _, stop in needed.ranges))))
+        if needed <= chars and not beyond & chars:  # 0 to 8 is not "an octal digit or '8'".
             items.append(phrase)
             chars -= needed | covered
     left = len(chars)

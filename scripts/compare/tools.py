@@ -101,7 +101,10 @@ class GoScanner(Tool):
 _GO_CLASSES = {
     **dict.fromkeys(["DECIMAL", "BINARY", "OCTAL", "HEXADECIMAL"], "INT"),
     **dict.fromkeys(["FLOAT", "HEX_FLOAT"], "FLOAT"),
-    "IMAGINARY": "IMAG", "CHARACTER": "CHAR", "STRING": "STRING", "NAME": "IDENT",
+    "IMAGINARY": "IMAG",
+    "CHARACTER": "CHAR",
+    "STRING": "STRING",
+    "NAME": "IDENT",
 }
 
 
@@ -144,12 +147,14 @@ class Postgres(Tool):
 
 _SQL_CLASSES = {
     **dict.fromkeys(["SCONST", "USCONST", "BCONST", "XCONST"], "STRING"),
-    "ICONST": "NUMBER", "FCONST": "NUMBER", "PARAM": "PARAMETER",
+    "ICONST": "NUMBER",
+    "FCONST": "NUMBER",
+    "PARAM": "PARAMETER",
 }
 
 
 class Preprocessor(Tool):
-    """gcc shows no tokens of a directive. Of those, only errors and a header's name are compared."""
+    """gcc shows no tokens of a directive, so only its errors and a header's name are compared."""
 
     grammar, endings = "c_tokens", ()  # Whole files would have their macros expanded.
     command = ("gcc", "-E", "-P", "-std=c17", "-undef", "-nostdinc", "-fno-dollars-in-identifiers")

@@ -9,12 +9,10 @@ import click
 
 from lexgen.cli import options, reading, terminal
 from lexgen.cli.terminal import BAD_CALL, NEGATIVE
-from lexgen.cli.validate.columns import Columns
-from lexgen.cli.validate.layout import Layout
+from lexgen.cli.validate.files import exported_bytes
 from lexgen.cli.validate.report import Report
 from lexgen.cli.validate.summary import Summary
 from lexgen.cli.validate.validator import Validator
-from lexgen.errors.diagnostics import suggest
 from lexgen.errors.failures import Failure
 from lexgen.text.quoting import visible
 
@@ -28,6 +26,8 @@ class _Command(options.Command):
         for before, argument in pairwise(["", *takewhile("--".__ne__, args)]):
             name = "" if takes_value.get(before) else argument.partition("=")[0]
             if name[:2] == "--" and name[2:3].isalpha() and name not in takes_value:
+                from lexgen.errors.diagnostics import suggest
+
                 hint = suggest(name, takes_value) or "to validate it as a text, put -- before it"
                 ctx.fail(visible(f"No such option: {name}; {hint}"))
         return super().parse_args(ctx, args)
@@ -35,7 +35,9 @@ class _Command(options.Command):
 
 @options.command(_Command, dashes_are_text=True)
 @options.spec
-@options.argument("texts", "[TEXT]...", "By default, each line of standard input.", nargs=-1)
+@options.argument(
+    "texts", "[TEXT]...", "By default, each line of standard input. With --column, files.", nargs=-1
+)
 @options.json
 @options.max_states
 @click.option("--file", "files", multiple=True, metavar="FILE", help="Read this file. Repeatable.")
@@ -55,6 +57,10 @@ class _Command(options.Command):
 @options.flag("--quotes", "Quotes are meant, even around lines that look like rows.")
 @options.flag("--no-quotes", "A quote in a cell is plain text.")
 @click.option("--escape", metavar="C", help="The character before a quote that is plain text.")
+@click.option("--comment", metavar="PREFIX", help="Pass over the lines that start so.")
+@click.option(
+    "--footer", type=click.IntRange(0, 10**4), metavar="N", help="Pass over the last N rows."
+)
 def validate(
     spec: str,
     texts: Sequence[str],
@@ -73,6 +79,8 @@ def validate(
     quotes: bool,
     no_quotes: bool,
     escape: str | None,
+    comment: str | None,
+    footer: int | None,
 ) -> None:
     """Say whether each text is accepted as a whole, and if not, where it goes wrong.
 
@@ -80,23 +88,31 @@ def validate(
     Examples:
       lexgen validate number -1.5 1.2.3
       lexgen validate python_number --json < constants.txt
-      lexgen validate number --file prices.csv --column price
+      lexgen validate number --column price *.csv
     """
-    if texts and (files or column):
-        raise Failure("give texts or files, not both; repeat --file and --column for several")
+    if column:
+        texts, files = (), [*files, *_expanded(texts)]
+    if texts and files:
+        raise Failure("give texts or files, not both; repeat --file for several")
     if spec == "-" and not texts and "-" in (files or ["-"]):
         raise Failure("the spec and the texts cannot both come from standard input")
     _check_csv_options(click.get_current_context())
-    layout = Layout(
-        columns=column,
-        has_header=not no_header,
-        header_row=header_row,
-        delimiter=_delimiter(delimiter),
-        quotes=quotes if quotes or no_quotes else None,
-        short_rows=short_rows,
-        escape=_escape(escape),
-    )
-    validator = Validator(spec, max_states)
+    validator = Validator(spec, max_states, encoding)
+    if column:  # Without it, the command starts sooner.
+        from lexgen.cli.validate.columns import Columns
+        from lexgen.cli.validate.layout import Layout
+
+        layout = Layout(
+            columns=column,
+            has_header=not no_header,
+            header_row=header_row,
+            delimiter=_delimiter(delimiter),
+            quotes=quotes if quotes or no_quotes else None,
+            short_rows=short_rows,
+            escape=_escape(escape),
+            comment=_comment(comment),
+            footer=footer or 0,
+        )
     report, status = Report(validator, json, quiet=summary), 0
     if texts:
         # A spec for bytes takes one character for each byte.
@@ -106,10 +122,11 @@ def validate(
         file = None if name == "-" else name
         try:
             if column:
-                columns = Columns(validator, missing, required, encoding.removesuffix("-sig"))
-                report.add_columns(file, reading.text_chunks(name, encoding), layout, columns)
+                chunks = reading.text_chunks(name, encoding, exported_bytes(name))
+                report.add_columns(file, chunks, layout, Columns(validator, missing, required))
             else:
-                chunks = reading.text_chunks(name, "latin-1" if validator.is_binary else encoding)
+                as_input = "latin-1" if validator.is_binary else encoding
+                chunks = reading.text_chunks(name, as_input, exported_bytes(name))
                 report.add_lines(file, reading.line_batches(chunks))
         except (Failure, FileNotFoundError, IsADirectoryError, PermissionError) as error:
             terminal.complain(error)  # The other files are still validated.
@@ -123,9 +140,18 @@ def validate(
     sys.exit(status)
 
 
+def _expanded(names: Sequence[str]) -> list[str]:
+    """The shells of Windows leave * to the program."""
+    if sys.platform != "win32":
+        return list(names)
+    from glob import glob
+
+    return [path for name in names for path in glob(name) or [name]]
+
+
 def _check_csv_options(ctx: click.Context) -> None:
     names = ["missing", "required", "header_row", "no_header", "short_rows", "delimiter"]
-    names += ["quotes", "no_quotes", "escape"]
+    names += ["quotes", "no_quotes", "escape", "comment", "footer"]
     given = [f"--{name.replace('_', '-')}" for name in names if ctx.params[name]]
     if given and not ctx.params["column"]:
         raise Failure(f"{given[0]} needs --column")
@@ -147,6 +173,12 @@ def _escape(given: str | None) -> str | None:
         return None
     if given is not None and (len(given) != 1 or given.isspace()):
         raise Failure("--escape takes one character that is no blank, as in --escape '\\'")
+    return given
+
+
+def _comment(given: str | None) -> str | None:
+    if given is not None and (not given.strip() or "\n" in given):
+        raise Failure("--comment takes the text that a comment starts with, as in --comment '#'")
     return given
 
 

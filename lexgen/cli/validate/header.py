@@ -24,6 +24,11 @@ def count_headings(row: Cells, wanted: Sequence[str]) -> int:
     return sum(_key(name) in keys for name in wanted)
 
 
+def has_headings(row: Cells, wanted: Sequence[str]) -> bool:
+    is_likely = _key(wanted[0]) in _key(" ".join(row))  # This is asked for each invalid cell.
+    return is_likely and count_headings(row, wanted) == len(wanted)
+
+
 def best_row(rows: Sequence[Cells], wanted: Sequence[str]) -> int:
     """The index of the first row with the most of the wanted headings."""
     filled = [index for index, row in enumerate(rows) if row]

@@ -1,19 +1,19 @@
 """Validates texts and files, and prints what it finds."""
 
-import io
 from collections.abc import Iterable
-from itertools import chain
+from typing import TYPE_CHECKING
 
 from lexgen.cli import reading, terminal
 from lexgen.cli.progress import progress
-from lexgen.cli.validate.columns import Columns
-from lexgen.cli.validate.layout import Layout
-from lexgen.cli.validate.sheet import Sheet
 from lexgen.cli.validate.summary import Summary
 from lexgen.cli.validate.validator import Fault, Validator, invalid
 from lexgen.errors.diagnostics import point_at
 from lexgen.errors.failures import Failure
 from lexgen.text.quoting import cells, clip, quote, visible
+
+if TYPE_CHECKING:
+    from lexgen.cli.validate.columns import Columns
+    from lexgen.cli.validate.layout import Layout
 
 
 class Report:
@@ -59,15 +59,19 @@ class Report:
         )
 
     def add_columns(
-        self, file: str | None, chunks: Iterable[str], layout: Layout, columns: Columns
+        self, file: str | None, chunks: Iterable[str], layout: "Layout", columns: "Columns"
     ) -> None:
+        from lexgen.cli.validate.sheet import Sheet
+
         name = file or reading.STDIN
         # Where two exports were joined, the second's BOM starts a line.
-        blocks = (b.removeprefix("\ufeff") for b in reading.line_blocks(chunks))
-        lines = chain.from_iterable(io.StringIO(b.replace("\n\ufeff", "\n")) for b in blocks)
+        blocks = (
+            block.removeprefix("\ufeff").replace("\n\ufeff", "\n")
+            for block in reading.line_blocks(chunks)
+        )
         try:
             with progress(f"validating {name}") as activity:
-                sheet = Sheet(lines, layout)
+                sheet = Sheet(blocks, layout, self._validator)
                 summaries = {at: Summary(file, field) for at, field in sheet.columns.items()}
                 for row, column, text, fault in columns.findings(sheet, summaries, activity):
                     if not self._quiet:

@@ -1,14 +1,14 @@
 """Validates many texts with a spec or a machine."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import compress, count, repeat
 from operator import is_
 from typing import NamedTuple
 
 from lexgen.cli import reading
 from lexgen.errors.failures import Failure
-from lexgen.library.loading import takes_bytes
+from lexgen.library.loading import can_hold, takes_bytes
 
 
 class Fault(NamedTuple):
@@ -27,8 +27,10 @@ class Validator:
 
     kinds: Callable[[Sequence[str]], list[str | None]]
     fault: Callable[[str], Fault]
+    can_hold: Callable[[str], bool]  # Whether a valid text may hold a character.
 
-    def __init__(self, argument: str, max_states: int) -> None:
+    def __init__(self, argument: str, max_states: int, encoding: str) -> None:
+        self._encoding = encoding.removesuffix("-sig")
         name, data = reading.source(argument)
         self._module = module = reading.module(name, data, max_states)
         if hasattr(module, "Hooks"):
@@ -38,13 +40,24 @@ class Validator:
             from lexgen.machines.running import Explainer
 
             self._explainer = Explainer(parse_machine(name, data, max_states), module)
+            self.can_hold = lambda char: char in "".join(module.INPUTS)
             self.is_binary, self.kinds, fault = False, self._labels, self._sequence_fault
         else:
             self._kinds = [None if kind == "ERROR" else kind for kind in module.KINDS]
             self.is_binary, self.kinds = takes_bytes(module), self._text_kinds
-            fault = self._text_fault
+            self.can_hold, fault = partial(can_hold, module), self._text_fault
         cached = lru_cache(maxsize=4096)(fault)  # The same few mistakes come again and again.
         self.fault = lambda text: cached(text) if len(text) < 100 else fault(text)
+
+    def cell_kinds(self, cells: list[str]) -> list[str | None]:
+        return self.kinds(list(map(self._as_input, cells)) if self.is_binary else cells)
+
+    def cell_fault(self, cell: str) -> Fault:
+        return self.fault(self._as_input(cell) if self.is_binary else cell)
+
+    def _as_input(self, cell: str) -> str:
+        """A spec for bytes takes one character for each byte."""
+        return cell.encode(self._encoding, "replace").decode("latin-1")
 
     def _text_kinds(self, texts: Sequence[str]) -> list[str | None]:
         given = (text.encode("latin-1") for text in texts) if self.is_binary else texts

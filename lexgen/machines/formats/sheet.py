@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from lexgen.errors.diagnostics import Problem, Source, Span
-from lexgen.storage.sheets import DELIMITERS, Reading, Row, readings, unclosed_quote
+from lexgen.storage.sheets import DELIMITERS, Dialect, Reading, Row, readings
 
 _CORNERS = ("state", "states")
 _MARKS = re.compile(r"(?:(?:->|>|→|\*)\s*)*")
@@ -18,12 +18,8 @@ def split_marks(cell: str) -> tuple[str, str]:
 
 def read_sheet(source: Source) -> list[Row]:
     """The rows and columns that are not empty."""
-    _, rows, is_closed = readings([f"{line}\n" for line in source.lines], DELIMITERS, _has_corner)[
-        0
-    ]
-    if not is_closed:
-        raise unclosed_quote(rows[-1].place)
-    return without_empty_columns(rows)
+    lines, dialects = [f"{line}\n" for line in source.lines], list(map(Dialect, DELIMITERS))
+    return without_empty_columns(readings(lines, dialects, _has_corner)[0].rows)
 
 
 def find_table(rows: list[Row]) -> list[Row]:
@@ -46,9 +42,9 @@ def with_column_first(rows: list[Row], at: int) -> list[Row]:
 
 def _has_corner(reading: Reading) -> tuple[bool]:
     """Whether a delimiter brings out the heading `state`, and parts more than that one row."""
-    rows = reading.rows
-    is_parted = len(rows) < 3 or sum(len(row.cells) > 1 for row in rows) > 1
-    return (is_parted and any(row.cells[0].lower() in _CORNERS for row in rows[:5]),)
+    rows = list(filter(None, reading.cells))
+    is_parted = len(rows) < 3 or sum(len(row) > 1 for row in rows) > 1
+    return (is_parted and any(row[0].lower() in _CORNERS for row in rows[:5]),)
 
 
 def without_empty_columns(rows: list[Row]) -> list[Row]:

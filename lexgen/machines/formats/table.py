@@ -24,7 +24,7 @@ from lexgen.machines.formats.sheet import find_table, read_sheet, split_marks
 from lexgen.machines.formats.textbook import by_headings
 from lexgen.machines.generation import describe_move
 from lexgen.machines.model import Record, State, Transition, View, check_size
-from lexgen.storage.sheets import Row, readings
+from lexgen.storage.sheets import Dialect, Reading, Row
 from lexgen.text.quoting import visible
 
 _EMPTY_MOVE = ("ε", "ϵ", "ɛ", "є", "∈", "λ", "eps", "epsilon", "lambda")
@@ -62,12 +62,9 @@ def _as_lexgen_writes_it(source: Source) -> Draft | None:
     delimiter = source.text[len("state") :][:1].strip("\n") or ","
     if not source.text.startswith("state") or delimiter not in ",\t":
         return None
-    _, rows, is_closed = readings([f"{line}\n" for line in source.lines], delimiter, lambda _: ())[
-        0
-    ]
-    if is_closed and any(row.cells[0].startswith(">") for row in rows):
-        return _wholly_plain(rows, source)
-    return None
+    dialect = Dialect(delimiter)
+    rows = Reading(dialect, list(dialect.records(f"{line}\n" for line in source.lines))).rows
+    return _wholly_plain(rows, source) if any(r.cells[0].startswith(">") for r in rows) else None
 
 
 def _wholly_plain(table: list[Row], source: Source) -> Draft | None:

@@ -1,8 +1,8 @@
 /* Recognizing a column of texts in Arrow's buffers. They are not trusted: every offset is checked.
  */
-#include "native.h"
+#include "byte_dfa.h"
 
-enum { VIEW_SIZE = 16, VIEW_INLINE = 12 };
+enum { VIEW_SIZE = 16, VIEW_INLINE = 12 }; /* The second is no less than HEAD. */
 
 typedef struct {
     const Py_buffer *valid, *index,
@@ -11,29 +11,10 @@ typedef struct {
     int width; /* Of an offset, or VIEW_SIZE. */
 } Column;
 
-/* The row after some UTF-8, or NULL if it dies. */
-static inline const Row *read_utf8(const Loop *loop, const uint8_t *at, const uint8_t *end)
-{
-    const Row *row = loop->whole_start;
-    while (row && at < end) {
-        Py_UCS4 character = *at++;
-        if (!LIKELY(character < 0x80 || loop->binary)) {
-            int more = character >= 0xF0 ? 3 : character >= 0xE0 ? 2 : 1;
-            if (character < 0xC0 || more > end - at) {
-                return NULL;
-            }
-            for (character &= 0x3F >> more; more; more--) {
-                character = character << 6 | (*at++ & 0x3F);
-            }
-            character = Py_MIN(character, loop->last);
-        }
-        row = row->next[loop->codes[character]];
-    }
-    return row;
-}
-
-/* Where one text lies. NULL if that is outside its buffer. */
-SPECIALISED const uint8_t *find_text(const Column *column, int width, Py_ssize_t at, int64_t *size)
+/* Find where one text lies, or give -1 if that is outside its buffer. One near the buffer's end is
+ * copied to `spare`. */
+SPECIALISED int find_cell(const Column *column, int width, Py_ssize_t at, Cell *cell,
+                          uint8_t *spare)
 {
     const char *item = (const char *)column->index->buf + at * width;
     const Py_buffer *data = column->data;
@@ -49,42 +30,66 @@ SPECIALISED const uint8_t *find_text(const Column *column, int width, Py_ssize_t
                 offset. */
         memcpy(words, item, VIEW_SIZE);
         if (words[0] >= 0 && words[0] <= VIEW_INLINE) {
-            *size = words[0];
-            return (const uint8_t *)item + 4;
+            *cell = (Cell){(const uint8_t *)item + 4, words[0]};
+            return 0;
         }
         if (words[2] < 0 || words[2] >= column->data_count) {
-            return NULL;
+            return -1;
         }
         data += words[2];
         bounds[0] = words[3];
         bounds[1] = (int64_t)words[3] + words[0];
     }
     if (bounds[0] < 0 || bounds[1] < bounds[0] || bounds[1] > data->len) {
-        return NULL;
+        return -1;
     }
-    *size = bounds[1] - bounds[0];
-    return (const uint8_t *)data->buf + bounds[0];
-}
-
-SPECIALISED int recognize_as(const Loop *loop, const Column *column, int width, char *kinds)
-{
-    const uint8_t *valid = column->valid->len ? column->valid->buf : NULL;
-    for (Py_ssize_t place = 0; place < column->count; place++) {
-        Py_ssize_t at = column->first + place;
-        int64_t size;
-        if (valid && !(valid[at >> 3] >> (at & 7) & 1)) {
-            continue;
-        }
-        const uint8_t *text = find_text(column, width, at, &size);
-        if (!text) {
-            return -1;
-        }
-        const Row *row = read_utf8(loop, text, text + size);
-        if (row && row->valid) {
-            memcpy(kinds + 4 * place, &loop->rules[row->final].kind, 4);
-        }
+    *cell = (Cell){(const uint8_t *)data->buf + bounds[0], bounds[1] - bounds[0]};
+    if (data->len - bounds[0] < HEAD) {
+        cell->text = cell->size ? memcpy(spare, cell->text, cell->size) : spare;
     }
     return 0;
+}
+
+/* A null cell gets the kind of the empty text. */
+SPECIALISED int recognize_as(const Loop *loop, const ByteDfa *dfa, Column column, int width,
+                             char *kinds)
+{
+    const uint8_t *valid = column.valid->len ? column.valid->buf : NULL;
+    uint8_t spares[LANES][HEAD] = {{0}};
+    for (Py_ssize_t place = 0; place < column.count; place += LANES) {
+        Cell cells[LANES];
+        int32_t found[LANES];
+        Py_ssize_t count = Py_MIN(LANES, column.count - place);
+        for (int lane = 0; lane < LANES; lane++) {
+            Py_ssize_t at = column.first + place + lane;
+            if (lane >= count || (valid && !(valid[at >> 3] >> (at & 7) & 1))) {
+                cells[lane] = (Cell){spares[lane], 0};
+            } else if (find_cell(&column, width, at, &cells[lane], spares[lane])) {
+                return -1;
+            }
+        }
+        recognize_cells(loop, dfa, cells, found);
+        memcpy(kinds + 4 * place, found, 4 * count);
+    }
+    return 0;
+}
+
+static int recognize(const Loop *loop, const Column *column, char *kinds)
+{
+    ByteDfa *dfa = PyMem_Malloc(sizeof *dfa);
+    int status;
+    if (!dfa) {
+        PyErr_NoMemory();
+        return -1;
+    }
+    Py_BEGIN_ALLOW_THREADS
+    fill_byte_dfa(loop, dfa);
+    status = column->width == 4   ? recognize_as(loop, dfa, *column, 4, kinds)
+             : column->width == 8 ? recognize_as(loop, dfa, *column, 8, kinds)
+                                  : recognize_as(loop, dfa, *column, VIEW_SIZE, kinds);
+    Py_END_ALLOW_THREADS
+    PyMem_Free(dfa);
+    return status;
 }
 
 static int fits_buffers(const Column *c)
@@ -121,11 +126,7 @@ INTERNAL PyObject *loop_recognize_column(PyObject *self, PyObject *arguments)
         c.data = views + 2;
         c.data_count = count - 2;
         if (fits_buffers(&c)) {
-            Py_BEGIN_ALLOW_THREADS
-            status = c.width == 4   ? recognize_as((Loop *)self, &c, 4, kinds.buf)
-                     : c.width == 8 ? recognize_as((Loop *)self, &c, 8, kinds.buf)
-                                    : recognize_as((Loop *)self, &c, VIEW_SIZE, kinds.buf);
-            Py_END_ALLOW_THREADS
+            status = recognize((Loop *)self, &c, kinds.buf);
         }
     }
     while (held) {

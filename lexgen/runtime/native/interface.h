@@ -89,6 +89,8 @@
     X(loop, groupdict, METH_FASTCALL, "rule, text, start, end, default, /", \
       "The text of each capture in a match. None if that is left to Python.") \
     X(loop, spans, METH_FASTCALL, "rule, text, start, end, /", "Likewise, their starts and ends.") \
+    X(loop, recognize_texts, METH_VARARGS, "texts, kinds, /", \
+      "Write the number of its kind for each accepted text. False if one has another type.") \
     X(loop, recognize_column, METH_VARARGS, "buffers, width, first, kinds, /", \
       "Write the number of its kind for each accepted text of an Arrow array.")
 

@@ -80,6 +80,7 @@ INTERNAL PyObject *loop_matcher(PyObject *self, PyObject *block);
 /* whole.c */
 INTERNAL PyObject *loop_whole_rule(PyObject *self, PyObject *source);
 INTERNAL PyObject *loop_accepts(PyObject *self, PyObject *source);
+INTERNAL PyObject *loop_recognize_texts(PyObject *self, PyObject *arguments);
 
 /* capture_tables.c */
 INTERNAL PyObject *loop_link_captures(PyObject *self, PyObject *arguments);
