@@ -49,11 +49,13 @@ def _column(texts: list[str]) -> list[str]:
     return ["Speed of `arrow.accepts` over the faster of polars and pyarrow", *ratios]
 
 
-def _file(texts: list[str]) -> list[str]:
+def _file(texts: list[str], title: str, name: str) -> list[str]:
+    """About 50 MB."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "prices.csv")
         rows = (
-            f"{n},item {n % 977},{text},2026-01-{n % 28 + 1:02}\n" for n, text in enumerate(texts)
+            f"{n},{name.format(n % 977)},{text},2026-01-{n % 28 + 1:02}\n"
+            for n, text in enumerate(texts + texts[:450_000])
         )
         path.write_text("id,name,price,day\n" + "".join(rows))
 
@@ -61,19 +63,24 @@ def _file(texts: list[str]) -> list[str]:
             command = [sys.executable, *arguments, path]
             subprocess.run(command, env=os.environ | {"LEXGEN_PURE": pure}, capture_output=True)
 
-        validate = partial(run, "-m", "lexgen", "validate", "number", "--column", "price", "--file")
+        validate = partial(
+            run, *["-m", "lexgen", "validate", "number", "--summary", "--column", "price"]
+        )
         runs = {
             "csv": partial(run, "-c", _READ),
             "native": validate,
             "pure": partial(validate, pure="1"),
         }
         taken = race(runs, rounds=5)
-    ratios = (times(taken[name] / taken["csv"]) for name in ("native", "pure"))
-    return ["Time of `validate --column`, with start-up, over that of `csv.reader`", *ratios]
+    return [title, *(times(taken[name] / taken["csv"]) for name in ("native", "pure"))]
 
 
 def measure() -> None:
     texts = _constants()
-    print_table(
-        "A million constants", ["", "Compiled loop", "Pure Python"], [_column(texts), _file(texts)]
-    )
+    title = "Time of `validate --column --summary` on 50 MB, over that of `csv.reader`"
+    rows = [
+        _column(texts),
+        _file(texts, title, "item {}"),
+        _file(texts, "The same with a quoted cell in each row", '"no. {}"'),
+    ]
+    print_table("A million constants", ["", "Compiled loop", "Pure Python"], rows)

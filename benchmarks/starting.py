@@ -89,3 +89,7 @@ def measure() -> None:
     title = "Sphinx on this manual, over that without lexgen"
     rows.append(_row(title, _SPHINX.format(_INSTALL), _SPHINX.format("pass"), rounds=5))
     print_table("Time of a new process", ["", "Warm cache", "Empty cache", "Baseline"], rows)
+    if BASELINE:
+        taken = race({"ours": process(_VALIDATE), "old": process(_VALIDATE, True, BASELINE)}, 41)
+        ratio = times(taken["ours"] / taken["old"])
+        print(f"\nWith warm caches, `lexgen validate number 1` takes {ratio} the baseline's time.")

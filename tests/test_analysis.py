@@ -216,7 +216,14 @@ def test_every_sample_scans_as_its_kind(spec):
 def test_samples_of_the_bundled_grammars(name):
     missing = set(lexgen.load(name).KINDS) - check_samples(Path(bundled()[name]).read_text("utf-8"))
     errors = {"ERROR", "LEADING_ZERO", "NO_FIRST_GROUP", "LONG_FIRST_GROUP", "WRONG_GROUP"}
-    assert missing <= {"INDENT", "DEDENT", "GROUPED_FRACTION", "MIXED_GROUPS", *errors}
+    assert missing <= {
+        "INDENT",
+        "DEDENT",
+        "GROUPED_FRACTION",
+        "GROUPED_EXPONENT",
+        "MIXED_GROUPS",
+        *errors,
+    }
 
 
 def rows(result):

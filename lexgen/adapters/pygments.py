@@ -56,7 +56,8 @@ def lexer_class(
 ) -> type[Lexer]:
     """A lexer class that loses no text: other kinds are `Text`, and bad input is `Error`."""
     check_lexer(module, token_types)
-    module.accepts("")  # Pygments has only text, so a bytes lexer raises its TypeError now.
+    if module._Text is bytes:
+        raise TypeError("Pygments has only text, and this lexer takes bytes")
     types, given = {"ERROR": Error, **token_types}, hook_options(module, hooks)
 
     def own_hooks() -> dict[str, object]:

@@ -10,7 +10,6 @@ import click
 import lexgen
 from lexgen.cli import INTERRUPTED, terminal
 from lexgen.cli.terminal import BAD_CALL
-from lexgen.errors.diagnostics import SpecError, suggest
 from lexgen.errors.failures import Failure
 
 # By heading and name, where each command is. Only the one that is called is imported.
@@ -41,6 +40,8 @@ class _Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in _COMMANDS:
+            from lexgen.errors.diagnostics import suggest
+
             hint = suggest(cmd_name, _COMMANDS) or ""
             ctx.fail(f"No such command {cmd_name!r}. {hint.capitalize()}".rstrip())
         module, _, function = _COMMANDS[cmd_name].partition(":")
@@ -104,7 +105,7 @@ def run(arguments: list[str] | None = None) -> int:
             sys.stdout.flush()
     except SystemExit as done:
         return int(done.code or 0)
-    except (SpecError, Failure, OSError, MemoryError) as error:
+    except (lexgen.SpecError, Failure, OSError, MemoryError) as error:
         if not _has_lost_reader(error):
             terminal.complain(error)
     return BAD_CALL

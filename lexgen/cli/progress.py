@@ -1,6 +1,5 @@
 """A line on the terminal that shows what takes long, and goes when that is done."""
 
-import shutil
 import sys
 import threading
 import time
@@ -32,6 +31,8 @@ class _StatusLine:
         self._is_free = True  # Whether other output has ended its last line.
 
     def show(self, text: str) -> None:
+        import shutil  # It would slow every start.
+
         room = shutil.get_terminal_size().columns - 1
         while cells(text) > room:
             text = text[:-1]

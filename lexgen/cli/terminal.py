@@ -7,12 +7,15 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
 import click
 
-from lexgen.errors.diagnostics import Diagnostic, Source, SpecError, render
+import lexgen
 from lexgen.text.quoting import cells, visible
+
+if TYPE_CHECKING:  # A call that has nothing to report starts sooner without them.
+    from lexgen.errors.diagnostics import Diagnostic, Source
 
 NEGATIVE, BAD_CALL = 1, 2
 
@@ -61,7 +64,9 @@ def show_rendered(text: str) -> None:
         print(line, file=sys.stderr)
 
 
-def show_diagnostics(diagnostics: Iterable[Diagnostic], source: Source) -> None:
+def show_diagnostics(diagnostics: Iterable["Diagnostic"], source: "Source") -> None:
+    from lexgen.errors.diagnostics import render
+
     for diagnostic in diagnostics:
         show_rendered(render(diagnostic, source))
 
@@ -82,7 +87,7 @@ def print_table(rows: list[list[str]]) -> None:
 
 
 def complain(error: BaseException) -> None:
-    if isinstance(error, SpecError):
+    if isinstance(error, lexgen.SpecError):
         show_rendered(str(error))
     elif isinstance(error, OSError) and error.strerror:
         say("error", f"{error.filename}: {error.strerror}" if error.filename else error.strerror)

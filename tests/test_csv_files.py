@@ -1,123 +1,20 @@
-"""Validating many constants: Arrow columns, files, and the parts of a constant."""
+"""`lexgen validate` on files, as people and other programs save them."""
 
-import array
+import bz2
+import csv
+import gzip
+import io
 import json
+import lzma
+import os
 
-import pandas as pd
-import polars as pl
-import pyarrow as pa
-import pyarrow.compute as pc
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
-import lexgen
-from generated import c_number, go_number, json_number, number, python_number, toml_number
-from lexgen.adapters import arrow
-
-TEXTS = ["1", None, "", "-2.5e3", "1.2.3", "١", "1" * 40, None, "x" * 20, "7."]
-COLUMNS = {
-    "list": list,
-    "string": pa.array,
-    "large": lambda texts: pa.array(texts, pa.large_string()),
-    "view": lambda texts: pa.array(["pad", *texts], pa.string_view())[1:],
-    "sliced": lambda texts: pa.array([None, "9", "x", *texts, "8"])[3:-1],
-    "chunked": lambda texts: pa.chunked_array([texts[:3], [], texts[3:]], pa.string()),
-    "dictionary": lambda texts: pa.array(texts).dictionary_encode(),
-    "run ends": lambda texts: pc.run_end_encode(pa.array(["9", "9", *texts]))[2:],
-    "json": lambda texts: pa.array(texts, pa.json_()),
-    "pandas": pd.Series,
-    "pandas objects": lambda texts: pd.Series(texts, dtype=object),
-    "pandas categories": lambda texts: pd.Series(texts, dtype="category"),
-    "polars": pl.Series,
-    "polars categories": lambda texts: pl.Series(texts, dtype=pl.Categorical),
-}
-
-
-def assert_recognized(module, column, texts):
-    accepted, kinds = arrow.accepts(module, column), arrow.recognize(module, column)
-    assert (type(accepted), type(kinds)) == (pa.BooleanArray, pa.DictionaryArray)
-    kinds.validate(full=True)
-    assert accepted.to_pylist() == [None if t is None else module.accepts(t) for t in texts]
-    assert kinds.to_pylist() == [None if t is None else module.recognize(t) for t in texts]
-    reasons = [(row, t, module.explain(t)) for row, t in enumerate(texts) if t is not None]
-    assert arrow.rejections(module, column).to_pylist() == [
-        {"row": row, "text": text, "offset": why.offset, "message": why.message}
-        for row, text, why in reasons
-        if why is not None
-    ]
-
-
-@pytest.mark.usefixtures("both_loops")
-@pytest.mark.parametrize("form", COLUMNS)
-def test_every_form_of_column(form):
-    for texts in (TEXTS, TEXTS[2:7]):
-        assert_recognized(number, COLUMNS[form](texts), texts)
-
-
-@pytest.mark.usefixtures("both_loops")
-def test_other_modules_and_empty_columns():
-    wide = lexgen.compile('recognizer\nE = "字" -> error "no"\nA = /[é字😀]*/\nB = /[^é]a(?=$)/')
-
-    @settings(max_examples=settings().max_examples // 2)
-    @given(st.lists(st.none() | st.text("aéè字😀\U0010ffff\0", max_size=4)))
-    def compare(texts):
-        assert_recognized(wide, texts, texts)
-
-    compare()
-    texts = [b"\xff", b"\xc3\xbf", None]
-    assert_recognized(lexgen.compile('bytes\nA = "\\xff"'), texts, texts)
-
-
-@pytest.mark.parametrize(
-    ("column", "cause"),
-    [
-        ([1.5], "lost its spelling"),
-        (pl.Series([1]), "lost its spelling"),
-        (["1", 2], "column of str"),
-        (pd.Series(["1", 2.5]), "column of str"),
-        ([b"1"], "not of binary"),
-        ([10**30], "column of str"),
-        (pd.Series([1j]), "column of str"),
-        ({"price": ["1"]}, "not a dict"),
-        ("12", "for one text"),
-    ],
-)
-def test_other_values_are_refused(column, cause):
-    with pytest.raises(TypeError, match=cause):
-        arrow.accepts(number, column)
-
-
-@pytest.mark.parametrize(
-    ("index", "width", "first"),
-    [([0, 3], 4, 0), ([-1, 1], 4, 0), ([2, 1], 4, 0), ([0, 1], 4, 1), ([0, 1], 8, 0),
-     ([13, 0, 0, 0], 16, 0), ([13, 0, 1, 0], 16, 0), ([-1, 0, 0, 1], 16, 0)],
-)  # fmt: skip
-def test_native_buffers_are_checked(with_loop, index, width, first):
-    buffers = b"", array.array("i", index), b"12"
-    with pytest.raises(ValueError, match="damaged"):
-        with_loop(number)._LOOP.recognize_column(buffers, width, first, bytearray(4))
-
-
-@pytest.mark.parametrize(
-    ("module", "text", "parts"),
-    [
-        (number, "-12.50e+3", "sign=- whole=12 fraction=50 exponent=+3"),
-        (number, ".5", "fraction=5"),
-        (json_number, "-0E1", "sign=- whole=0 exponent=1"),
-        (c_number, "0x1.8p-2L", "prefix=0x whole=1 fraction=8 exponent=-2 suffix=L"),
-        (c_number, "017ull", "prefix=0 whole=17 suffix=ull"),
-        (go_number, "0o_17i", "prefix=0o whole=17 suffix=i"),
-        (go_number, "017i", "whole=017 suffix=i"),
-        (python_number, "1_0.5j", "whole=1_0 fraction=5 suffix=j"),
-        (toml_number, "+1e-2", "sign=+ whole=1 exponent=-2"),
-        (toml_number, "0xff", "prefix=0x whole=ff"),
-    ],
-)
-def test_the_parts_of_a_constant(module, text, parts):
-    found = {name: part for name, part in module.groupdict(text).items() if part is not None}
-    assert found == dict(part.split("=") for part in parts.split())
-
+from generated import number
+from lexgen.cli import reading
+from lexgen.storage.sheets import Dialect
 
 PRICES = 'item,price,tax\n"tea,\ngreen", 3.50 ,1\nmilk,1.2.0,x\n\nsalt,,2\nrice\n'
 
@@ -201,13 +98,6 @@ def test_a_misspelt_option_is_no_text(cli):
     assert texts == ["-1.5", "-inf", "--1", "--jsno"]
 
 
-def test_a_column_of_fixed_size():
-    module, texts = lexgen.compile("bytes\nrecognizer\nN = /[0-9]+/"), [b"12", None, b"1x"]
-    assert_recognized(module, pa.array(texts, pa.binary(2)), texts)
-    with pytest.raises(TypeError, match=r"not of fixed_size_binary\[2\]$|binary$"):
-        arrow.accepts(number, pa.array(texts, pa.binary(2)))
-
-
 STRAY = 'id\tsaid\tn\n1\t"So\t1\n2\tno\tbad\n3\tthen"\t2\n'
 
 
@@ -220,7 +110,7 @@ STRAY = 'id\tsaid\tn\n1\t"So\t1\n2\tno\tbad\n3\tthen"\t2\n'
         ("Stock: item, n\nitem;n\nrice;1,5\noil;2\n", "", [3], ""),
         ("Stock, n\nitem,kind,n\nrice,1,x\n", "", None, "row 1 and row 2 could each be"),
         ("Stock, n\nitem,kind,n\nrice,1,x\n", "--header-row 2", [3], ""),
-        ("item,n,note\nrice,1,50,\n", "", None, "'1,50' may be one cell"),
+        ("item,n,note\nrice,1,50,\n", "", [2], "longer than the header"),
         ("item,n,note\nrice,1,fine,\n", "", [], ""),
         ("item,n\nbad,\nitem,n\noil,x\n", "", [4], ""),
         ('\ufeff"item","n"\na,1\n\ufeff"item","n"\nb,2\n', "", [], "2 cells"),
@@ -314,3 +204,154 @@ def test_every_file_is_validated_and_named(cli, tmp_path):
 def test_an_option_that_takes_one_value_is_refused_twice(cli, call):
     result = cli(*call.split())
     assert result.returncode == 2 and "is given 2 times" in result.stderr
+
+
+def invalid_cells(cli, content, *options):
+    result = cli("validate", "number", "--column", "n", "--json", *options, stdin=content)
+    assert result.returncode in (0, 1), result.stderr
+    return [(cell["row"], cell["text"]) for cell in map(json.loads, result.stdout.splitlines())]
+
+
+def test_an_escape_makes_a_quote_a_separator_or_a_line_end_plain(cli):
+    content = 'a,n\n"12\\", or so",1\nx\\,y,2\nx\\\ny,3\n"\\\\",z\n'
+    assert invalid_cells(cli, content, "--escape", "\\") == [(5, "z")]
+
+
+def test_an_escape_before_any_other_character_is_kept(cli):
+    content = "a,n\nx,\\N\ny,1\\0\n"
+    assert invalid_cells(cli, content, "--escape", "\\", "--missing", "\\N") == [(3, "1\\0")]
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "cause"),
+    [
+        ('"n","m"\n"1",1.5,3\n"2",2.5,4\n', [], "row names"),
+        ("n\tm\nx\t1\t\ny\t2\t4\n", [], "row names"),
+        (gzip.compress(b"n\n1\n"), [], "gzip -dc"),
+        ("n\n1\n", ["--escape", "ab"], "one character"),
+        ("n\n1\n", ["--escape", ";", "--delimiter", ";"], "cannot part the cells too"),
+    ],
+    ids=["R", "R with an empty cell", "gzip", "long escape", "escape as separator"],
+)
+def test_a_refusal_names_its_cause(cli, content, options, cause):
+    result = cli("validate", "number", "--column", "n", *options, stdin=content)
+    assert result.returncode == 2 and cause in result.stderr
+
+
+def test_the_summary_is_json_for_each_column_and_file(cli, tmp_path):
+    (tmp_path / "a.csv").write_text("n,m\n1,x\nn,m\n2,\n")
+    (tmp_path / "b.csv").write_text("m,n\n1,x\n")
+    call = "validate number --file a.csv --file b.csv --column n --column m --json --summary"
+    lines = map(json.loads, cli(*call.split()).stdout.splitlines())
+    assert {(s["file"], s["field"]): (s["valid"], s["invalid"], s["missing"]) for s in lines} == {
+        ("a.csv", "n"): (2, 0, 0),
+        ("a.csv", "m"): (0, 1, 1),
+        ("b.csv", "n"): (0, 1, 0),
+        ("b.csv", "m"): (1, 0, 0),
+    }
+
+
+def run_on(cli, grammar, content, options):
+    result = cli("validate", grammar, "--json", *options.split(), stdin=content)
+    return result, [(c["row"], c["text"]) for c in map(json.loads, result.stdout.splitlines())]
+
+
+@pytest.mark.parametrize(
+    ("grammar", "content", "options", "cells"),
+    [
+        ("european", "n\n1,50\n2,5x\nabc,20\n", "", [(3, "2,5x"), (4, "abc,20")]),
+        ("european", "n\n1,50\n2,5x\n", "--delimiter ,", [(3, "2,5x")]),
+        ("european", 'sep=;\nn\n "1,5" \n1;\n', "", [(4, "1;")]),
+        ("english", 'n\n1, 234\n"1,500"\n"1","2"\n', "", [(2, "1, 234"), (4, '"1","2"')]),
+        ("english", 'a,n,\nx,1,234\ny,"1,234",\nz,5\n', "", [(2, "1")]),
+        ("english", ',n\n0,"1,234"\n1,x\n', "", [(3, "x")]),
+        ("english", 'a,n,b\nx,"1"2,y\n"x"y,"3" ,"z"z\n', "", [(2, '"1"2')]),
+        ("english", 'a,n\n"x\\",y","1"2\n', "--escape \\", [(2, '"1"2')]),
+        ("english", 'a,n\nx,""1\n', "", [(2, '""1')]),
+        ("english", "a,n\n,\nx,1\n,\n\n , \ny,2\n,\n", "--required", [(4, ""), (6, "")]),
+        ("english", "a,n\nx,1\n,\ny,2\n", "", []),
+        ("english", "a,n\nx,1\n,\nSum\n", "--required --footer 1", []),
+        ("english", "n\n1\n# c\n2\n", "--required --comment #", []),
+        ("english", '#a,"b\na,n\n#"\n"x\n#y",z\n', "--comment #", [(4, "z")]),
+        ("english", "// c\n" * 300 + "a,n\nx,y\n", "--comment //", [(302, "y")]),
+        ("english", "a,n\nx,y\nz\n\nSum,1,2\n,\nBy\n\n", "--footer 2", [(2, "y"), (3, "")]),
+    ],
+)
+@pytest.mark.parametrize("chunk", [3, 1 << 16])
+def test_a_cell_is_checked_as_it_was_written(
+    cli, monkeypatch, chunk, grammar, content, options, cells
+):
+    monkeypatch.setattr(reading, "CHUNK", chunk)
+    result, found = run_on(cli, f"{grammar}_number", content, f"--column n {options}")
+    assert (result.returncode, found) == (bool(cells), cells)
+
+
+@pytest.mark.parametrize(
+    ("grammar", "content", "options", "cells"),
+    [
+        ("european_number", "1,50\n2,5x\n", "--column 1", [(2, "2,5x")]),
+        ("european_number", "1,5;2,x\n3,5;4,5\n", "--column 2", [(1, "2,x")]),
+        ("european_number", "1,50\n2,5x\n", "--column 2", None),
+        ("european_number", "1,tea\n2,milk\n", "--column 1", None),
+        ("european_number", "1,tea\nx,milk\n", "--column 1 --delimiter ,", [(2, "x")]),
+        ("european_number", "sep=,\n1,tea\nx,milk\n", "--column 1", [(3, "x")]),
+        ("number", "1,tea\nx,milk\n", "--column 1", [(2, "x")]),
+        ("sql_tokens", "a;b\n", "--column 2", None),
+    ],
+)
+def test_with_no_header_the_spec_is_asked_about_the_separator(
+    cli, grammar, content, options, cells
+):
+    result, found = run_on(cli, grammar, content, f"--no-header {options}")
+    assert (result.returncode, found) == ((2, []) if cells is None else (1, cells))
+    assert ("--delimiter" in result.stderr) == (cells is None)
+
+
+CELLS = st.sampled_from(["1", "2.5", "", " 3 ", "x", "1,5", 'a"b', "one\ntwo", "#"])
+
+
+def test_what_csv_writes_is_read_back_however_it_is_cut(cli, monkeypatch):
+    @given(st.lists(st.tuples(CELLS, CELLS), max_size=12), st.integers(1, 40), st.integers(0, 3))
+    def compare(rows, chunk, footer):
+        monkeypatch.setattr(reading, "CHUNK", chunk)
+        monkeypatch.setattr("lexgen.cli.validate.sheet._HEAD", 9)
+        csv.writer(file := io.StringIO()).writerows([("a", "n"), *rows, *[("Sum", "x")] * footer])
+        _, found = run_on(cli, "number", file.getvalue(), f"--column n --quotes --footer {footer}")
+        texts = [(row, text.strip()) for row, (_, text) in enumerate(rows, 2)]
+        assert found == [(row, text) for row, text in texts if text and not number.accepts(text)]
+
+    compare()
+
+
+@given(st.text('a," \\', max_size=10), st.sampled_from([None, "\\"]))
+def test_text_after_a_quote_is_what_strict_reading_refuses(line, escape):
+    dialect = Dialect(",", True, escape)
+    record = next(dialect.records([line.replace('" ', '"a') + "\n"]))
+    if record.is_closed and not dialect.overrun_cells(record):
+        assert list(dialect.reader(record.lines, strict=True)) in ([record.cells], [[]])
+    elif record.is_closed:
+        assert max(dialect.overrun_cells(record)) < len(record.cells)
+        with pytest.raises(csv.Error):
+            list(dialect.reader(record.lines, strict=True))
+
+
+@pytest.mark.parametrize(("ending", "module"), [("gz", gzip), ("bz2", bz2), ("XZ", lzma)])
+def test_compressed_files_as_arguments(cli, tmp_path, ending, module):
+    packed = module.compress(b"a,n\nx,y\n")
+    for name, data in {"good": packed, "cut": packed[:-9], "plain": b"a,n\n" * 9}.items():
+        (tmp_path / f"{name}.{ending}").write_bytes(data)
+    result = cli("validate", "number", "--column", "n", *sorted(os.listdir(tmp_path)))
+    assert (result.returncode, result.stdout[:-1].split(": ")[:2]) == (
+        2,
+        [f"good.{ending}", "row 2, n"],
+    )
+    assert result.stderr.count("cannot be unpacked") == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "advice"), [("a.xlsx", "as CSV"), ("a.parquet", "arrow"), ("a.zip", "unzip")]
+)
+def test_other_formats_get_advice(cli, tmp_path, name, advice):
+    (tmp_path / name).write_bytes(b"PK\x03\x04\xff")
+    result = cli("validate", "number", "--column", "n", name)
+    assert result.returncode == 2 and advice in result.stderr and "encoding" not in result.stderr
