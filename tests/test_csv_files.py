@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from generated import number
 from lexgen.cli import reading
+from lexgen.cli.validate.rows import RowReader
 from lexgen.storage.sheets import Dialect
 
 PRICES = 'item,price,tax\n"tea,\ngreen", 3.50 ,1\nmilk,1.2.0,x\n\nsalt,,2\nrice\n'
@@ -355,3 +356,17 @@ def test_other_formats_get_advice(cli, tmp_path, name, advice):
     (tmp_path / name).write_bytes(b"PK\x03\x04\xff")
     result = cli("validate", "number", "--column", "n", name)
     assert result.returncode == 2 and advice in result.stderr and "encoding" not in result.stderr
+
+
+@given(
+    st.lists(st.sampled_from(["a", ",", ",", '"', '"a,b"', '""', "\n"]), max_size=9),
+    st.integers(1, 3),
+)
+def test_simple_rows_are_cut_as_csv_cuts_them(pieces, width):
+    block = "".join(pieces) + "\n"
+    cells = RowReader(Dialect(), width, False, False).grid(block, width)
+    rows = [record.cells for record in Dialect().records(io.StringIO(block))]
+    if cells is not None:
+        assert rows == [cells[at : at + width] for at in range(0, len(cells), width)]
+    else:
+        assert '"' in block or {len(row) for row in rows} != {width}

@@ -31,16 +31,26 @@ class RowReader:
         self._separator = re.compile(re.escape(dialect.delimiter) + "(?! )" * (not is_padded))
 
     def grid(self, block: str, width: int) -> list[str] | None:
-        """The cells of all rows in one list, if only separators matter and all have this width."""
+        """The cells of all rows in one list, if each line has this many, and all are simple.
+
+        Such a cell has no escape, and any quotes enclose it. This is twice as fast as `csv`.
+        """
         delimiter, quotes, escape, _ = self._dialect
-        if (quotes and '"' in block) or (escape and escape in block) or self._has_comment(block):
+        parts = block.split('"') if quotes else [block]
+        quoted = parts[1::2]
+        if (escape and escape in block) or self._has_comment(block) or "\n" in "".join(quoted):
             return None
-        # Each line end becomes a cell of its own, which shows where the rows end.
-        cells = block.replace("\n", f"{delimiter}\n{delimiter}").split(delimiter)
-        count = block.count("\n")
+        # A quoted cell becomes one quote. A line end becomes a cell, which shows where rows end.
+        text = '"'.join(parts[::2]).replace("\n", f"{delimiter}\n{delimiter}")
+        cells, count = text.split(delimiter), block.count("\n")
         if len(cells) != (width + 1) * count + 1 or cells[width :: width + 1].count("\n") != count:
             return None
         del cells[width :: width + 1], cells[-1]
+        if quoted:
+            left = iter(quoted)
+            cells = [next(left) if cell == '"' else cell for cell in cells]
+            if next(left, None) is not None:
+                return None
         self.count += count
         return cells
 
