@@ -7,12 +7,24 @@ The public interface is the `__all__` of this package, of `lexgen.machines` and 
 import importlib
 from typing import TYPE_CHECKING
 
-__all__ = ["Diagnostic", "SpecError", "check", "compile", "from_rules", "generate", "load"]
+from lexgen.errors.failures import SpecWarning
+
+__all__ = [
+    "Diagnostic",
+    "SpecError",
+    "SpecWarning",
+    "check",
+    "compile",
+    "draw",
+    "from_rules",
+    "generate",
+    "load",
+]
 __version__ = "0.4.0"
 
 if TYPE_CHECKING:
     from lexgen.errors.diagnostics import Diagnostic, SpecError
-    from lexgen.library.functions import check, compile, from_rules, generate, load
+    from lexgen.library.functions import check, compile, draw, from_rules, generate, load
 else:
     # The generator is imported on first use, so that a program with an adapter does not load it.
 

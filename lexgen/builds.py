@@ -7,6 +7,7 @@ from types import ModuleType
 
 from lexgen import limits
 from lexgen.analysis.findings import Subject
+from lexgen.analysis.misreadings import misreadings
 from lexgen.analysis.notes import notes
 from lexgen.analysis.warnings import warnings
 from lexgen.automata.lexer import Automaton
@@ -57,6 +58,10 @@ class SpecBuild:
     def warnings(self) -> list[Diagnostic]:
         return in_file_order(warnings(self._subject))
 
+    def misreadings(self) -> list[Diagnostic]:
+        """The warnings that every use of the file shows."""
+        return in_file_order(misreadings(self._subject))
+
     def notes(self) -> list[Diagnostic]:
         return in_file_order(notes(self._subject))
 
@@ -99,6 +104,9 @@ class MachineBuild:
 
     def warnings(self) -> list[Diagnostic]:
         return in_file_order(d for d in self._view.origin.warnings if d.severity == "warning")
+
+    def misreadings(self) -> list[Diagnostic]:
+        return self._view.origin.misreadings
 
     def notes(self) -> list[Diagnostic]:
         own = (found for found in self._view.origin.warnings if found.severity == "note")

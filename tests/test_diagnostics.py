@@ -11,7 +11,7 @@ import lexgen
 from lexgen import limits
 from lexgen.errors.diagnostics import render
 from lexgen.machines import read
-from lexgen.machines.formats import table
+from lexgen.machines.formats import table_writer
 from lexgen.machines.model import View
 from lexgen.pipeline import build_file
 from lexgen.storage.sources import bundled
@@ -39,7 +39,9 @@ def test_wording(monkeypatch):
     texts = [diagnose(name, text)[1] for name, text in FILES]
     texts.append(diagnose("latin.lexgen", b'A = "\xe9"')[1])
     texts.append(str(refusal("A = /(a|b)*a(a|b){9}/", max_states=100)))
-    for attempt in (read("ant").minimize, lambda: read("ant").write("ant.csv")):
+    stays = b'<m unhandled="stay"><state name="a"><transition input="x" target="a" output="1"/>'
+    mealy = build_file("stays.xml", stays + b"</state></m>").machine
+    for attempt in (read("ant").minimize, lambda: read("ant").write("ant.csv"), mealy.to_moore):
         with pytest.raises(lexgen.SpecError) as caught:
             attempt()
         texts.append(str(caught.value).replace(str(bundled()["ant"]), "ant.xml"))
@@ -109,7 +111,7 @@ SEEDS = [
         if name not in ("c_tokens", "sql_tokens")
     ),
     *FILES,
-    ("adder.csv", table.write(View(read("serial_adder")))),
+    ("adder.csv", table_writer.write(View(read("serial_adder")))),
 ]
 JUNK = [
     *"\"'/\\(){}[]<>|&-~*+?=:,;#\n\t \0é\ud800",

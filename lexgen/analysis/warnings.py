@@ -1,13 +1,13 @@
-"""Parts of a spec that have no effect, can only end in an error, or mislead."""
+"""Parts of a spec that have no effect, or can only end in an error."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
 from lexgen.analysis.findings import Subject
+from lexgen.analysis.misreadings import misreadings
 from lexgen.analysis.outcomes import Outcomes, outcomes, with_assertions
 from lexgen.analysis.swallowing import swallowed_tokens
-from lexgen.automata.combinations import side_by_side, wanted_labels
 from lexgen.automata.dfa import TooLarge, reachable_from
 from lexgen.automata.guessing import Guesser
 from lexgen.automata.labels import Accepts
@@ -15,23 +15,18 @@ from lexgen.automata.lexer import Automaton, build_nfa
 from lexgen.automata.subset import determinize
 from lexgen.errors.diagnostics import Diagnostic
 from lexgen.patterns.rules import MAIN, Change, Mode
-from lexgen.patterns.spelling import spell_class
-from lexgen.patterns.tree import Chars, Combination, walk
-from lexgen.text.charset import CharSet
-from lexgen.text.quoting import clip, listing
+from lexgen.text.quoting import listing
 
 _MOST_NAMED = 5
 
 
 def warnings(subject: Subject) -> Iterator[Diagnostic]:
     yield from _unused_fragments(subject)
-    yield from (subject.diagnostic("warning", *pitfall) for pitfall in subject.spec.pitfalls)
-    yield from _complemented_characters(subject)
+    yield from misreadings(subject)
     yield from _unused_modes(subject)
     knows_modes = not subject.spec.called_hooks  # A hook may push and pop.
     yield from _useless_pops(subject) if knows_modes else ()
     try:
-        yield from _useless_subtractions(subject)
         yield from _rules_that_never_win(subject)
         yield from swallowed_tokens(subject)
         yield from _endless_modes(subject) if knows_modes else ()
@@ -46,23 +41,6 @@ def _unused_fragments(subject: Subject) -> Iterator[Diagnostic]:
         hint = "name it in a pattern, or remove it; without `let` it would be a rule"
         message = f"the fragment {name} is never used"
         yield subject.diagnostic("warning", "unused-fragment", message, offset, hint)
-
-
-def _complemented_characters(subject: Subject) -> Iterator[Diagnostic]:
-    """Beside `&` or `-`, such a complement does what it seems to."""
-    nodes = [node for node in walk(subject.spec.patterns) if not isinstance(node, Combination)]
-    parts = [*subject.spec.patterns, *(part for node in nodes for part in node.children())]
-    for node in dict.fromkeys(parts):
-        if isinstance(node, Combination) and not node.wanted:
-            [operand] = node.unwanted
-            if operand.facts.shortest == operand.facts.longest == 1:
-                message = "this is every text but that character, of any length, and not one other"
-                sets = (inner.chars for inner in walk([operand]) if isinstance(inner, Chars))
-                others = spell_class(subject.spec.universe - CharSet.union(sets))
-                hint = f"for one other character, write /{clip(others)}/"
-                yield subject.diagnostic(
-                    "warning", "complemented-character", message, node.offsets[0], hint
-                )
 
 
 def _useless_pops(subject: Subject) -> Iterator[Diagnostic]:
@@ -112,22 +90,6 @@ def _unused_modes(subject: Subject) -> Iterator[Diagnostic]:
             yield subject.diagnostic("warning", "empty-mode", message, mode.offset, hint)
 
 
-def _useless_subtractions(subject: Subject) -> Iterator[Diagnostic]:
-    automaton = subject.automaton
-    for node in automaton.solved:
-        if isinstance(node, Combination) and node.wanted and node.unwanted:
-            operands = side_by_side(node, automaton.alphabet, automaton.solved, subject.budget)
-            labels = set(operands.labels)
-            kept = [label for label in labels if wanted_labels(node) <= label]
-            for index, offset in enumerate(node.offsets):
-                if kept and not any(~index in label for label in kept):
-                    message = "this subtraction removes nothing: no text matches both sides"
-                    hint = 'a range of characters is written /[a-z]/, not "a"-"z"'
-                    yield subject.diagnostic(
-                        "warning", "useless-subtraction", message, offset, hint
-                    )
-
-
 def _rules_that_never_win(subject: Subject) -> Iterator[Diagnostic]:
     """A rule is checked in its own mode: a mode that includes it may hide it on purpose."""
     automaton, spec = subject.automaton, subject.spec
@@ -151,7 +113,8 @@ def _rules_that_never_win(subject: Subject) -> Iterator[Diagnostic]:
             number = next((at for at in entries if index in spec.rule_sets[at].rules), None)
             if number is None:
                 message = f"{rule.kind} can never win: its guards rule each other out"
-                hint = "nested blocks must all hold; list several kinds in one `after`"
+                hint = "nested blocks must all hold"
+                hint += "" if rule.action.asks_in_vain else "; list several kinds in one `after`"
                 yield subject.diagnostic("warning", "unreachable-rule", message, rule.offset, hint)
                 continue
             if spec.first:

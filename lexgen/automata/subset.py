@@ -64,7 +64,13 @@ def determinize(nfa: Nfa, budget: Budget) -> Dfa[StateLabel]:
 
     The NFA's entries are followed by one for each group of lookarounds.
     """
-    return Construction(nfa, budget).run()
+    return Construction(nfa, budget).run()[0]
+
+
+def subsets_of(nfa: Nfa, budget: Budget) -> list[Threads]:
+    """The threads of each state that `determinize` makes."""
+    construction = Construction(nfa, budget)
+    return [construction.subsets[number].threads for number in construction.run()[1]]
 
 
 def representatives(signatures: Iterable[Hashable]) -> list[int]:
@@ -128,21 +134,24 @@ class Construction:
         vars(self).update(state)
         self._start_with(self.subsets)
 
-    def run(self) -> Dfa[StateLabel]:
+    def run(self) -> tuple[Dfa[StateLabel], list[int]]:
+        """The DFA, and for each of its states the number of its subset."""
         try:
             self.budget.spend(len(self._entries) * self._nfa.symbols)
             while True:  # Each round may find lookarounds, whose entries the next must explore.
                 count = len(self._entries)
-                dfa = self._explore(self._entries[:], self.budget.max_states)
+                explored = self._explore(self._entries[:], self.budget.max_states)
                 if count == len(self._entries):
-                    return dfa
+                    return explored
         except TooLarge as error:
             raise TooLarge(error.limit, self._culprit()) from None
 
-    def _explore(self, entries: Iterable[Threads], max_states: int) -> Dfa[StateLabel]:
+    def _explore(
+        self, entries: Iterable[Threads], max_states: int
+    ) -> tuple[Dfa[StateLabel], list[int]]:
         starts = [state for entry in entries for state in self._starts(entry)]
         expand = self.expand if self._nfa.lookarounds else self._expand
-        return explore(starts, expand, max_states)[0]
+        return explore(starts, expand, max_states)
 
     def starts(self, entry: int) -> _Row:
         """By the symbol before."""
@@ -307,7 +316,7 @@ class Construction:
             larger = tuple(alike[: 4 * len(group)])
             room = 2 * sum(bodies[n].size for n in larger)
             try:
-                joint = self._explore([tuple(bodies[n].entry for n in larger)], room)
+                joint, _ = self._explore([tuple(bodies[n].entry for n in larger)], room)
             except TooLarge:
                 self.budget.spend(0)  # Unless it was this limit.
                 break

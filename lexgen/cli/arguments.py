@@ -1,23 +1,25 @@
 """What the arguments of several commands name, built afresh."""
 
-from collections.abc import Collection
-
 from lexgen import pipeline
 from lexgen.builds import Build, SpecBuild
 from lexgen.cli import reading, terminal
 from lexgen.cli.progress import progress
 from lexgen.cli.reading import STDIN
-from lexgen.errors.diagnostics import suggest
-from lexgen.errors.failures import Failure
 from lexgen.machines.machine import StateMachine, parse_machine
 from lexgen.machines.model import View
-from lexgen.text.quoting import clip
 
 
 def build(argument: str, max_states: int) -> Build:
     name, data = reading.source(argument)
     with progress(f"building {argument}"):
         return pipeline.build_file(name, data, max_states, reads_files=True)
+
+
+def build_and_warn(argument: str, max_states: int) -> Build:
+    """For a command that does not show all the warnings itself."""
+    built = build(argument, max_states)
+    terminal.show_diagnostics(built.misreadings(), built.source)
+    return built
 
 
 def machine(argument: str, max_states: int) -> StateMachine:
@@ -33,6 +35,8 @@ def machine(argument: str, max_states: int) -> StateMachine:
             if isinstance(built, SpecBuild)
             else parse_machine(name, data, max_states)
         )
+    if built:
+        terminal.show_diagnostics(built.misreadings(), built.source)
     origin = View(found).origin
     terminal.show_diagnostics(origin.warnings, origin.source)
     return found
@@ -45,10 +49,3 @@ def warn_if_without_effect(argument: str, found: StateMachine) -> None:
             f"{argument} has no outputs and no accepting state, so all its states count as one"
         )
         terminal.say("warning", f"{message}; give each state an output to keep them apart")
-
-
-def choose(noun: str, name: str, names: Collection[str]) -> str:
-    if name not in names:
-        hint = suggest(name, names) or f"choose from {clip(', '.join(names), 200)}"
-        raise Failure(f"the spec has no {noun} {name}; {hint}")
-    return name

@@ -15,7 +15,8 @@ from lexgen.errors.failures import Failure
 from lexgen.machines import distinguish
 from lexgen.machines.model import View
 from lexgen.machines.running import describe_run
-from lexgen.text.quoting import quote
+from lexgen.patterns.tree import capture_names
+from lexgen.text.quoting import listing, quote
 
 
 class _Result(NamedTuple):
@@ -41,22 +42,22 @@ def diff(old: str, new: str, json: bool, max_states: int) -> None:
       lexgen diff number by_hand.csv
       git show HEAD:calc.lexgen | lexgen diff - calc.lexgen
     """
-    one, other = arguments.build(old, max_states), arguments.build(new, max_states)
+    one, other = (arguments.build_and_warn(name, max_states) for name in (old, new))
     with progress("comparing"):
         if isinstance(one, SpecBuild) and isinstance(other, SpecBuild):
             result = _compare_specs(one, other, max_states)
-            if result is None and one.automaton.spec.hooks:
-                terminal.say("note", "hooks are compared by their names; what they do is not known")
         elif isinstance(one, MachineBuild) and isinstance(other, MachineBuild):
             result = _compare_machines(one, other)
             arguments.warn_if_without_effect(old, one.machine)
             arguments.warn_if_without_effect(new, other.machine)
-            if result is None and View(one.machine).stays != View(other.machine).stays:
-                terminal.say("note", "only one of them ignores inputs that neither file lists")
         else:
             result = _compare_mixed(one, other)
+    left_out = _not_compared(one, other)
     if json:
-        terminal.print_json(equivalent=result is None, **(result or _Result())._asdict())
+        fields = (result or _Result())._asdict()
+        terminal.print_json(equivalent=result is None, **fields, not_compared=left_out)
+    elif result is None and left_out:
+        print(f"equivalent but for what is not compared: {listing(left_out, 'and')}")
     elif result is None:
         print("equivalent: no input tells them apart")
     else:
@@ -68,6 +69,17 @@ def diff(old: str, new: str, json: bool, max_states: int) -> None:
         print(heading + (f" when the last token is {result.after}" if result.after else ""))
         terminal.print_table([[f"  {old}:", result.old or ""], [f"  {new}:", result.new or ""]])
     sys.exit(NEGATIVE if result else 0)
+
+
+def _not_compared(one: Build, other: Build) -> list[str]:
+    specs = [built.automaton.spec for built in (one, other) if isinstance(built, SpecBuild)]
+    views = [View(built.machine) for built in (one, other) if isinstance(built, MachineBuild)]
+    parts = {
+        "captures": any(capture_names(rule.pattern) for spec in specs for rule in spec.rules),
+        "what hooks do": any(spec.hooks for spec in specs),
+        "kinds": bool(specs and views and not views[0].has_labels),
+    }
+    return [name for name, is_left_out in parts.items() if is_left_out]
 
 
 def _compare_specs(one: SpecBuild, other: SpecBuild, max_states: int) -> _Result | None:
@@ -93,9 +105,9 @@ def _compare_mixed(one: Build, other: Build) -> _Result | None:
         raise Failure("a spec cannot be compared with a machine that has outputs")
     if words := [symbol for symbol in view.inputs if len(symbol) > 1]:
         raise Failure(f"a spec reads characters, and the machine has the input {quote(words[0])}")
-    labelled = any(state.label is not None for state in view.states.values())
     sides = [
-        b.as_machine(labelled) if isinstance(b, SpecBuild) else b.machine for b in (one, other)
+        b.as_machine(view.has_labels) if isinstance(b, SpecBuild) else b.machine
+        for b in (one, other)
     ]
     if (symbols := distinguish(*sides)) is None:
         return None

@@ -2,26 +2,22 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from lexgen import limits, pipeline
-from lexgen.automata.lexer import Automaton
 from lexgen.builds import SpecBuild
 from lexgen.cli import arguments, options, terminal
 from lexgen.cli.progress import progress
-from lexgen.draw.diagrams import ENDINGS, Diagram, render_diagram
-from lexgen.draw.stages import Stages
+from lexgen.diagrams.diagram import Diagram, ending_of, excess, render_diagram
 from lexgen.errors.failures import Failure
+from lexgen.library.drawing import stages_of
 from lexgen.machines.drawing import machine_diagram
-from lexgen.machines.equivalence import minimized
+from lexgen.machines.equivalence import merged_states, minimized
 from lexgen.machines.machine import StateMachine
 from lexgen.machines.model import Model, View
 from lexgen.patterns.rules import MAIN
 from lexgen.storage import files
-from lexgen.text.quoting import listing
 
 _NARROW_SPEC = "draw one mode with --mode, some rules with --kind, or --stage minimal"
 _NARROW_MACHINE = "draw it with --stage minimal, or only what follows a state with --from"
@@ -32,7 +28,7 @@ _NARROW_MACHINE = "draw it with --stage minimal, or only what follows a state wi
 @click.option(
     "--stage",
     type=click.Choice(["nfa", "dfa", "minimal"]),
-    help="By default a spec's minimal DFA, and a machine as it is.",
+    help="Each shows what it makes of the one before. By default, a plain minimal DFA.",
 )
 @click.option("--mode", default=MAIN, metavar="M", help="The mode to draw.")
 @click.option(
@@ -60,14 +56,15 @@ def draw(
       lexgen draw c_tokens --kind NUMBER --stage nfa -o number.png
     """
     output = None if output == "-" else output
-    ending = Path(output).suffix.lower() if output else ".dot"
-    if ending not in ENDINGS:
-        raise Failure(f"{output} must end in {listing(list(ENDINGS))}")
-    built = arguments.build(spec, max_states)
+    ending = ending_of(output) if output else ".dot"
+    built = arguments.build_and_warn(spec, max_states)
     if isinstance(built, SpecBuild):
         if start is not None:
             raise Failure(f"--from is for machines, and {spec} is a spec")
-        diagram = _spec_diagram(_only(built, kind), mode, stage or "minimal", force)
+        stages = stages_of(built, mode, kind)
+        _check_size(stages.size(stage), 0, _NARROW_SPEC, force)
+        diagram = stages.draw(stage)
+        _check_size(diagram.states, len(diagram.edges), _NARROW_SPEC, force)
     else:
         if kind or mode != MAIN:
             raise Failure(f"--kind and --mode are for specs, and {spec} is a machine")
@@ -81,52 +78,21 @@ def draw(
         sys.stdout.buffer.write(picture)
 
 
-def _only(built: SpecBuild, kinds: Sequence[str]) -> Automaton:
-    spec = built.automaton.spec
-    if not kinds:
-        return built.automaton
-    for kind in kinds:
-        arguments.choose("kind", kind, spec.kinds[:-1])
-    modes = tuple(
-        replace(mode, rules=tuple(index for index in mode.rules if spec.rules[index].kind in kinds))
-        for mode in spec.modes
-    )
-    alphabet = built.automaton.alphabet
-    return pipeline.build_automaton(
-        built.source, replace(spec, modes=modes), alphabet, built.max_states
-    )
-
-
-def _spec_diagram(automaton: Automaton, mode: str, stage: str, force: bool) -> Diagram:
-    numbers = automaton.spec.mode_numbers
-    stages = Stages(automaton, numbers[arguments.choose("mode", mode, numbers)])
-    dfa = automaton.dfa if stage == "dfa" else automaton.minimal
-    states = len(stages.nfa_states() if stage == "nfa" else stages.dfa_states(dfa))
-    _check_size(states, 0, _NARROW_SPEC, force)  # Before the labels, which take time.
-    diagram = stages.nfa() if stage == "nfa" else stages.dfa(dfa)
-    _check_size(states, len(diagram.edges), _NARROW_SPEC, force)
-    return diagram
-
-
 def _machine_diagram(
     name: str, machine: StateMachine, start: str | None, stage: str | None, force: bool
 ) -> Diagram:
     model: Model = machine if start is None else machine.submachine(start)
+    merged = None
     if stage == "minimal":
         arguments.warn_if_without_effect(name, machine)
-        model = minimized(model)
+        model, merged = minimized(model), merged_states(View(model))
     elif stage != "dfa" and start is None:
         model = View(model).origin.as_written or model
-    diagram = machine_diagram(model)
+    diagram = machine_diagram(model, merged)
     _check_size(len(model.states), len(diagram.edges), _NARROW_MACHINE, force)
     return diagram
 
 
 def _check_size(states: int, edges: int, advice: str, force: bool) -> None:
-    if not force and (states > limits.DIAGRAM_STATES or edges > limits.DIAGRAM_EDGES):
-        size = f"{states:,} states" + (
-            f" and {edges:,} edges" if edges > limits.DIAGRAM_EDGES else ""
-        )
-        raise Failure(
-            f"a diagram of {size} is too large to read; {advice}; --force draws it anyway"
-        )
+    if not force and (problem := excess(states, edges)):
+        raise Failure(f"{problem}; {advice}; --force draws it anyway")

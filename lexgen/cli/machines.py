@@ -10,9 +10,10 @@ import click
 from lexgen.cli import arguments, options, reading, terminal
 from lexgen.cli.progress import progress
 from lexgen.cli.terminal import NEGATIVE
-from lexgen.machines.formats import table
+from lexgen.machines.formats import table_writer
 from lexgen.machines.logic import Logic, synthesize
 from lexgen.machines.model import View
+from lexgen.machines.notes import reductions
 from lexgen.machines.running import show_output, symbols_in
 from lexgen.text.quoting import visible
 
@@ -65,7 +66,7 @@ def run(machine: str, symbols: Sequence[str], json: bool, max_states: int) -> No
 
 @options.command()
 @options.machine
-@options.output("A .xml, .csv, .tsv, .kiss2 or .v file.")
+@options.output("A .xml, .csv, .tsv, .kiss2 or .v file, or a picture.")
 @click.option(
     "--to", type=click.Choice(["mealy", "moore"]), help="Move the outputs into this form."
 )
@@ -89,17 +90,19 @@ def convert(
             model = model.to_mealy() if to == "mealy" else model.to_moore()
         if minimize:
             arguments.warn_if_without_effect(machine, model)
-            model = model.minimize()
+            original, model = View(model), model.minimize()
+    for note in reductions(original) if minimize else ():
+        terminal.say("note", note)
     if output and output != "-":
         model.write(output)
         terminal.say("note", f"wrote {output}")
         return
     view = View(model)
     if terminal.is_interactive():
-        terminal.print_table(table.cells(view))
+        terminal.print_table(table_writer.cells(view))
     else:
-        print(table.as_csv(table.cells(view)), end="")
-    if lost := table.lost_in_table(view):
+        print(table_writer.as_csv(table_writer.cells(view)), end="")
+    if lost := table_writer.lost_in_table(view):
         terminal.say("note", f"a table cannot hold {lost}; to keep this machine, use -o FILE.xml")
 
 

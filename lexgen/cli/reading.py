@@ -9,6 +9,7 @@ from itertools import chain
 from types import ModuleType
 from typing import cast
 
+from lexgen.cli import terminal
 from lexgen.cli.progress import progress
 from lexgen.errors.failures import Failure
 from lexgen.library import loading
@@ -37,7 +38,10 @@ def source(argument: str) -> tuple[str, bytes]:
 
 def module(name: str, data: bytes, max_states: int) -> ModuleType:
     with progress(f"building {name}"):
-        return loading.module_of_file(name, data, max_states)
+        loaded = loading.module_of_file(name, data, max_states)
+    for warning in loaded.warnings:
+        terminal.show_rendered(warning)
+    return loaded.module
 
 
 def byte_chunks(name: str) -> Iterator[bytes]:

@@ -10,7 +10,7 @@ from lexgen.automata.subset import Budget
 from lexgen.builds import SpecBuild
 from lexgen.cli import arguments, options, terminal
 from lexgen.cli.terminal import NEGATIVE
-from lexgen.errors.diagnostics import show_example
+from lexgen.errors.diagnostics import choose, show_example
 from lexgen.errors.failures import Failure
 from lexgen.text.quoting import clip
 
@@ -37,11 +37,11 @@ def sample(spec: str, kind: str | None, count: int, seed: int, json: bool, max_s
       lexgen sample json_tokens
       lexgen sample c_number --kind HEX_FLOAT -n 100 --seed 7 --json
     """
-    built = arguments.build(spec, max_states)
+    built = arguments.build_and_warn(spec, max_states)
     if not isinstance(built, SpecBuild):
         raise Failure("a machine has no tokens to sample; `lexgen run` traces one")
     kinds = built.automaton.spec.kinds[:-1]
-    kinds = kinds if kind is None else (arguments.choose("kind", kind, kinds),)
+    kinds = kinds if kind is None else (choose("kind", kind, kinds),)
     sampler, left_out = Sampler(built.automaton, Budget(max_states), built.module), []
     width = max(map(len, kinds))
     for name in kinds:

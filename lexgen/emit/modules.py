@@ -45,10 +45,14 @@ def run(program: Program) -> ModuleType:
     return sys.modules.setdefault(program.name, module)
 
 
-class _SourceLoader(NamedTuple):
+class _SourceLoader:
     """Tracebacks ask it for their lines."""
 
-    source: str
+    def __init__(self, source: str) -> None:
+        self.source = source
+
+    def __repr__(self) -> str:
+        return "built by lexgen"  # The module's own `repr` shows this.
 
     def get_source(self, name: str) -> str:
         return self.source

@@ -2,7 +2,7 @@
 
 import difflib
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,7 +10,8 @@ from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from lexgen import limits
-from lexgen.text.quoting import cells, quote, visible
+from lexgen.errors.failures import BadChoice
+from lexgen.text.quoting import cells, clip, quote, visible
 
 Severity = Literal["error", "warning", "note"]
 Example = str | bytes | tuple[str, ...]
@@ -117,7 +118,7 @@ class SpecError(ValueError):
         super().__init__(self.diagnostics, source)
 
     def __str__(self) -> str:
-        return "\n".join(render(found, self._source) for found in self.diagnostics)
+        return "\n".join(rendered(self.diagnostics, self._source))
 
 
 class Problem(Exception):
@@ -178,6 +179,14 @@ def suggest(name: str, names: Iterable[str]) -> str | None:
     return f"did you mean {' or '.join(by_folded[other] for other in near)}?" if near else None
 
 
+def choose(noun: str, name: str, names: Collection[str]) -> str:
+    """The name of a spec's mode or kind, if it is one."""
+    if name not in names:
+        hint = suggest(name, names) or f"choose from {clip(', '.join(names), 200)}"
+        raise BadChoice(f"the spec has no {noun} {name}; {hint}")
+    return name
+
+
 def show_example(example: Example) -> str:
     if isinstance(example, tuple):
         return " ".join(map(quote, example)) or "no input at all"
@@ -206,3 +215,7 @@ def render(diagnostic: Diagnostic, source: Source) -> str:
     if diagnostic.hint:
         lines.append(f"  hint: {diagnostic.hint}")
     return "\n".join(map(visible, lines))
+
+
+def rendered(diagnostics: Iterable[Diagnostic], source: Source) -> tuple[str, ...]:
+    return tuple(render(diagnostic, source) for diagnostic in diagnostics)

@@ -6,11 +6,13 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Literal
 
 from lexgen import limits
+from lexgen.errors.failures import warn_caller
 from lexgen.library import loading
 from lexgen.storage import sources
 
 if TYPE_CHECKING:
     from lexgen.builds import Build
+    from lexgen.diagrams.diagram import Diagram
     from lexgen.errors.diagnostics import Diagnostic
 
 _Regex = str | re.Pattern[str]
@@ -37,22 +39,28 @@ def generate(
     from pathlib import PurePath
 
     from lexgen.builds import SpecBuild
+    from lexgen.errors.diagnostics import rendered
     from lexgen.pipeline import build_file
 
     built, path = build_file(name, _encoded(spec_text), max_states), PurePath(name)
+    warn_caller(rendered(built.misreadings(), built.source))
     ending = "" if path.suffix else ".lexgen" if isinstance(built, SpecBuild) else ".xml"
     return (built.minimal_source if minimal else built.module_source)(path.name + ending)
 
 
 def compile(spec_text: str, *, max_states: int = limits.DFA_STATES) -> ModuleType:
     """The module that `generate` writes, ready to use."""
-    return loading.module_of_file("spec", _encoded(spec_text), max_states, reads_files=False)
+    loaded = loading.module_of_file("spec", _encoded(spec_text), max_states, reads_files=False)
+    warn_caller(loaded.warnings)
+    return loaded.module
 
 
 def load(path_or_name: sources.StrPath, *, max_states: int = limits.DFA_STATES) -> ModuleType:
     """The module of a spec or machine file, or of the bundled one with that name."""
     path = sources.locate(path_or_name)
-    return loading.module_of_file(path, sources.read_bytes(path), max_states)
+    loaded = loading.module_of_file(path, sources.read_bytes(path), max_states)
+    warn_caller(loaded.warnings)
+    return loaded.module
 
 
 def from_rules(
@@ -78,7 +86,8 @@ def from_rules(
 
         return pipeline.build(*read_rule_list(entries, skipped, order == "first"), max_states)
 
-    return loading.module_for(("rules", ascii((entries, skipped, order, max_states))), build)
+    inputs = "rules", ascii((entries, skipped, order, max_states))
+    return loading.module_for("rules", inputs, build).module
 
 
 def _entry(pair: tuple[str, _Regex]) -> tuple[str, str, int]:
@@ -104,3 +113,28 @@ def check(
         return build_file(name, _encoded(spec_text), max_states).warnings()
     except SpecError as error:
         return error.diagnostics
+
+
+def draw(
+    spec_text: str,
+    *,
+    stage: Literal["nfa", "dfa", "minimal"] | None = "minimal",
+    mode: str = "main",
+    kind: str | Iterable[str] | None = None,
+) -> "Diagram":
+    """A spec's automaton, which a notebook shows and `write(path)` saves.
+
+    `kind` leaves out the other rules. The stage None is the minimal DFA without what it merges.
+    """
+    from lexgen.builds import SpecBuild
+    from lexgen.errors.diagnostics import rendered
+    from lexgen.library.drawing import stages_of
+    from lexgen.pipeline import build_file
+
+    if stage not in ("nfa", "dfa", "minimal", None):
+        raise ValueError(f'stage must be "nfa", "dfa", "minimal" or None, not {stage!r}')
+    built = build_file("spec", _encoded(spec_text))
+    if not isinstance(built, SpecBuild):
+        raise ValueError("this is a machine; lexgen.machines.read gives one that draws itself")
+    warn_caller(rendered(built.misreadings(), built.source))
+    return stages_of(built, mode, [kind] if isinstance(kind, str) else list(kind or ())).draw(stage)

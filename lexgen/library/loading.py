@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Callable
 from types import ModuleType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from lexgen.emit.modules import Program, program_of, run
 from lexgen.storage import cache
@@ -13,7 +13,24 @@ if TYPE_CHECKING:
     from lexgen.builds import Build
 
 _Included = tuple[tuple[str, str, str], ...]  # Each path, the real path behind it, and the text.
-_LOADED: dict[str, tuple[str, _Included]] = {}  # By key, with the module's name.
+_LOADED: dict[str, tuple[str, "_Facts"]] = {}  # By key, with the module's name.
+
+
+class _Facts(NamedTuple):
+    """What is kept beside a module."""
+
+    file: str = ""
+    included: _Included = ()
+    warnings: tuple[str, ...] = ()
+
+    def hold_for(self, file: str) -> bool:
+        """A copy of a file shares its module, but warnings name the file."""
+        return (file == self.file or not self.warnings) and _are_unchanged(self.included)
+
+
+class Loaded(NamedTuple):
+    module: ModuleType
+    warnings: tuple[str, ...]
 
 
 def _are_unchanged(included: _Included) -> bool:
@@ -37,32 +54,38 @@ def _text_of(path: str) -> str:
         return file.read().removeprefix("\ufeff")
 
 
-def module_for(inputs: tuple[object, ...], build: Callable[[], "Build"]) -> ModuleType:
+def module_for(file: str, inputs: tuple[object, ...], build: Callable[[], "Build"]) -> Loaded:
     """`inputs` are all that the result of `build` depends on, beside the files that it includes."""
     key = cache.key_of(*inputs)
-    name, included = _LOADED.get(key, ("", ()))
-    if name in sys.modules and _are_unchanged(included):
-        return sys.modules[name]
-    fields, included = cache.fetch(key) or (None, ())
-    if not (fields and _are_unchanged(included)):
-        built = build()
-        source = built.module_source(os.path.basename(built.source.name))
-        fields = tuple(program_of(built.identity, source))
-        included = tuple((_absolute(path), *found) for path, found in built.source.routes.items())
-        cache.store(key, (fields, included))
-    program = Program(*fields)
-    _LOADED[key] = program.name, included
-    return run(program)
+    name, facts = _LOADED.get(key, ("", _Facts()))
+    if name in sys.modules and facts.hold_for(file):
+        return Loaded(sys.modules[name], facts.warnings)
+    entry = cache.fetch(key)
+    if not (entry and _Facts(*entry[1]).hold_for(file)):
+        entry = tuple(map(tuple, _entry_for(file, build())))
+        cache.store(key, entry)
+    program, facts = Program(*entry[0]), _Facts(*entry[1])
+    _LOADED[key] = program.name, facts
+    return Loaded(run(program), facts.warnings)
 
 
-def module_of_file(name: str, data: bytes, max_states: int, reads_files: bool = True) -> ModuleType:
+def _entry_for(file: str, built: "Build") -> tuple[Program, _Facts]:
+    from lexgen.errors.diagnostics import rendered
+
+    source = built.module_source(os.path.basename(built.source.name))
+    included = tuple((_absolute(path), *found) for path, found in built.source.routes.items())
+    warnings = rendered(built.misreadings(), built.source)
+    return program_of(built.identity, source), _Facts(file, included, warnings)
+
+
+def module_of_file(name: str, data: bytes, max_states: int, reads_files: bool = True) -> Loaded:
     def build() -> "Build":
         from lexgen.pipeline import build_file
 
         return build_file(name, data, max_states, reads_files)
 
     place = _absolute(name) if reads_files and b"include" in data else os.path.basename(name)
-    return module_for(("file", place, data, repr(max_states), reads_files), build)
+    return module_for(name, ("file", place, data, repr(max_states), reads_files), build)
 
 
 def takes_bytes(module: ModuleType) -> bool:

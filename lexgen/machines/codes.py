@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 from lexgen.machines.model import Output, View
 
 Name = TypeVar("Name", bound=Hashable)
+_MOST_DIGITS = 100  # A longer text is a name, and no number.
 
 
 class Codes(NamedTuple):
@@ -31,19 +32,44 @@ def _counted(names: Sequence[Name]) -> dict[Name, str]:
     return {name: f"{number:0{bits}b}" for number, name in enumerate(names)}
 
 
-def _own_or_counted(spellings: Mapping[Name, object], digits: str) -> dict[Name, str]:
+def _own(spellings: Mapping[Name, str]) -> dict[Name, str] | None:
+    """If names are spelt as different bit strings of one length, those."""
     texts = list(spellings.values())
-    if common_width(texts, digits) and len(set(texts)) == len(texts):
-        codes = {name: str(text) for name, text in spellings.items()}
-        return {name: codes[name] for name in sorted(codes, key=codes.__getitem__)}
-    return _counted(list(spellings))
+    if common_width(texts, "01") and len(set(texts)) == len(texts):
+        return dict(sorted(spellings.items(), key=lambda pair: pair[1]))
+    return None
+
+
+def _by_value(texts: Sequence[str]) -> dict[str, str] | None:
+    if not all(text.isascii() and text.isdigit() and len(text) <= _MOST_DIGITS for text in texts):
+        return None
+    bits = max(map(int, texts), default=0).bit_length()
+    return _own({text: f"{int(text):0{bits}b}" for text in texts})
+
+
+def _output_codes(outputs: Sequence[Output]) -> Mapping[Any, str] | None:
+    """Among bit strings or whole numbers, a lone `-` leaves every bit free."""
+    texts = sorted(output for output in outputs if isinstance(output, str))
+    if len(texts) < len(outputs):
+        return None
+    if common_width(texts, "01-"):
+        return {text: text for text in texts}
+    given = [text for text in texts if text != "-"]
+    codes = {text: text for text in given} if common_width(given, "01-") else _by_value(given)
+    return codes and codes | {text: "-" * width(codes) for text in texts if text == "-"}
 
 
 def assign_codes(view: View) -> Codes:
-    """Bit strings, and inputs such as `xy=01`, keep their codes. Other names count up from 0."""
+    """Bit strings, inputs such as `xy=01`, and outputs that are numbers keep their codes.
+
+    Other names count up from 0.
+    """
     given = [view.gives(step) for step in view.steps()]
     given += (state.output for state in view.states.values() if view.is_moore)
-    outputs = {output: output for output in given if output is not None}
-    inputs = {name: name.rpartition("=")[2].strip() for name in view.inputs}
-    states = _counted(list(view.states))
-    return Codes(_own_or_counted(inputs, "01"), states, _own_or_counted(outputs, "01-"))
+    outputs = list(dict.fromkeys(output for output in given if output is not None))
+    return Codes(
+        _own({name: name.rpartition("=")[2].strip() for name in view.inputs})
+        or _counted(view.inputs),
+        _own({name: name for name in view.states}) or _counted(list(view.states)),
+        dict(_output_codes(outputs) or _counted(outputs)),
+    )

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from lexgen.automata.dfa import reachable_from
 from lexgen.errors.diagnostics import Span, reporting, suggest
 from lexgen.machines.equivalence import AnyModel
 from lexgen.machines.model import Output, Transition, View, check_size, unused_name
@@ -14,12 +13,13 @@ def _rejections(view: View) -> list[Transition]:
 
 
 def as_mealy(model: AnyModel) -> AnyModel:
+    """Under `stay` the states keep their outputs too, since an unnamed input gives those."""
     view = View(model)
     view.refuse_stack("converted")
     if all(state.output is None for state in view.states.values()):
         return model
     moves = [step._replace(output=view.gives(step)) for step in view.steps()]
-    states = tuple(state._replace(output=None) for state in view.states.values())
+    states = tuple(s if view.stays else s._replace(output=None) for s in view.states.values())
     return replace(model, _states=states, _transitions=(*moves, *_rejections(view)))
 
 
@@ -33,6 +33,11 @@ def as_moore(model: AnyModel) -> AnyModel:
     copies: dict[str | None, dict[Output | None, str]] = {name: {} for name in view.states}
     for step in steps:
         copies[step.target][view.gives(step)] = ""
+        if view.stays and view.gives(step) != view.states[step.target or ""].output:
+            message = 'under unhandled="stay", this machine has no Moore form'
+            message += ": an input that it does not name would repeat the last output"
+            hint = "list the transitions that stay, and remove unhandled"
+            raise view.refusal("cannot-convert", message, hint, step.source)
     with reporting(view.origin.source):
         check_size(sum(len(found) or 1 for found in copies.values()), len(view.inputs), Span())
     taken, states = set(view.states), []
@@ -59,9 +64,7 @@ def part_from(model: AnyModel, start: str) -> AnyModel:
     if start not in view.states:
         message = f"no state is named {quote(clip(str(start)))}"
         raise view.refusal("unknown-state", message, suggest(str(start), view.states))
-    kept = reachable_from(
-        [start], lambda name: (move.target or name for move in view.listed(name).values())
-    )
+    kept = view.reachable(start)
     states = tuple(state for name, state in view.states.items() if name in kept)
     moves = tuple(move for move in view.transitions if move.source in kept)
     return replace(model, _states=states, _transitions=moves, initial=start)

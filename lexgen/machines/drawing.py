@@ -1,8 +1,9 @@
 """A machine as a state diagram: `input/output` on the edges, and the data in the states."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 
-from lexgen.draw.diagrams import Diagram, Edge
+from lexgen.diagrams.diagram import Diagram, Edge, set_label
 from lexgen.machines.model import Model, Output, Record, View
 
 _MOST_INPUTS = 8
@@ -19,12 +20,14 @@ def _at_most(items: list[str], most: int) -> list[str]:
     return items if len(items) <= most else [*items[: most - 1], f"{len(items) - most + 1} more"]
 
 
-def machine_diagram(model: Model) -> Diagram:
+def machine_diagram(model: Model, merged: Mapping[str, list[str]] | None = None) -> Diagram:
+    """`merged` tells which states of another machine each one stands for."""
     view = View(model)
     diagram = Diagram("Other inputs leave the state as it is." if view.stays else "")
     nodes = {}
     for name, state in view.states.items():
-        lines = [name, *filter(None, [state.label]), *_output_lines(state.output)]
+        members = [set_label(merged[name])] if merged else []
+        lines = [name, *members, *filter(None, [state.label]), *_output_lines(state.output)]
         nodes[name] = diagram.add("accepting" if state.accepting else "state", *lines)
     diagram.enter(nodes[view.initial])
     parallel: dict[tuple[str, str | None, str], dict[Output | None, list[str]]] = defaultdict(dict)

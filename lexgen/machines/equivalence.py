@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
+from itertools import count
 from typing import NamedTuple, TypeVar
 
 from lexgen.automata.dfa import DEAD, Dfa
@@ -55,6 +56,14 @@ def leaders(view: View) -> dict[str, str]:
     }
 
 
+def merged_states(view: View) -> dict[str, list[str]]:
+    """For each state that minimising keeps, those that it stands for."""
+    groups: dict[str, list[str]] = {}
+    for state, leader in leaders(view).items():
+        groups.setdefault(leader, []).append(state)
+    return groups or {view.initial: [view.initial]}
+
+
 def minimized(model: AnyModel) -> AnyModel:
     view = View(model)
     view.refuse_stack("minimised")
@@ -75,6 +84,8 @@ def shortest_difference(one: Model, other: Model) -> tuple[str, ...] | None:
     for view in views:
         view.refuse_stack("compared")
     inputs = list(dict.fromkeys(one.inputs + other.inputs))
+    if any(view.stays for view in views):  # One more stands for all that neither machine names.
+        inputs.append(next(char for char in map(chr, count(ord("?"))) if char not in inputs))
     outputs = any(view.has_outputs for view in views)
     # Two minimal machines that agree have only as many pairs of states as each has states.
     left, right = (

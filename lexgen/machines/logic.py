@@ -50,7 +50,8 @@ def synthesize(model: Model, report: Callable[[str], None] = lambda done: None) 
     inputs, states, outputs = assign_codes(view)
     if (count := width(inputs) + width(states)) > limits.LOGIC_VARIABLES:
         message = f"{count} input and state bits are above the limit of {limits.LOGIC_VARIABLES}"
-        raise view.refusal("limit", message, f"`convert --minimize` may save bits; {_VERILOG}")
+        hint = "`convert --minimize` may save bits, and so may state names that are no bit strings"
+        raise view.refusal("limit", message, f"{hint}; {_VERILOG}")
     if width(outputs) > limits.LOGIC_OUTPUT_BITS:
         message = f"{width(outputs)} output bits are above the limit of {limits.LOGIC_OUTPUT_BITS}"
         raise view.refusal("limit", message, _VERILOG)
@@ -77,8 +78,8 @@ def synthesize(model: Model, report: Callable[[str], None] = lambda done: None) 
             functions.append(_sum_of_products(state_bits, column[: 2 ** len(state_bits)]))
         else:
             functions.append(_sum_of_products(variables, column))
-    accepts = "".join(str(int(state.accepting)) for state in view.states.values())
-    accepting = _sum_of_products(state_bits, accepts.ljust(2 ** len(state_bits), FREE))
+    verdicts = {states[name]: str(int(state.accepting)) for name, state in view.states.items()}
+    accepts = "".join(verdicts.get(word, FREE) for word in _words(len(state_bits)))
     in_use = set(product(inputs.values(), states.values()))
     defined = "".join(
         "1" if row[:2] in steps else "0" if row[:2] in in_use else FREE for row in table
@@ -90,7 +91,7 @@ def synthesize(model: Model, report: Callable[[str], None] = lambda done: None) 
         table,
         functions[: len(state_bits)],
         functions[len(state_bits) :],
-        accepting if "1" in accepts else None,
+        _sum_of_products(state_bits, accepts) if "1" in accepts else None,
         _sum_of_products(variables, defined) if "0" in defined else None,
     )
 

@@ -1,13 +1,14 @@
 """The machine that users hold."""
 
-from contextlib import suppress
 from dataclasses import dataclass, fields
 from pathlib import Path
 from types import ModuleType
 
 from lexgen import limits
-from lexgen.draw.diagrams import NoGraphviz, render_diagram
+from lexgen.diagrams.diagram import ENDINGS, excess
 from lexgen.emit.modules import execute
+from lexgen.errors.diagnostics import rendered
+from lexgen.errors.failures import warn_caller
 from lexgen.machines import conversions, equivalence, formats
 from lexgen.machines.drawing import machine_diagram
 from lexgen.machines.generation import module_source
@@ -32,13 +33,7 @@ class StateMachine(Model):
 
     def _repr_svg_(self) -> str | None:
         """For notebooks. They show `repr` instead for a large machine, or with no Graphviz."""
-        if len(self.states) > limits.DIAGRAM_STATES:
-            return None
-        diagram = machine_diagram(self)
-        with suppress(NoGraphviz):
-            if len(diagram.edges) <= limits.DIAGRAM_EDGES:
-                return render_diagram(diagram, ".svg").decode()
-        return None
+        return machine_diagram(self)._repr_svg_() if not excess(len(self.states), 0) else None
 
     def minimize(self) -> "StateMachine":
         """The machine with no unreachable state and no two equivalent ones."""
@@ -57,8 +52,11 @@ class StateMachine(Model):
         return conversions.part_from(self, state)
 
     def write(self, path: sources.StrPath) -> None:
-        """Save as XML, CSV, KISS2 or Verilog, by the file's ending."""
-        files.write_atomically(Path(path), formats.write(self, Path(path)))
+        """Save as XML, CSV, KISS2, Verilog or a picture, by the file's ending."""
+        if Path(path).suffix.lower() in ENDINGS:
+            machine_diagram(self).write(path)
+        else:
+            files.write_atomically(Path(path), formats.write(self, Path(path)))
 
     def compile(self) -> ModuleType:
         """The generated module, ready to use."""
@@ -78,7 +76,10 @@ def as_state_machine(model: Model) -> StateMachine:
 def read(path_or_name: sources.StrPath, *, max_states: int = limits.DFA_STATES) -> StateMachine:
     """Read an XML, CSV, KISS2 or JFLAP file, or the bundled machine with that name."""
     path = sources.locate(path_or_name)
-    return parse_machine(path, sources.read_bytes(path), max_states)
+    machine = parse_machine(path, sources.read_bytes(path), max_states)
+    origin = View(machine).origin
+    warn_caller(rendered(origin.misreadings, origin.source))
+    return machine
 
 
 def distinguish(a: StateMachine, b: StateMachine) -> tuple[str, ...] | None:

@@ -7,7 +7,8 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from lexgen import limits
-from lexgen.errors.diagnostics import Diagnostic, Problem, Source, Span, SpecError
+from lexgen.automata.dfa import reachable_from
+from lexgen.errors.diagnostics import Diagnostic, Problem, Source, Span, SpecError, in_file_order
 
 Value = str | int | float
 
@@ -81,6 +82,11 @@ class Origin(NamedTuple):
     warnings: tuple[Diagnostic, ...] = ()
     as_written: "Model | None" = None  # If that was nondeterministic.
 
+    @property
+    def misreadings(self) -> list[Diagnostic]:
+        """The warnings that the file probably does not mean what its author thinks."""
+        return in_file_order(found for found in self.warnings if found.code != "unreachable-state")
+
 
 @dataclass(frozen=True)
 class Model:
@@ -116,6 +122,10 @@ class View:
             move.output is not None for move in self.transitions
         )
 
+    @property
+    def has_labels(self) -> bool:
+        return any(state.label is not None for state in self.states.values())
+
     @cached_property
     def is_moore(self) -> bool:
         return self.has_outputs and all(move.output is None for move in self.transitions)
@@ -139,6 +149,9 @@ class View:
     def listed(self, state: str) -> Mapping[str, Transition]:
         """A state's transitions as the file has them, by input."""
         return self._rows[state]
+
+    def reachable(self, start: str) -> set[str]:
+        return reachable_from([start], lambda s: (m.target or s for m in self._rows[s].values()))
 
     def step(self, state: str, symbol: str) -> Transition | None:
         """What happens on an input: staying is a self-loop, and rejecting is None."""

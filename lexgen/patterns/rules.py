@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -93,6 +93,16 @@ class Action:
         if self.error is not None:
             return "ERROR"
         return None if self.skip or self.more else self.kind
+
+    @property
+    def asks_in_vain(self) -> bool:
+        """Whether it wants both answers from one hook."""
+        return any(Ask(hook, not wanted) in self.asks for hook, wanted in self.asks)
+
+    def for_length(self, length: int) -> "Action":
+        """Without a `keep` that leaves a match of this length whole."""
+        keeps_all = self.keep and self.keep.count is not None and self.keep.count >= length
+        return replace(self, keep=None) if keeps_all else self
 
     def spelling(self, pattern: str) -> str:
         """A rule with this action."""
@@ -197,6 +207,11 @@ class Spec:
         return (*dict.fromkeys(kinds), "ERROR")
 
     @cached_property
+    def last_kinds(self) -> frozenset[str]:
+        """Those that the rules can leave for `after` to see."""
+        return frozenset({"ERROR", *filter(None, (rule.action.last_kind for rule in self.rules))})
+
+    @cached_property
     def guard_hooks(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(ask.hook for rule in self.rules for ask in rule.action.asks))
 
@@ -226,7 +241,8 @@ class Spec:
         """Each is an entry of the DFA. The first ones are the modes at the start of the input."""
 
         def competes(rule: Rule, after: str, asks: bool) -> bool:
-            return rule.may_follow(after) and (asks or not rule.action.asks)
+            may_pass = not rule.action.asks_in_vain if asks else not rule.action.asks
+            return may_pass and rule.may_follow(after)
 
         return [
             RuleSet(
@@ -287,6 +303,9 @@ class Spec:
     @cached_property
     def patterns(self) -> list[Pattern]:
         return [*(rule.pattern for rule in self.rules), *self.auxiliaries.values()]
+
+    def without_asks(self, rule_set: int) -> int:
+        return rule_set + len(self.rule_sets) // 2 if self.guard_hooks else rule_set
 
     def nonempty_entry(self, rule_set: int) -> int:
         return len(self.rule_sets) + rule_set

@@ -23,6 +23,7 @@ ODD_NAMES = [
     "->",
     *["on", "to", "event", "dest", "from", "next", "input", "label", "Next state", "x=0", "z"],
     *["sep=;", "a;b;c", "{a}", "{a,b}", "a,b", "ε", "∅", "0", "A/0", "State", "\ufeff", "1e3"],
+    *["λ", "eps", "X", "d"],
 ]
 
 

@@ -3,6 +3,7 @@
 import dataclasses
 import pickle
 import re
+import warnings
 
 import pytest
 from hypothesis import given
@@ -13,10 +14,12 @@ from lexgen.machines import distinguish, read
 from lexgen.machines.logic import synthesize
 from tests.machines.tables import from_text, module_behaviour, rewritten, tables, words
 
+UNNAMED = "?"
+
 
 def assert_behaves(machine, table):
     module, outputs = machine.compile(), table.has_outputs
-    for word in words(table.inputs, 5):
+    for word in [*words(table.inputs, 5), *words([*table.inputs, UNNAMED], 3)]:
         assert module_behaviour(module, word, outputs) == table.behaviour(word, outputs), word
 
 
@@ -33,11 +36,17 @@ def test_minimising_keeps_behaviour_and_reaches_the_minimum(table):
 
 @given(tables())
 def test_converting_keeps_behaviour(table):
-    moore, mealy = table.machine().to_moore(), table.machine().to_mealy()
-    for machine in (moore, mealy, moore.to_mealy(), mealy.to_moore()):
+    mealy = table.machine().to_mealy()
+    assert_behaves(mealy, table)
+    assert table.stays or all(state.output is None for state in mealy._states)
+    try:
+        moore = table.machine().to_moore()
+    except lexgen.SpecError as error:
+        assert (table.stays, error.diagnostics[0].code) == (True, "cannot-convert")
+        return
+    for machine in (moore, moore.to_mealy(), mealy.to_moore()):
         assert_behaves(machine, table)
     assert all(move.output is None for move in moore._transitions)
-    assert all(state.output is None for state in mealy._states)
 
 
 @given(tables(most=4), st.data())
@@ -50,11 +59,14 @@ def test_distinguish_is_shortest(table, data):
     outputs = table.has_outputs or other.has_outputs
     differing = [
         word
-        for word in words(table.inputs, 8)
+        for word in [*words(table.inputs, 8), *words([*table.inputs, UNNAMED], 5)]
         if table.behaviour(word, outputs) != other.behaviour(word, outputs)
     ]
     found = distinguish(table.machine(), other.machine())
-    assert (found in differing and len(found) == len(differing[0])) if differing else found is None
+    assert (found is None) == (not differing)
+    if found is not None:
+        assert table.behaviour(found, outputs) != other.behaviour(found, outputs)
+        assert len(found) <= min(map(len, differing))
 
 
 @given(tables(odd=True))
@@ -145,3 +157,62 @@ def test_a_machine_is_an_immutable_value():
     assert {machine, pickle.loads(pickle.dumps(machine))} == {read("emotions")}
     with pytest.raises(AttributeError):
         machine.states = ()
+
+
+def test_stay_differs_from_its_listed_self_loops():
+    xml = '<m {}><state name="p" accepting="true"><transition input="a" target="p"/></state></m>'
+    assert distinguish(from_text(xml.format('unhandled="stay"')), from_text(xml.format(""))) == (
+        "?",
+    )
+
+
+def test_states_and_numbers_keep_their_codes():
+    gray = "state,0,1,output\n00,00,01,3\n01,01,11,2\n*11,11,10,1\n10,10,00,0"
+    logic = synthesize(from_text(gray, ".csv"))
+    assert logic.states == {code: code for code in ("00", "01", "11", "10")}
+    assert logic.outputs == {"0": "00", "1": "01", "2": "10", "3": "11"}
+    assert logic.accepting == "z1 & z2"
+    assert [evaluate(logic.output, "0", code) for code in ("00", "11")] == ["11", "01"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "codes"),
+    [
+        ("0 X 1", {"0": "0", "-": "-", "1": "1"}),
+        ("0d x1 11", {"0-": "0-", "-1": "-1", "11": "11"}),
+        ("01 X 10", {"01": "01", "-": "--", "10": "10"}),
+        ("0 'X' 1", {"0": "00", "X": "01", "1": "10"}),
+        ("x y d", {"x": "00", "y": "01", "d": "10"}),
+        ("5 - 10", {"5": "0101", "-": "----", "10": "1010"}),
+        ("2 02 1", {"2": "00", "02": "01", "1": "10"}),
+    ],
+)
+@pytest.mark.parametrize(
+    "form", ["state,a,b,c\nA,A/{},A/{},A/{}", "state,a,output\n>A,A,{}\nB,B,{}\nC,C,{}"]
+)
+def test_the_codes_of_outputs(form, cells, codes):
+    machine = from_text(form.format(*cells.split()), ".csv")
+    assert synthesize(machine).outputs == codes
+    assert rewritten(machine, ".csv") == machine
+
+
+@pytest.mark.parametrize("heading", ["ε", "λ"])
+def test_a_column_of_empty_moves(heading):
+    table = "{},a,b,{}\n{}p,p,,q\n*q,,q,"
+    for corner, mark in (("state", "→"), ("state", ""), ("", ">")):
+        assert from_text(table.format(corner, heading, mark), ".csv").compile().accepts("ab")
+    with pytest.warns(lexgen.SpecWarning, match="ambiguous-table"):
+        as_input = from_text(table.format("state", heading, ">"), ".csv")
+    assert as_input.inputs == ("a", "b", heading)
+    with warnings.catch_warnings(action="error"):
+        assert rewritten(as_input, ".csv") == as_input
+
+
+def test_minimising_says_what_it_did(cli, tmp_path):
+    (tmp_path / "m.csv").write_text("state,x,y\na,b,trap\n*b,c,\n*c,b,\ntrap,trap,trap\nfar,a,a")
+    assert cli("convert", "m.csv", "--minimize").stderr.splitlines()[-3:] == [
+        "lexgen: note: merged 'b' and 'c' as 'b'",
+        "lexgen: note: dropped 'far', which no input leads to",
+        "lexgen: note: dropped 'trap', from which nothing is accepted",
+    ]
+    assert "minimal already" in cli("convert", "parity", "--minimize").stderr

@@ -132,7 +132,7 @@ def test_a_nondeterministic_table(cell):
 @pytest.mark.parametrize(
     ("table", "inputs"),
     [
-        ("state,a,ε\np,q,q\n*q,,", ("a", "ε")),
+        ("state,a,ε\n>p,q,q\n*q,,", ("a", "ε")),
         ("state,0,1,z\n0,0,1,0\n1,0,1,1", ("0", "1", "z")),
         ("state,next x=0,next x=1\nA,A,B\nB,A,B", ("next x=0", "next x=1")),
         ("state,y,z\n*p,p,dead", ("y", "z")),

@@ -5,17 +5,18 @@ from functools import partial
 from pathlib import PurePath
 
 from lexgen import limits
+from lexgen.diagrams.diagram import ENDINGS
 from lexgen.errors.diagnostics import Problem, Source, Span, reporting
 from lexgen.machines.draft import Draft
-from lexgen.machines.formats import elements, jflap, kiss2, native_xml, table, verilog
+from lexgen.machines.formats import elements, jflap, kiss2, native_xml, table, table_writer, verilog
 from lexgen.machines.model import Model, View
 from lexgen.storage import files
 from lexgen.text.quoting import listing
 
 _WRITERS: dict[str, Callable[[View], str]] = {
     ".xml": native_xml.write,
-    ".csv": table.write,
-    ".tsv": partial(table.write, delimiter="\t"),
+    ".csv": table_writer.write,
+    ".tsv": partial(table_writer.write, delimiter="\t"),
     ".kiss2": kiss2.write,
     ".kiss": kiss2.write,
 }
@@ -64,5 +65,7 @@ def write(model: Model, path: PurePath) -> str:
     with reporting(Source(str(path), "")):
         if ending not in _WRITERS:
             message = f"a machine cannot be written to a file that ends in {ending or 'nothing'}"
-            raise Problem("unknown-format", message, Span(), f"choose {listing([*_WRITERS, '.v'])}")
+            raise Problem(
+                "unknown-format", message, Span(), f"choose {listing([*_WRITERS, '.v', *ENDINGS])}"
+            )
     return _WRITERS[ending](view)

@@ -1,11 +1,9 @@
-"""Transition tables. A name that would be misread, here or by a spreadsheet, is written as a
-Python literal in single quotes."""
+"""Reads transition tables. A name in single quotes is a Python literal."""
 
 import ast
-import csv
-import io
 import re
 import warnings
+from collections.abc import Collection
 from contextlib import suppress
 
 from lexgen.errors.diagnostics import Problem, Report, Source, Span, SpecError
@@ -21,13 +19,12 @@ from lexgen.machines.formats.cells import (
 from lexgen.machines.formats.edges import from_edge_list
 from lexgen.machines.formats.headings import names_output
 from lexgen.machines.formats.sheet import find_table, read_sheet, split_marks
-from lexgen.machines.formats.textbook import by_headings
-from lexgen.machines.generation import describe_move
-from lexgen.machines.model import Record, State, Transition, View, check_size
+from lexgen.machines.formats.textbook import are_bits, as_bits, by_headings
+from lexgen.machines.model import State, Transition, check_size
 from lexgen.storage.sheets import Dialect, Reading, Row
-from lexgen.text.quoting import visible
 
-_EMPTY_MOVE = ("ε", "ϵ", "ɛ", "є", "∈", "λ", "eps", "epsilon", "lambda")
+_EMPTY_MOVE = ("ε", "ϵ", "ɛ", "λ")
+LIKE_EMPTY_MOVE = (*_EMPTY_MOVE, "є", "∈", "eps", "epsilon", "lambda")
 _QUOTED = r"'(?:[^'\\\n]|\\.)*'"
 _CELL = re.compile(rf"({_QUOTED}(?=\s*(?:/|$))|[^/]*)\s*(?:/(.*))?", re.DOTALL)
 
@@ -47,13 +44,14 @@ def read(source: Source, report: Report) -> Draft:
         return draft
     rows = read_sheet(source)
     as_written, edges = find_table(rows), from_edge_list(rows)
-    if not edges and (draft := _wholly_plain(as_written, source)):
+    if not edges and (draft := _wholly_plain(as_written, source, _EMPTY_MOVE)):
         return draft
     by_roles, draft = edges or by_headings(rows), Draft(report)
     table = by_roles or with_outputs_joined(as_written, draft)
     states = {_state_in(row.cells[0])[1] for row in table[1:]}
     table = in_plain_form(table, states, draft, has_roles=bool(by_roles))
-    _read_plain(table if table == as_written else without_variables(table), draft, sets=True)
+    table = table if table == as_written else without_variables(table)
+    _read_plain(table, draft, _EMPTY_MOVE, sets=True)
     return draft
 
 
@@ -64,13 +62,15 @@ def _as_lexgen_writes_it(source: Source) -> Draft | None:
         return None
     dialect = Dialect(delimiter)
     rows = Reading(dialect, list(dialect.records(f"{line}\n" for line in source.lines))).rows
-    return _wholly_plain(rows, source) if any(r.cells[0].startswith(">") for r in rows) else None
+    is_marked = any(row.cells[0].startswith(">") for row in rows)
+    # Releases up to 0.4 wrote the input ε without quotes.
+    return _wholly_plain(rows, source, empty_moves=()) if is_marked else None
 
 
-def _wholly_plain(table: list[Row], source: Source) -> Draft | None:
+def _wholly_plain(table: list[Row], source: Source, empty_moves: Collection[str]) -> Draft | None:
     draft = Draft(Report(source))
     with suppress(Problem, SpecError):
-        _read_plain(table, draft, sets=False)
+        _read_plain(table, draft, empty_moves, sets=False)
         draft.report.raise_errors()
         if draft.is_complete:
             _warn_of_other_reading(table[0], draft)
@@ -80,9 +80,7 @@ def _wholly_plain(table: list[Row], source: Source) -> Draft | None:
 
 def _warn_of_other_reading(header: Row, draft: Draft) -> None:
     """Where states are called 0 and 1, a column of outputs passes for one of targets."""
-    suspects = [
-        cell for cell in header.cells[1:] if names_output(cell) and cell.lower() != "output"
-    ]
+    suspects = [cell for cell in header.cells[1:] if names_output(cell) and cell in draft.inputs]
     if (
         suspects
         and any(map(str.isdigit, draft.states))
@@ -93,8 +91,8 @@ def _warn_of_other_reading(header: Row, draft: Draft) -> None:
         draft.warn("ambiguous-table", message, header.place, hint)
 
 
-def _read_plain(table: list[Row], draft: Draft, sets: bool) -> None:
-    header, *rows = table
+def _read_plain(table: list[Row], draft: Draft, empty_moves: Collection[str], sets: bool) -> None:
+    header, *rows = _with_free_outputs(table)
     columns = _columns(header, draft)
     check_size(len(rows), len(columns), header.place)
     declared = []
@@ -108,9 +106,15 @@ def _read_plain(table: list[Row], draft: Draft, sets: bool) -> None:
         if r.cells[at : at + 1]
     ]
     sets = sets and any(members(cell, draft.states) for _, _, cell, _ in moves)
-    for at in (at for at in columns if sets and header.cells[at].lower() in _EMPTY_MOVE):
-        del draft.inputs[columns[at]]
-        columns[at] = ""
+    is_acceptor = any(s.accepting for s in draft.states.values()) and not _outputs_in(table)
+    for at in (at for at in columns if header.cells[at].lower() in LIKE_EMPTY_MOVE):
+        if sets or (is_acceptor and header.cells[at].lower() in empty_moves):
+            del draft.inputs[columns[at]]
+            columns[at] = ""
+        elif is_acceptor:
+            message = f"the column {named(columns[at])} is read as an input, and not as empty moves"
+            hint = "put its heading in single quotes; for empty moves, write one cell as a set, {q}"
+            draft.warn("ambiguous-table", message, header.place, hint)
     for name, at, cell, place in moves:
         targets = members(cell, draft.states) if sets else None
         for target in filter(None, [cell] if targets is None else targets):
@@ -119,6 +123,33 @@ def _read_plain(table: list[Row], draft: Draft, sets: bool) -> None:
             except Problem as problem:
                 draft.report.add(problem)
     draft.warn_of_missing_outputs()
+
+
+def _outputs_in(table: list[Row]) -> dict[tuple[int, int], str]:
+    """Each output as it is written, by the row and the column of the cell that it ends."""
+    states = {_state_in(row.cells[0])[1] for row in table[1:]}
+    found = {}
+    for number, row in enumerate(table[1:], 1):
+        for at, cell in enumerate(row.cells[1:], 1):
+            if (heading := table[0].cell(at).lower()) == "output":
+                found[number, at] = cell
+            elif heading != "label" and "/" in cell and cell not in states:
+                found[number, at] = (
+                    (parts[2] or "").strip() if (parts := _CELL.fullmatch(cell)) else ""
+                )
+    return {place: output for place, output in found.items() if output}
+
+
+def _with_free_outputs(table: list[Row]) -> list[Row]:
+    """Among outputs that are bits, `X` and its like become `-`, unless they are in quotes."""
+    outputs = _outputs_in(table)
+    if not are_bits(set(map(_name, outputs.values()))):
+        return table
+    table = [Row(row.cells[:], row.place) for row in table]
+    for (number, at), output in outputs.items():
+        cells = table[number].cells
+        cells[at] = cells[at].removesuffix(output) + (as_bits(output) or output)
+    return table
 
 
 def _columns(header: Row, draft: Draft) -> dict[int, str]:
@@ -179,55 +210,3 @@ def _read_cell(source: str, symbol: str, cell: str, place: Span, draft: Draft) -
         message = f"the cell {named(cell)} names no target"
         raise Problem("bad-row", message, place, "write target or target/output")
     draft.add_transition(Transition(source, symbol, target, output), place)
-
-
-def _protected(name: str, first_in_cell: bool = True) -> str:
-    risky = ("'", ">", "→", "*", "=", "+", "-", "@") if first_in_cell else "'"
-    is_plain = name and name == name.strip() == visible(name) and not name.startswith(risky)
-    if is_plain and not (first_in_cell and ("/" in name or name.lower() in OWN_COLUMNS)):
-        return name
-    return "'" + visible(name.replace("\\", "\\\\").replace("'", "\\'")) + "'"
-
-
-def _cell(move: Transition | None) -> str:
-    if move is None:
-        return ""
-    target = describe_move(move._replace(target=move.target and _protected(move.target)))
-    return target if move.output is None else f"{target}/{_protected(str(move.output), False)}"
-
-
-def cells(view: View) -> list[list[str]]:
-    """The table of any machine, for a person to read."""
-    own = [c for c in OWN_COLUMNS if any(getattr(s, c) is not None for s in view.states.values())]
-    rows = [["state", *map(_protected, view.inputs), *own]]
-    for name, state in view.states.items():
-        marks = (">" if name == view.initial else "") + ("*" if state.accepting else "")
-        values = (getattr(state, column) for column in own)
-        rows.append(
-            [marks + _protected(name)]
-            + [_cell(view.step(name, symbol)) for symbol in view.inputs]
-            + ["" if value is None else _protected(str(value)) for value in values]
-        )
-    return rows
-
-
-def lost_in_table(view: View) -> str | None:
-    """What would not come back if the table were read again."""
-    if view.stack_move:
-        return "push and pop"
-    outputs = [part.output for part in view.transitions] + [s.output for s in view.states.values()]
-    if any(isinstance(output, Record) for output in outputs):
-        return "<output> elements"
-    return 'unhandled="stay"' if view.stays else None
-
-
-def as_csv(rows: list[list[str]], delimiter: str = ",") -> str:
-    text = io.StringIO()
-    csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(rows)
-    return text.getvalue()
-
-
-def write(view: View, delimiter: str = ",") -> str:
-    if lost := lost_in_table(view):
-        raise view.refusal("cannot-write", f"a table cannot hold {lost}", "a .xml file can")
-    return as_csv(cells(view), delimiter)

@@ -1,6 +1,6 @@
 """Tables whose headings say `Next state` and `Output`, rewritten with one column for each input."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import product
 from string import digits
 
@@ -13,18 +13,22 @@ from lexgen.machines.model import check_size
 from lexgen.storage.sheets import Row
 
 
-def _bits(text: str) -> str | None:
+def as_bits(text: str) -> str | None:
     """A string of bits, with `-` for each that does not matter, if the text is one."""
     return None if text.strip("01xXdD-–—") else "".join(c if c in "01" else "-" for c in text)
 
 
+def are_bits(texts: Collection[str]) -> bool:
+    """Whether `X` and its like stand among bits, and so for a bit that does not matter."""
+    return None not in map(as_bits, texts) and bool(set("".join(texts)) & set("01"))
+
+
 def _with_free_bits(rows: list[Row], columns: list[int]) -> list[Row]:
     """Where some columns hold only bits, `X` and its like become `-`."""
-    values = {row.cell(at) for row in rows for at in columns}
-    if None in map(_bits, values) or not set("".join(values)) & set("01"):
+    if not are_bits({row.cell(at) for row in rows for at in columns}):
         return rows
     return [
-        Row([_bits(c) or "" if at in columns else c for at, c in enumerate(r.cells)], r.place)
+        Row([as_bits(c) or "" if at in columns else c for at, c in enumerate(r.cells)], r.place)
         for r in rows
     ]
 
@@ -32,7 +36,7 @@ def _with_free_bits(rows: list[Row], columns: list[int]) -> list[Row]:
 def _joined(row: Row, columns: list[int]) -> str:
     """One input or output from several columns, in which each keeps its place."""
     cells = [row.cell(at) for at in columns]
-    separator = "" if _bits("".join(cells)) else " "
+    separator = "" if as_bits("".join(cells)) else " "
     return separator.join(cell or "-" for cell in cells) if any(cells) else ""
 
 

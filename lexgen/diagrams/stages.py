@@ -1,12 +1,15 @@
-"""One mode's NFA or DFA as a diagram."""
+"""One mode's NFA, DFA or minimal DFA as a diagram. Each names the states of the one before."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cached_property
 
 from lexgen.automata.dfa import DEAD, Dfa, by_target, reachable_from
 from lexgen.automata.labels import Accepts, AcceptsByNext, Lookaround, StateLabel
 from lexgen.automata.lexer import Automaton
 from lexgen.automata.nfa import UNOFFERED, Accept, Look, Node, Probe, Step, successors
-from lexgen.draw.diagrams import Diagram, Edge, Shape
+from lexgen.automata.subset import Budget, subsets_of
+from lexgen.diagrams.diagram import Diagram, Edge, Shape, set_label
 from lexgen.patterns.rules import START, Action, RuleSet
 from lexgen.patterns.spelling import spell_boundary, spell_set
 from lexgen.text.quoting import clip
@@ -17,12 +20,52 @@ _AT_END = "at the end of the input"
 class Stages:
     """The lookarounds that a mode uses are drawn beside it, each with an entry of its own."""
 
-    def __init__(self, automaton: Automaton, mode: int) -> None:
+    def __init__(self, automaton: Automaton, mode: int, max_states: int) -> None:
+        self._max_states = max_states
         self._automaton, self._mode, self._spec = automaton, mode, automaton.spec
         self._entries: dict[int, list[str]] = {}  # Each with the lines of its arrow.
         for entry in self._spec.entries_of(self._spec.modes[mode].name):
             self._entries[entry] = lines = self._context(self._spec.rule_sets[entry])
             self._entries[self._spec.end_entry(entry)] = [*lines, _AT_END]
+
+    def size(self, stage: str | None) -> int:
+        """The number of states, which is known much sooner than their labels."""
+        dfa = self._automaton.dfa if stage == "dfa" else self._automaton.minimal
+        return len(self._nfa_numbers if stage == "nfa" else self._dfa_numbers(dfa))
+
+    def draw(self, stage: str | None) -> Diagram:
+        """With no stage, it is the minimal DFA without the states that each merges."""
+        if stage == "nfa":
+            return self._nfa()
+        if stage == "dfa":
+            caption = "Each set holds states of the NFA, less those that have only ε moves."
+            return self._dfa(self._automaton.dfa, self._subsets(), caption)
+        if stage == "minimal":
+            caption = "Each set holds the states of the DFA that are merged."
+            return self._dfa(self._automaton.minimal, self._merged(), caption)
+        return self._dfa(self._automaton.minimal, {}, "")
+
+    def _subsets(self) -> dict[int, list[int]]:
+        subsets = subsets_of(self._automaton.nfa, Budget(self._max_states))
+        states = self._dfa_numbers(self._automaton.dfa)
+        return {
+            state: sorted(map(self._nfa_numbers.__getitem__, subsets[state])) for state in states
+        }
+
+    def _merged(self) -> dict[int, list[int]]:
+        """A text leads the two DFAs to states of which the second stands for the first."""
+        dfa, minimal = self._automaton.dfa, self._automaton.minimal
+
+        def following(pair: tuple[int, int]) -> Iterable[tuple[int, int]]:
+            return (
+                () if DEAD in pair else zip(dfa.moves[pair[0]], minimal.moves[pair[1]], strict=True)
+            )
+
+        image = dict(reachable_from(zip(dfa.starts, minimal.starts, strict=True), following))
+        merged = defaultdict(list)
+        for state, number in self._dfa_numbers(dfa).items():
+            merged[image.get(state, DEAD)].append(number)
+        return merged
 
     def _context(self, rule_set: RuleSet) -> list[str]:
         lines = [] if rule_set.asks else ["if the hooks refuse"]
@@ -45,26 +88,35 @@ class Stages:
     def _test_name(self, entry: int) -> str:
         return f"lookaround {entry - len(self._automaton.nfa.entries) + 1}"
 
-    def nfa_states(self) -> list[int]:
+    @cached_property
+    def _nfa_numbers(self) -> dict[int, int]:
+        """In the order in which the patterns are read, which is a reversed postorder."""
         nfa = self._automaton.nfa
 
         def neighbours(state: int) -> list[int]:
             node = nfa.nodes[state]
             asked = [nfa.lookarounds[node.lookaround].entry] if isinstance(node, Probe) else []
-            return [*asked, *successors(node)]
+            # What follows a loop is made before it, and a lazy loop lists that first.
+            return [*asked, *sorted(successors(node), key=lambda target: target < state)]
 
-        starts = (state for entry in self._entries for state in nfa.entries[entry])
-        return sorted(reachable_from(starts, neighbours))
+        starts = sorted({state for entry in self._entries for state in nfa.entries[entry]})
+        finished, seen, stack = [], set(), [(state, False) for state in starts]
+        while stack:
+            state, is_finished = stack.pop()
+            if is_finished:
+                finished.append(state)
+            elif state not in seen:
+                seen.add(state)
+                stack += [(state, True), *((target, False) for target in neighbours(state))]
+        return {state: number for number, state in enumerate(reversed(finished))}
 
-    def nfa(self) -> Diagram:
-        nfa, diagram = self._automaton.nfa, Diagram()
-        numbers = {state: number for number, state in enumerate(self.nfa_states())}
+    def _nfa(self) -> Diagram:
+        nfa, diagram, numbers = self._automaton.nfa, Diagram(), self._nfa_numbers
         for state, number in numbers.items():
             node = nfa.nodes[state]
             if isinstance(node, Accept) and node.label != UNOFFERED:
-                diagram.add(
-                    "accepting", self._kinds((node.label,)) if node.label < nfa.labels else "yes"
-                )
+                name = self._kinds((node.label,)) if node.label < nfa.labels else "yes"
+                diagram.add("accepting", str(number), name)
             else:
                 diagram.add("state", str(number))
             diagram.edges += (
@@ -98,23 +150,25 @@ class Stages:
         starts = dfa.starts[entry * size : (entry + 1) * size]
         return starts[-1:] if self._spec.recognizer and entry == self._mode else starts
 
-    def dfa_states(self, dfa: Dfa[StateLabel]) -> list[int]:
+    def _dfa_numbers(self, dfa: Dfa[StateLabel]) -> dict[int, int]:
         def neighbours(state: int) -> list[int]:
             label = dfa.label(state)
             asked = self._starts(dfa, label.entry) if isinstance(label, Lookaround) else ()
             return [*asked, *(dfa.moves[state] if state != DEAD else ())]
 
         starts = (state for entry in self._entries for state in self._starts(dfa, entry))
-        return sorted(reachable_from(starts, neighbours) - {DEAD})
+        states = sorted(reachable_from(starts, neighbours) - {DEAD})
+        return {state: number for number, state in enumerate(states)}
 
-    def dfa(self, dfa: Dfa[StateLabel]) -> Diagram:
-        diagram = Diagram()
-        entries = dict(self._entries)
-        numbers = {state: number for number, state in enumerate(self.dfa_states(dfa))}
+    def _dfa(self, dfa: Dfa[StateLabel], sets: Mapping[int, list[int]], caption: str) -> Diagram:
+        diagram, entries, numbers = Diagram(caption), dict(self._entries), self._dfa_numbers(dfa)
         for state, number in numbers.items():
             label, row = dfa.labels[state], dfa.moves[state]
             shape, lines = self._dfa_node(label)
-            diagram.add(shape, *(lines if isinstance(label, Lookaround) else [str(number), *lines]))
+            if sets:
+                diagram.add(shape, str(number), set_label(sets[state]), *lines)
+            else:
+                diagram.add(shape, *(lines if shape == "lookaround" else [str(number), *lines]))
             for target, columns in by_target(row).items():
                 if isinstance(label, Lookaround):
                     outcomes = [o for o, other in label.branches(row) if other == target]

@@ -1,10 +1,16 @@
 """A graph of states as DOT, Mermaid, SVG or PNG."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from lexgen.errors.failures import Failure
-from lexgen.text.quoting import clip, visible
+from lexgen import limits
+from lexgen.errors.failures import BadChoice, Failure
+from lexgen.storage import files
+from lexgen.storage.sources import StrPath
+from lexgen.text.quoting import clip, listing, visible
 
 if TYPE_CHECKING:
     import graphviz  # Each function imports it, so that building a lexer need not.
@@ -13,6 +19,7 @@ Shape = Literal["state", "accepting", "lookaround", "point"]
 ENDINGS = (".dot", ".gv", ".mmd", ".mermaid", ".svg", ".png")
 
 _LONGEST_LINE = 70
+_MOST_MEMBERS = 12
 _DOT_SHAPES: dict[Shape, dict[str, str]] = {
     "state": {},
     "accepting": {"peripheries": "2", "fillcolor": "#e3f1e3"},
@@ -44,13 +51,34 @@ class Edge(NamedTuple):
     dashed: bool = False
 
 
-@dataclass
+@dataclass(repr=False)
 class Diagram:
     """Nodes go by number, so a user's text appears only in labels."""
 
     caption: str = ""
     nodes: list[tuple[Shape, list[str]]] = field(default_factory=list)
     edges: list[Edge] = field(default_factory=list)
+
+    def __repr__(self) -> str:
+        return f"<Diagram: {self.states:,} states, {len(self.edges):,} edges>"
+
+    @property
+    def states(self) -> int:
+        return sum(shape != "point" for shape, _ in self.nodes)
+
+    def _repr_svg_(self) -> str | None:
+        """For notebooks. They show `repr` instead for a large diagram, or with no Graphviz."""
+        with suppress(NoGraphviz):
+            if not excess(self.states, len(self.edges)):
+                return render_diagram(self, ".svg").decode()
+        return None
+
+    def write(self, path: StrPath) -> None:
+        """Save as DOT, Mermaid, SVG or PNG, by the file's ending."""
+        ending = ending_of(path)
+        if ending in (".svg", ".png") and (problem := excess(self.states, len(self.edges))):
+            raise BadChoice(f"{problem}, and could take hours to lay out; write a .dot file")
+        files.write_atomically(Path(path), render_diagram(self, ending))
 
     def add(self, shape: Shape, *lines: str) -> int:
         self.nodes.append((shape, list(lines)))
@@ -62,6 +90,28 @@ class Diagram:
 
 class NoGraphviz(Failure):
     pass
+
+
+def excess(states: int, edges: int) -> str | None:
+    """In words, that a diagram is too large, if it is."""
+    if states <= limits.DIAGRAM_STATES and edges <= limits.DIAGRAM_EDGES:
+        return None
+    many_edges = f" and {edges:,} edges" if edges > limits.DIAGRAM_EDGES else ""
+    return f"a diagram of {states:,} states{many_edges} is too large to read"
+
+
+def ending_of(path: StrPath) -> str:
+    if (ending := Path(path).suffix.lower()) not in ENDINGS:
+        raise BadChoice(f"{path} must end in {listing(list(ENDINGS))}")
+    return ending
+
+
+def set_label(members: Sequence[object]) -> str:
+    """`{1,2,4}`. A long set shows its first members, its last, and how many there are."""
+    names = list(map(str, members))
+    if len(names) <= _MOST_MEMBERS:
+        return "{" + ",".join(names) + "}"
+    return "{" + ",".join([*names[: _MOST_MEMBERS // 2], "…", names[-1]]) + f"}} ({len(names):,})"
 
 
 def _dot_label(lines: list[str]) -> str:
