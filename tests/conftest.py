@@ -132,4 +132,8 @@ def cli(tmp_path):
         assert "Traceback" not in result.stderr
         return result
 
-    return call
+    known = set(sys.modules)
+    yield call
+    for name in sys.modules.keys() - known:  # `import` and `--hooks` run a user's files.
+        if str(getattr(sys.modules[name], "__file__", "")).startswith(str(tmp_path)):
+            del sys.modules[name]

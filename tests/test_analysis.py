@@ -118,7 +118,10 @@ def difference(old, new):
 def test_diff_agrees_with_brute_force(old, data):
     rules = old.modes["main"]
     regex = data.draw(
-        st.one_of(strategies.rich_regexes(), st.just(f"{rules[0].regex}|{rules[-1].regex}"))
+        st.one_of(
+            strategies.rich_regexes(),
+            st.just(re.sub(r"\?P<.>", "", f"{rules[0].regex}|{rules[-1].regex}")),
+        )
     )
     choices = [
         rules[::-1],

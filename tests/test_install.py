@@ -28,7 +28,7 @@ from lexgen.matching.lazy_rules import lazy_rules
 from lexgen.matching.states import Symbols
 from tests import strategies
 from tests.support import ROOT
-from tests.test_porting import FEWER, QUIET, REGEXES, TEXTS, grammars, ply_rules, ply_run
+from tests.test_ply_and_lark import FEWER, QUIET, REGEXES, TEXTS, grammars, ply_rules, ply_run
 
 pytestmark = pytest.mark.usefixtures("loop")
 

@@ -45,6 +45,10 @@ class Guesser:
             history = self._extend(history, symbol)
         return Run(self._first_state(entry, history), history)
 
+    def start_at(self, entry: int, run: Run) -> Run:
+        """A run from an entry, at the place that another has come to."""
+        return Run(self._first_state(entry, run.history), run.history)
+
     def advance(self, run: Run, symbol: int) -> Iterator[tuple[Accepts, Run]]:
         """Each way to read a symbol: what matches just before it, and how the run goes on."""
         dfa, history = self._dfa, self._extend(run.history, symbol)

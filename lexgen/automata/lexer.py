@@ -11,7 +11,7 @@ from lexgen.automata.dfa import Dfa, TooLarge
 from lexgen.automata.labels import StateLabel, may_match, rewrite
 from lexgen.automata.minimize import minimize
 from lexgen.automata.nfa import Accept, Nfa, Policy
-from lexgen.automata.subset import Budget, contexts
+from lexgen.automata.subset import Budget, contexts, determinize
 from lexgen.automata.thompson import NfaBuilder
 from lexgen.patterns import tree
 from lexgen.patterns.boundary import TEXT_END
@@ -108,6 +108,13 @@ def build_nfa(spec: Spec, alphabet: Alphabet, solved: Solved) -> Nfa:
         entries += ([ends[s.mode][at] for at in s.rules if at in ends[s.mode]] for s in sets)
         entries += ([add_auxiliary(*key, pattern)] for key, pattern in spec.auxiliaries.items())
         return builder.finish(entries, len(spec.rules))
+
+
+def of_patterns(spec: Spec, alphabet: Alphabet, budget: Budget) -> Automaton:
+    """For a spec with no `~`, `&` or `-`, and with no file to point into. Raises TooLarge."""
+    nfa = build_nfa(spec, alphabet, {})
+    dfa = determinize(nfa, budget)
+    return Automaton(spec, alphabet, {}, nfa, dfa, keep_winners(dfa))
 
 
 def rule_at(spec: Spec, nfa: Nfa, part_entry: int) -> int:

@@ -59,6 +59,8 @@ def import_rules(
         _compile(spec, max_states)
     for note in spec.notes:
         terminal.say("warning", note)
+    if left := _left_behind(spec):
+        terminal.say("note", left)
     if output:
         files.write_atomically(output, str(spec))
         terminal.say("note", f"wrote {output}")
@@ -76,6 +78,16 @@ def import_rules(
             "warning", f"the spec needs {counted(len(spec.hooks), 'hook')}: {listed}{advice}"
         )
         sys.exit(NEGATIVE)
+
+
+def _left_behind(spec: SpecText) -> str:
+    kinds = list(spec.left_behind)
+    parts = [
+        f"the values of {listing(kinds, 'and')} were left behind, and convert= makes such values"
+    ] * bool(kinds)
+    if spec.recovery:
+        parts.append(f'{spec.recovery} went on after bad input, as a scan does with errors="token"')
+    return "; ".join(parts)
 
 
 def _check_targets(source: str, output: Path | None, hooks: Path | None, force: bool) -> None:

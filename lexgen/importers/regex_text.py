@@ -3,20 +3,23 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from lexgen import limits, pipeline
+from lexgen import limits
+from lexgen.automata import lexer
 from lexgen.automata.alphabet import Alphabet
 from lexgen.automata.dfa import DEAD, by_target
 from lexgen.automata.labels import accepts_before
 from lexgen.automata.lexer import Automaton
-from lexgen.errors.diagnostics import Source
+from lexgen.automata.subset import Budget
+from lexgen.errors.diagnostics import Problem
 from lexgen.importers import expressions as ex
-from lexgen.importers.automata import parse
+from lexgen.importers.repeated_classes import with_fragments
 from lexgen.importers.spec_text import CannotImport, SpecText
 from lexgen.importers.spelling import PatternWriter
 from lexgen.patterns import boundary, tree
-from lexgen.patterns.rules import MAIN, Action, Mode, Rule, Spec
+from lexgen.patterns.rules import Action, Spec
 from lexgen.syntax.classes import EXACTLY_RE
 from lexgen.syntax.escapes import Reader
+from lexgen.syntax.regex import parse_regex
 from lexgen.syntax.regex_tokens import RegexScanner, RegexToken, flag_letters
 from lexgen.text.charset import ONLY_EDGE, UNICODE, CharSet
 from lexgen.text.quoting import clip, escape, quote, visible
@@ -26,6 +29,16 @@ _ANCHORS = {
     boundary.AFTER_LF: r"(?<![^\n])",
     boundary.BEFORE_LF: r"(?![^\n])",
 }
+
+
+def parse(text: str, flags: int) -> tree.Pattern | str:
+    """A pattern of `re`, or why a spec cannot hold it."""
+    letters = frozenset([*flag_letters(flags), EXACTLY_RE])
+    try:
+        pattern = parse_regex(RegexScanner(Reader(text, 0, False), letters))
+    except Problem as problem:
+        return problem.message
+    return pattern if pattern.facts.size <= limits.NFA_STATES else "its counts are too large"
 
 
 def _respelt(token: RegexToken, source: str) -> str:
@@ -71,16 +84,24 @@ class RegexText(SpecText):
         super().__init__(source, "order first")
         self.flags = flags
 
-    def rule(
-        self, regex: str, action: Action, source: str = "", comments: Iterable[str] = ()
-    ) -> None:
-        pattern, source = parse(regex, self.flags), source or action.kind
+    def _with_fragments(self, patterns: list[str]) -> tuple[list[str], list[str]]:
+        return with_fragments(patterns)
+
+    def pattern(self, regex: str, source: str) -> tree.Pattern:
+        pattern = parse(regex, self.flags)
         if not isinstance(pattern, str) and not pattern.facts.shortest:
             pattern = "it can match the empty text"
         if isinstance(pattern, str):
             raise CannotImport(
                 f"{source} cannot be a rule of a spec, as {pattern}: {clip(regex, 300)}"
             )
+        return pattern
+
+    def rule(
+        self, regex: str, action: Action, source: str = "", comments: Iterable[str] = ()
+    ) -> None:
+        source = source or action.kind
+        self.pattern(regex, source)
         action = replace(action, kind=self.identifier(action.kind))
         self.write_rule(source, spell_regex(regex, self.flags), action, comments)
 
@@ -91,35 +112,27 @@ class RegexText(SpecText):
     def literal(self, text: str, kind: str) -> None:
         self.write_rule(kind, quote(text, '"'), Action(kind), ())
 
-    def keyword(self, word: Sequence[CharSet], regex: str) -> list[str] | None:
-        """Patterns for wherever a regex matches just a word. None if there are no plain ones.
 
-        The word has a set of characters for each of its letters.
-        """
-        pattern, patterns = parse(regex, self.flags), PatternWriter()
-        if isinstance(pattern, str) or "lookaround" in pattern.facts.features:
-            return None
-        automaton = _automaton(pattern, (*word,))
-        dfa, alphabet, found = automaton.minimal, automaton.alphabet, []
-        for start, befores in by_target(dfa.starts[: alphabet.size]).items():
-            for letters, state in _spellings(automaton, start, word):
-                afters = [s for s in range(alphabet.size) if accepts_before(dfa.labels[state], s)]
-                longer = [s for s in afters if dfa.move(state, s) != DEAD]
-                if any(dfa.labels[dfa.move(state, s)] != (0,) for s in longer):
-                    return None  # Whether the match goes on depends on more than one character.
-                if ends := alphabet.chars(set(afters) - set(longer)):
-                    before = _neighbour(alphabet.chars(befores), behind=1)
-                    found.append(
-                        patterns.pattern(ex.series([before, *letters, _neighbour(ends, 0)]))
-                    )
-        return found
+def keyword_patterns(word: Sequence[CharSet], pattern: tree.Pattern) -> list[tree.Pattern] | None:
+    """For wherever a pattern of `re` matches just a word. None if there are no plain ones.
 
-
-def _automaton(pattern: tree.Pattern, word: tuple[CharSet, ...]) -> Automaton:
-    rules = (Rule(pattern, Action("K"), 0),)
-    spec = Spec(rules, (Mode(MAIN, (0,)),), (), {}, recognizer=True, first=True)
+    The word has a set of characters for each of its letters.
+    """
+    if "lookaround" in pattern.facts.features:
+        return None
     alphabet = Alphabet.of([pattern, *map(tree.Chars, word)], UNICODE)
-    return pipeline.build_automaton(Source("<rule>", ""), spec, alphabet, limits.DFA_STATES)
+    automaton = lexer.of_patterns(Spec.of_patterns([pattern], first=True), alphabet, Budget())
+    dfa, found = automaton.minimal, []
+    for start, befores in by_target(dfa.starts[: alphabet.size]).items():
+        for letters, state in _spellings(automaton, start, word):
+            afters = [s for s in range(alphabet.size) if accepts_before(dfa.labels[state], s)]
+            longer = [s for s in afters if dfa.move(state, s) != DEAD]
+            if any(dfa.labels[dfa.move(state, s)] != (0,) for s in longer):
+                return None  # Whether the match goes on depends on more than one character.
+            if ends := alphabet.chars(set(afters) - set(longer)):
+                before = _neighbour(alphabet.chars(befores), behind=1)
+                found.append(ex.series([before, *letters, _neighbour(ends, 0)]))
+    return found
 
 
 def _spellings(

@@ -9,8 +9,7 @@ from lexgen.automata.dfa import TooLarge
 from lexgen.automata.nfa import Nfa
 from lexgen.matching.parsing import ANYWHERE, TOO_LARGE, parse
 from lexgen.matching.regexes import Dialect, Modes, Regex, remainders
-from lexgen.patterns.rules import Action, Mode, Rule, Spec
-from lexgen.patterns.tree import Pattern
+from lexgen.patterns.rules import Spec
 
 
 class Rules(NamedTuple):
@@ -25,7 +24,8 @@ def build_rules(regexes: Sequence[Regex], modes: Modes, dialect: Dialect) -> Rul
     patterns = [pattern for pattern, _ in parsed]
     left_out = {index: reason for index, (_, reason) in enumerate(parsed) if reason}
     while True:
-        spec = _spec(patterns, [*modes, *remainders(modes, left_out).values()], dialect.binary)
+        entries = [*modes, *remainders(modes, left_out).values()]
+        spec = Spec.of_patterns(patterns, entries, first=True, binary=dialect.binary)
         alphabet = Alphabet.of(spec.patterns, spec.universe)
         try:
             return Rules(alphabet, lexer.build_nfa(spec, alphabet, {}), left_out)
@@ -34,10 +34,3 @@ def build_rules(regexes: Sequence[Regex], modes: Modes, dialect: Dialect) -> Rul
             if patterns[largest] is ANYWHERE:
                 raise
             patterns[largest], left_out[largest] = ANYWHERE, TOO_LARGE
-
-
-def _spec(patterns: Sequence[Pattern], modes: Sequence[tuple[int, ...]], binary: bool) -> Spec:
-    """As a recognizer's, these rules may match the empty text."""
-    rules = tuple(Rule(pattern, Action("K"), 0) for pattern in patterns)
-    numbered = tuple(Mode(f"m{number}", own) for number, own in enumerate(modes))
-    return Spec(rules, numbered, (), {}, recognizer=True, binary=binary, first=True)

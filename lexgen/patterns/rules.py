@@ -1,7 +1,7 @@
 """A spec as the later passes see it: every name resolved and every rule checked."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -195,6 +195,21 @@ class Spec:
     first: bool = False  # Whether the earliest rule that matches wins, however short its match.
     pitfalls: tuple[Pitfall, ...] = ()
     declared: tuple[str, ...] = ()  # The kinds that only hooks give.
+
+    @classmethod
+    def of_patterns(
+        cls,
+        patterns: Sequence[Pattern],
+        modes: Sequence[tuple[int, ...]] | None = None,
+        *,
+        first: bool,
+        binary: bool = False,
+    ) -> "Spec":
+        """One that serves only to build automata. Its rules may match the empty text."""
+        rules = tuple(Rule(pattern, Action("K"), 0) for pattern in patterns)
+        members = [tuple(range(len(rules)))] if modes is None else modes
+        numbered = tuple(Mode(f"m{number}", own) for number, own in enumerate(members))
+        return cls(rules, numbered, (), {}, recognizer=True, binary=binary, first=first)
 
     @property
     def universe(self) -> CharSet:

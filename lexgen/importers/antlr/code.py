@@ -4,13 +4,16 @@ import ast
 import re
 from dataclasses import dataclass
 
+from lexgen.automata.dfa import TooLarge
 from lexgen.importers import expressions as ex
+from lexgen.importers import pattern_dfa
 from lexgen.importers.code import OPAQUE, without_comments
-from lexgen.importers.expressions import EMPTY, Named
+from lexgen.importers.expressions import EMPTY, NEVER, Named
 from lexgen.patterns import tree
 from lexgen.patterns.tree import Chars, Facts, Lookaround, Pattern
 from lexgen.text.charset import MAX_CHAR, UNICODE, CharSet
 
+_Variant = tuple[Pattern, tuple[str, ...]]
 _FARTHEST, _MOST_VARIANTS = 200, 64
 _IN_PYTHON = {"&&": " and ", "||": " or ", "!": " not ", "===": "==", "!==": "!=", "\n": " "}
 _OWNER = r"(?:(?:this|self)\.)?"
@@ -128,43 +131,72 @@ def predicates_in(node: Pattern) -> list[str]:
     return [inner.code for inner in tree.walk([node]) if isinstance(inner, Predicate)]
 
 
-def without_predicates(node: Pattern) -> Pattern:
+def without_predicates(node: Pattern, hold: bool = True) -> Pattern:
+    """What a pattern matches if they all hold, or if none does."""
+
     def meaning(part: Pattern) -> Pattern:
         if isinstance(part, Named) and predicates_in(part):
-            return without_predicates(part.body)
-        return EMPTY if isinstance(part, Predicate) else part
+            return without_predicates(part.body, hold)
+        return (EMPTY if hold else NEVER) if isinstance(part, Predicate) else part
 
     return ex.substitute(node, meaning)
 
 
-def variants(node: Pattern) -> list[tuple[Pattern, tuple[str, ...]]]:
+def variants(rule: Pattern) -> list[_Variant]:
+    """Patterns that match what a rule does, each with the predicates that it needs."""
+    if not predicates_in(rule):
+        return [(rule, ())]
+    free, full = without_predicates(rule, hold=False), without_predicates(rule)
+    try:
+        relation = pattern_dfa.relation(free, full)
+    except TooLarge:
+        relation = None
+    if relation == "equal":
+        return [(free, ())]
+    ways = _ways(rule)
+    if not (ways[1:] and "lazy" in rule.facts.features):
+        return ways
+    # Apart, the ways would cut their lazy repeats otherwise.
+    if relation == "within":
+        return _with_and_without(rule)
+    return [(full, (f"True unless the match has passed this where it fails:\n{_codes(rule)}",))]
+
+
+def _ways(node: Pattern) -> list[_Variant]:
     """The ways through a pattern, each with its predicates.
 
     Those in a loop count as one, which must hold all through the match.
     """
-    found: list[tuple[Pattern, tuple[str, ...]]] = []
+    found: list[_Variant] = []
     match node:
         case _ if not predicates_in(node):
             return [(node, ())]
         case Predicate():
             return [(EMPTY, (node.code,))]
         case Named():
-            return variants(node.body)
+            return _ways(node.body)
         case tree.Choice():
-            found = [variant for option in node.options for variant in variants(option)]
+            found = [variant for option in node.options for variant in _ways(option)]
         case tree.Repeat(most=1, lazy=False):
-            found = [*variants(node.body), (EMPTY, ())]
+            found = [*_ways(node.body), (EMPTY, ())]
         case tree.Sequence():
             found = [(EMPTY, ())]
-            for ways in map(variants, node.parts):
+            for ways in map(_ways, node.parts):
                 found = [(ex.series([a, b]), p + q) for a, p in found for b, q in ways]
                 found = found if len(found) <= _MOST_VARIANTS else []
     by_tests: dict[tuple[str, ...], list[Pattern]] = {}
     for pattern, tests in found:
         by_tests.setdefault(tests, []).append(pattern)
-    return [(ex.choice(own), tests) for tests, own in by_tests.items()] or [as_one_test(node)]
+    ways = [(ex.choice(own), tests) for tests, own in by_tests.items()]
+    return sorted(ways, key=lambda way: bool(way[1])) or _with_and_without(node)
 
 
-def as_one_test(node: Pattern) -> tuple[Pattern, tuple[str, ...]]:
-    codes = "\n".join(dict.fromkeys(predicates_in(node)))
-    return without_predicates(node), (f"Wherever the match has passed it:\n{codes}",)
+def _with_and_without(node: Pattern) -> list[_Variant]:
+    """The ways that pass no predicate come first, so that the hook is asked only about others."""
+    free = without_predicates(node, hold=False)
+    test = f"Asked only of a match that has passed this, where it must hold:\n{_codes(node)}"
+    return [*([] if free is NEVER else [(free, ())]), (without_predicates(node), (test,))]
+
+
+def _codes(node: Pattern) -> str:
+    return "\n".join(dict.fromkeys(predicates_in(node)))

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from lexgen.automata.dfa import DEAD, Dfa
 from lexgen.importers import expressions as ex
-from lexgen.importers import threads
+from lexgen.importers import pattern_dfa
 from lexgen.importers.antlr.code import Predicate, predicates_in
 from lexgen.importers.expressions import END, NEVER
-from lexgen.importers.threads import Outcome
+from lexgen.importers.pattern_dfa import Outcome
 from lexgen.patterns import tree
 from lexgen.patterns.tree import Pattern
 
@@ -37,17 +37,17 @@ def translate_lazy(pattern: Pattern, marked: Pattern) -> Translation:
     it ends only those that have come to such a repeat. Where that makes a difference, the options
     are tried as rules of their own. If that too differs, the pattern is made from the DFA.
     """
-    alphabet = threads.alphabet_of(pattern, marked)
-    dfa = threads.dfa_of(marked, "lazy", alphabet)
+    alphabet = pattern_dfa.alphabet_of(pattern, marked)
+    dfa = pattern_dfa.dfa_of(marked, "lazy", alphabet)
 
     def texts(wanted: Outcome, unless: Outcome = _NO_MATCH) -> Pattern:
-        return threads.pattern_of(
+        return pattern_dfa.pattern_of(
             dfa, alphabet, lambda s: dfa.labels[s] & (wanted | unless) == wanted
         )
 
     def is_alike(candidates: list[Pattern]) -> bool:
-        own = [threads.dfa_of(c, threads.cuts_in_spec(c), alphabet) for c in candidates]
-        for state, *states in threads.together([dfa, *own], alphabet.end):
+        own = [pattern_dfa.dfa_of(c, pattern_dfa.cuts_in_spec(c), alphabet) for c in candidates]
+        for state, *states in pattern_dfa.together([dfa, *own], alphabet.end):
             wanted, found = _outcome(dfa, state), _NO_MATCH
             for other, at in zip(own, states, strict=True):
                 found |= _outcome(other, at)
@@ -107,10 +107,10 @@ def _variants(node: Pattern) -> list[Pattern]:
 def _rivalry(pattern: Pattern, rival: Pattern) -> Iterator[tuple[Outcome, Outcome, bool]]:
     """For each text that both can go on with: their outcomes, as ANTLR has them for the first."""
     if tree.first_characters(pattern) & tree.first_characters(rival):
-        alphabet = threads.alphabet_of(pattern, rival)
-        one = threads.dfa_of(pattern, "lazy", alphabet)
-        other = threads.dfa_of(rival, threads.cuts_in_spec(rival), alphabet)
-        for state, at in threads.together([one, other], alphabet.end):
+        alphabet = pattern_dfa.alphabet_of(pattern, rival)
+        one = pattern_dfa.dfa_of(pattern, "lazy", alphabet)
+        other = pattern_dfa.dfa_of(rival, pattern_dfa.cuts_in_spec(rival), alphabet)
+        for state, at in pattern_dfa.together([one, other], alphabet.end):
             yield _outcome(one, state), _outcome(other, at), at != DEAD
 
 
@@ -125,9 +125,9 @@ def ties_at_the_end(pattern: Pattern, earlier: Pattern) -> bool:
 def with_the_end(pattern: Pattern) -> Pattern:
     """The matches that take EOF."""
     tests = _leading_tests(pattern)
-    alphabet = threads.alphabet_of(pattern)
-    dfa = threads.dfa_of(pattern, "lazy", alphabet)
-    texts = threads.pattern_of(dfa, alphabet, lambda s: Outcome.MATCH_WITH_END in dfa.labels[s])
+    alphabet = pattern_dfa.alphabet_of(pattern)
+    dfa = pattern_dfa.dfa_of(pattern, "lazy", alphabet)
+    texts = pattern_dfa.pattern_of(dfa, alphabet, lambda s: Outcome.MATCH_WITH_END in dfa.labels[s])
     return ex.series([*tests, texts, END])
 
 

@@ -9,7 +9,7 @@ from lexgen.automata.dfa import reachable_from
 from lexgen.importers import expressions as ex
 from lexgen.importers.expressions import EMPTY, NEVER, Named
 from lexgen.importers.names import spec_name
-from lexgen.importers.threads import TOO_DEEP
+from lexgen.importers.pattern_dfa import TOO_DEEP
 from lexgen.patterns import tree
 from lexgen.patterns.tree import Choice, Pattern, Repeat, Sequence
 

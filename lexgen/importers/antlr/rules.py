@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from lexgen.automata.dfa import TooLarge
 from lexgen.importers import expressions as ex
-from lexgen.importers import threads
+from lexgen.importers import pattern_dfa
 from lexgen.importers.antlr import code, matching
 from lexgen.importers.antlr.matching import Inexact, Translation
 from lexgen.importers.antlr.recursion import Definitions, Nest
@@ -52,6 +52,9 @@ class ModeWriter:
 
     def _with_hook(self, rule: LexerRule, action: Action) -> Action:
         if all(map(code.only_sets_text, rule.actions)):
+            self._text.left_behind |= (
+                {action.kind: None} if rule.actions and not action.skip else {}
+            )
             return action
         hook = self._text.hook(f"on_{rule.name}", rule.name, _DO, "\n".join(rule.actions))
         return replace(action, call=hook)
@@ -62,10 +65,7 @@ class ModeWriter:
         depth, (patterns, too_deep) = self._translation(written, user)
         self._depths[rule.name] = depth
         for pattern in patterns:
-            variants = code.variants(pattern)
-            if variants[1:] and matching.is_lazy(pattern):  # Apart, they would cut otherwise.
-                variants = [code.as_one_test(pattern)]
-            for variant, tests in variants:
+            for variant, tests in code.variants(pattern):
                 name = f"allows_{rule.name}"
                 asks = (Ask(self._text.hook(name, rule.name, _ASK, t, True), True) for t in tests)
                 shown = comments + tuple(line for test in tests for line in code_lines(test))
@@ -91,7 +91,7 @@ class ModeWriter:
                     return depth, matching.translate_lazy(pattern, marked)
                 too_deep = definitions.unfinished(written, user, depth)
                 if depth > 1:  # It raises if the DFA would be too large.
-                    threads.dfa_of(too_deep, "none", threads.alphabet_of(too_deep))
+                    pattern_dfa.dfa_of(too_deep, "none", pattern_dfa.alphabet_of(too_deep))
                 if depth == 1 or too_deep.facts.size <= 4 * _LARGEST:
                     return depth, Translation([pattern], too_deep)
             except TooLarge:

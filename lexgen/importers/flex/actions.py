@@ -58,6 +58,12 @@ def token_of(value: str, program: Program) -> str | None:
     return "0" if token in _END_OF_INPUT else token
 
 
+def message_in(code: str) -> str:
+    """The text that some code reports, if that is fixed, and otherwise the code."""
+    message = re.search(r'"((?:\\.|[^"\\])+?)(?:\\n)*"', code)
+    return message[1] if message and "%" not in message[1] else code
+
+
 def _expanded(code: str, program: Program, depth: int = 0) -> Iterator[str]:
     for statement in statements(code):
         is_flexs = re.match(r"yy|YY|BEGIN", statement) and statement != "yyterminate()"
@@ -94,12 +100,17 @@ def behaviour_of(code: str, modes: Mapping[str, str], program: Program) -> Behav
         is_sure = found.reach < Reach.CONTROL
         returned = re.fullmatch(r"return\b(.*)|yyterminate ?\( ?\)", statement)
         token = returned and token_of(returned[1] or "0", program)
+        if (
+            token == OWN_CHARACTER
+            and found.reach
+            and "yytext" in program.with_callees(";".join(found.rest))
+        ):
+            token = None  # It may have been changed through a pointer.
         if token:
             found.token, found.stops = (None, is_sure) if token == "0" else (token, False)
         if is_sure and re.fullmatch(_FAILS, statement):
-            message = re.search(r'"((?:\\.|[^"\\])+)"', statement)
-            return Behaviour(error=message[1] if message and "%" not in message[1] else statement)
-        if is_sure and (token or statement in ("break", "YY_BREAK")):
+            return Behaviour(error=message_in(statement))
+        if is_sure and (token or statement in ("break", "continue", "YY_BREAK")):
             break
         if not (is_sure and _carry_over(found, statement, modes)):
             found.rest.append(statement)
@@ -111,7 +122,12 @@ def behaviour_of(code: str, modes: Mapping[str, str], program: Program) -> Behav
 def _may_return(code: str, modes: Mapping[str, str], program: Program) -> list[str]:
     """The tokens that stand in the `return`s of some code, and of the functions that it calls."""
     called = (program.functions.get(name, "") for name in re.findall(r"(\w+) ?\(", code))
-    values = re.findall(rf"\breturn\b((?:{OPAQUE}|[^;}}])*)", ";".join([code, *called]))
+    uses = re.finditer(rf"\b(\w+)(?: ?\((?:{OPAQUE}|[^()\"'])*\))?", code)
+    expanded = (program.expansion(use[0]) or "" for use in uses if use[1] in program.macros)
+    values = re.findall(rf"\breturn\b((?:{OPAQUE}|[^;}}])*)", ";".join([code, *called, *expanded]))
+    # A name that stands alone and is no variable is a kind, however it is spelt.
+    own = re.findall(r"\breturn[ (]+([A-Za-z_]\w*)[ )]*(?:;|$)", re.sub(OPAQUE, "", code))
+    names = [name for name in own if not (token_of(name, program) or program.may_vary(name))]
     parts = re.finditer(
         rf"{OPAQUE}|{_OWN_CHARACTER}|make_\w+\(|[A-Za-z_][\w:]*+(?! ?\()", " ".join(values)
     )
@@ -120,4 +136,4 @@ def _may_return(code: str, modes: Mapping[str, str], program: Program) -> list[s
         for part in parts
         if part[0] not in modes
     )
-    return [token for token in tokens if token and token not in ("0", "NULL")]
+    return [token for token in (*tokens, *names) if token and token not in ("0", "NULL")]

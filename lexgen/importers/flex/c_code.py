@@ -12,7 +12,7 @@ _DEFINE = r"(?m)^[ \t]*#[ \t]*define[ \t]+(\w+)(?:\(([^)]*)\))?((?:\\\n|.)*)"
 _FUNCTION = re.compile(r"(\w+)\s*\((?:[^(){};]|\([^(){};]*\))*\)\s*(?:const\s*)?(?=\{)")
 _PLACE = r"\w+(?:\)|(?:\.|->)\w+|\[[^\]]*\])*"
 _ASSIGNED = rf"({_PLACE}) ?(?:(?:[-+*/%&|^]|<<|>>)?=(?!=)|\+\+|--)|(?:\+\+|--) ?\(?({_PLACE})"
-_VALUE = r"(?i)lval|loc(?:ation)?\b|line|col(?:umn|no|num)?s?\b|pos(?:ition)?\b|offset|^yytext"
+_VALUE = r"(?i)lval|loc(?:ation)?\b|line|col(?:umn|no|num)?s?\b|pos(?:ition)?\b|offset"
 
 _LEAVING = {"return", "break", "continue", "goto", "throw", "exit", "abort", "longjmp", "#"}
 _STEERING = {"BEGIN", "REJECT", "unput", "input"}
@@ -23,6 +23,7 @@ _WORDS = {"if", "for", "while", "switch", "sizeof", "ECHO", "int", "char", "long
 _PURE = r"""ato(?:[ifl]|ll)|str(?:to\w+|n?dup|n?len|n?(?:case)?cmp|r?chr|str|c?spn)|memcmp
     |sto(?:[ifld]|ll|ull?)|string|[mc]alloc|to(?:lower|upper)|is[a-z]{5,6}|\w+_cast
     |f?printf|f?puts|f?putc|putchar|fflush"""
+_PRINTING = r"\b(?:f?printf|f?puts|f?putc|putchar|cerr|cout|clog)\b"
 _WRITING = r"str(?:n?cpy|n?cat)|mem(?:cpy|move|set)|sn?printf|sscanf|realloc|free"
 
 
@@ -102,7 +103,8 @@ class Program:
             words & (_LEAVING | _STEERING - {"input"} | called & _STEERING)
             or any(not re.fullmatch(_PASSIVE, word) for word in own)
             or any(name.isupper() for name in unknown)  # A macro from a header.
-            or "yyleng" in assigned
+            or any(re.match(r"yyleng$|yytext\b", place) for place in assigned)
+            or re.search(rf"\b(?!sscanf)(?:{_WRITING}) ?\([(& ]*yytext\b", code)
         ):
             return Reach.CONTROL
         is_value |= bool(
@@ -144,10 +146,21 @@ class Program:
         if re.search(rf"\b{name}\b", self._enums):
             is_zero = re.search(rf"\b{name} ?= ?0+\b|\{{ ?{name} ?[,}}]", self._enums)
             return "0" if is_zero else name
-        is_set = re.search(
-            rf"\b{name} ?(?:[-+|]?=(?!=)|\+\+|--)|\b(?:int|char|_t) {name}\b", self._all
-        )
         looks_constant = re.search(
             r"^[A-Z]|^k[A-Z]|_[A-Z]|^t[A-Z]|^(?:tok|token|kw)_(?!type|kind)", name
         )
-        return name if looks_constant and not (is_set or re.match(r"YY_|YYSTATE", name)) else None
+        return name if looks_constant and not self.may_vary(name) else None
+
+    def may_vary(self, name: str) -> bool:
+        """Whether a name is known to be a variable. A member such as `yylval->NUM` is another."""
+        uses = rf"(?<![\w.>]){name} ?(?:[-+|]?=(?!=)|\+\+|--)|\b(?:int|char|\w+_t) {name}\b"
+        return bool(re.match(r"yy[a-z]|YY_|YYSTATE", name) or re.search(uses, self._all))
+
+    def prints(self, code: str) -> bool:
+        return bool(re.search(_PRINTING, self.with_callees(code)))
+
+    def may_wrap(self) -> bool:
+        """Whether the file has a `yywrap` that may give more text."""
+        results = re.findall(r"\breturn\b([^;]*)", _bare(self.functions.get("yywrap", "")))
+        results += (body for _, body in self.macros.get("yywrap", ()))
+        return not all(re.search(r"(?i)^\W*(?:[1-9]\d*|true|EOF)\W*$", r) for r in results)

@@ -2,7 +2,7 @@
 
 from lexgen.automata.dfa import DEAD
 from lexgen.importers import expressions as ex
-from lexgen.importers import threads
+from lexgen.importers import pattern_dfa
 from lexgen.importers.expressions import EMPTY, NEVER
 from lexgen.patterns import tree
 from lexgen.patterns.tree import Chars, Pattern
@@ -22,13 +22,13 @@ def miscounted(pattern: Pattern) -> tuple[Pattern, bool]:
     """
     if not takes_wide(pattern):
         return NEVER, False
-    alphabet = threads.alphabet_of(pattern, Chars(WIDE))
-    dfa, wide = threads.dfa_of(pattern, "none", alphabet), alphabet.symbol(MAX_CHAR)
+    alphabet = pattern_dfa.alphabet_of(pattern, Chars(WIDE))
+    dfa, wide = pattern_dfa.dfa_of(pattern, "none", alphabet), alphabet.symbol(MAX_CHAR)
 
     def counts(state: int) -> bool:
         once = dfa.move(state, wide)
         return once != DEAD and dfa.move(once, wide) != once
 
-    before = threads.pattern_of(dfa, alphabet, counts)
+    before = pattern_dfa.pattern_of(dfa, alphabet, counts)
     is_single = before is EMPTY and not any(dfa.edges(dfa.move(dfa.starts[0], wide)))
     return ex.series([before, Chars(WIDE)]), is_single

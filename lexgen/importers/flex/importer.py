@@ -9,8 +9,9 @@ from lexgen.importers import expressions as ex
 from lexgen.importers import modes as common
 from lexgen.importers.code import Reach
 from lexgen.importers.expressions import END
-from lexgen.importers.flex.actions import Behaviour, behaviour_of
+from lexgen.importers.flex.actions import Behaviour, behaviour_of, message_in
 from lexgen.importers.flex.c_code import Program, statements
+from lexgen.importers.flex.inclusive import with_includes
 from lexgen.importers.flex.patterns import NeedsBytes
 from lexgen.importers.flex.rules import RuleWriter, can_keep, hook_kinds, kinds_of
 from lexgen.importers.flex.syntax import INITIAL, FlexFile, FlexRule
@@ -20,7 +21,7 @@ from lexgen.importers.spec_text import CannotImport, Rule, SpecText, code_lines
 from lexgen.importers.spelling import PatternWriter
 from lexgen.patterns import tree
 from lexgen.patterns.rules import MAIN, Action, Change
-from lexgen.text.charset import BYTES, NOTHING, UNICODE
+from lexgen.text.charset import ASCII, BYTES, NOTHING, UNICODE
 
 _DO = "Do what these statements do. The rule has carried out the rest of its action."
 _ALWAYS_RUN = ("YY_USER_INIT", "YY_USER_ACTION", "YY_INPUT", "YY_BREAK")
@@ -47,6 +48,7 @@ class _Importer:
             c: spec_name(c, {MAIN, FINISHED}, file.is_inclusive) for c in file.is_inclusive
         }
         self._names |= {INITIAL: MAIN, "0": MAIN}
+        self.inclusive = [self._names[c] for c, is_open in file.is_inclusive.items() if is_open]
         self._program = Program(file.code, "\n".join(rule.code for rule in file.rules))
         self._does = [behaviour_of(rule.code, self._names, self._program) for rule in file.rules]
         self._members: dict[str, list[int]] = {self._names[c]: [] for c in file.is_inclusive}
@@ -63,10 +65,17 @@ class _Importer:
                 self._does[index] = Behaviour(
                     does.token, rest=[rule.code], reach=Reach.CONTROL, others=does.others
                 )
+            elif self._reports_bad_input(rule, does):
+                self._does[index] = Behaviour(error=message_in("; ".join(does.rest)))
         outside, kinds = self._outside_code(), kinds_of(self._does)
+        for name in (name for name, kind in kinds.items() if name.isidentifier() and kind != name):
+            self._text.note(name, f"a spec cannot have this name, so it is {kinds[name]} here")
         drafts, writer = self._drafts(outside), RuleWriter(kinds, self._universe)
-        for rule, does in zip(self._file.rules, self._does, strict=True):
+        for rule, does, draft in zip(self._file.rules, self._does, drafts, strict=True):
             self._text.declare(hook_kinds(rule, does, kinds))
+            sets_value = "yylval" in self._program.with_callees(";".join(does.rest))
+            if sets_value and does.token in kinds and not draft.action.call:
+                self._text.left_behind[kinds[does.token]] = None
         modes = {
             mode: self._rules(members, drafts, writer) for mode, members in self._members.items()
         }
@@ -76,6 +85,14 @@ class _Importer:
         if outside or common.needs_joining(modes):
             modes = common.with_hook_everywhere(modes, self._text, self._source.name, outside)
         return common.with_finished(modes, self._universe)
+
+    def _reports_bad_input(self, rule: FlexRule, does: Behaviour) -> bool:
+        """Whether a rule takes any one character that is left, and does nothing but print."""
+        code, chars = ";".join(does.rest), ex.single_characters(rule.head)
+        takes_any = rule.head.facts.longest == 1 and 2 * len(chars & ASCII) > len(ASCII)
+        echoes = "ECHO" in does.rest and INITIAL in rule.conditions
+        is_idle = does == Behaviour(rest=does.rest, reach=min(does.reach, Reach.STATE))
+        return takes_any and is_idle and (echoes or self._program.prints(code))
 
     def _rules(self, members: list[int], drafts: list[Rule], writer: RuleWriter) -> list[Rule]:
         rules, later, earlier = self._file.rules, [NOTHING], NOTHING
@@ -131,9 +148,15 @@ class _Importer:
         found: list[str] = []
         for name in (name for name in _ALWAYS_RUN if name in program.macros):
             bodies = [body for _, body in program.macros[name]]
-            if name == "YY_INPUT" or any(self._reach(body) > Reach.STATE for body in bodies):
+            is_usual = name == "YY_BREAK" and {body.strip(" ;") for body in bodies} == {"break"}
+            is_harmless = "USER" in name and max(map(self._reach, bodies)) <= Reach.STATE
+            if not (is_usual or is_harmless):
                 found += (f"#define {name} {body}" for body in bodies)
         found += [self._file.entry_code] * (self._reach(self._file.entry_code) > Reach.STATE)
+        if "noyywrap" not in self._file.options and program.may_wrap():
+            found.append(
+                f"yywrap() {program.functions.get('yywrap') or program.macros['yywrap'][0][1]}"
+            )
         actions = program.with_callees(";".join([*(r.code for r in self._file.rules), *found]))
         for name, body in program.functions.items():
             enters = set(re.findall(r"\b(?:BEGIN|yy_push_state)\b\W*(\w+)", body)) - {INITIAL, "0"}
@@ -155,7 +178,7 @@ class _Importer:
                 s if s.endswith(("}", ";")) else f"{s};" for s in map(str.strip, does.rest)
             )
             places = (
-                place for place in self._program.assigned(code) if not re.match("yyl|yytext", place)
+                place for place in self._program.assigned(code) if not place.startswith("yyl")
             )
             is_read = not words.isdisjoint(re.findall(r"\w+", " ".join(places)))
             source, hook = f"line {self._source.span(rule.offset).line}", None
@@ -231,25 +254,30 @@ def from_flex(source: Source) -> SpecText:
     if file.binary:
         text.note("bytes", "the patterns tell bytes above 127 apart, so this spec scans bytes")
     with reporting(source):
-        modes = _Importer(source, file, text).modes()
+        importer = _Importer(source, file, text)
+        modes = importer.modes()
     patterns = PatternWriter(file.binary)
     spelt = {rule.pattern: patterns.pattern(rule.pattern) for own in modes.values() for rule in own}
     for name in sorted(patterns.fragments, key=lambda name: (file.places[name], name)):
         text.add(f"let {name} = {patterns.fragments[name]}", name)
     if patterns.fragments:
         text.add("")
-    lines = {
-        mode: [(rule.source, spelt[rule.pattern], rule.action, rule.comments) for rule in own]
+    # A rule that has been built for each of several modes is then one object.
+    known: dict[object, Rule] = {}
+    modes = {
+        mode: [
+            known.setdefault((rule._replace(pattern=END), spelt[rule.pattern]), rule)
+            for rule in own
+        ]
         for mode, own in modes.items()
     }
-    for mode, own in lines.items():
+    for mode, members in with_includes(modes, importer.inclusive).items():
         with text.mode(mode):
-            at, main = 0, lines[MAIN] if mode != MAIN else []
-            while at < len(own):
-                if main[1:] and own[at : at + len(main)] == main:
-                    text.add(f"include {MAIN}")
-                    at += len(main)
+            for member in members:
+                if isinstance(member, str):
+                    text.add(f"include {member}")
                 else:
-                    text.write_rule(*own[at])
-                    at += 1
+                    text.write_rule(
+                        member.source, spelt[member.pattern], member.action, member.comments
+                    )
     return text

@@ -22,6 +22,7 @@ from lexgen.text.charset import UNICODE, CharSet
 
 _LABEL = "kept"
 _OWN_KINDS = CharSet.of(string.printable)  # The characters that `return yytext[0]` tells apart.
+_NUL, _AT_NUL = CharSet.of("\0"), "flex would end the scan here, as this character is 0"
 _NOT_ASCII = "flex counts bytes here, and this character has several"
 
 
@@ -94,20 +95,20 @@ def _check_context(rule: FlexRule, head: Pattern, tail: Pattern) -> None:
         raise Problem("ambiguous-keep", message, rule.offset, "give one part a fixed length")
 
 
-def _by_first_character(pattern: Pattern, taken: CharSet) -> Iterator[tuple[Pattern, str]]:
-    """For `return yytext[0]`. Earlier rules have `taken` some characters when they stand alone."""
+def _starting_with(pattern: Pattern, chars: CharSet, taken: CharSet) -> list[Pattern]:
+    """That part of a pattern, if any. Earlier rules have `taken` some lone characters."""
     firsts, is_one = tree.first_characters(pattern), pattern.facts.longest == 1
-    firsts -= taken if is_one else CharSet()
-    for chars in [
-        *(CharSet.between(point, point) for point in firsts & _OWN_KINDS),
-        firsts - _OWN_KINDS,
-    ]:
-        token = f"'{chr(chars.ranges[0][0])}'" if chars and chars <= _OWN_KINDS else "'character'"
-        if chars == firsts and not is_one:
-            yield pattern, token
-        elif chars:
-            test = tree.Lookaround(Chars(chars), False, 0)
-            yield Chars(chars) if is_one else ex.series([test, pattern]), token
+    if not (chars := chars & (firsts - taken if is_one else firsts)):
+        return []
+    test = [] if chars == firsts else [tree.Lookaround(Chars(chars), False, 0)]
+    return [Chars(chars) if is_one else ex.series([*test, pattern])]
+
+
+def _by_first_character(pattern: Pattern, taken: CharSet) -> Iterator[tuple[Pattern, str]]:
+    """For `return yytext[0]`."""
+    groups = {f"'{char}'": CharSet.of(char) for char in map(chr, _OWN_KINDS)}
+    for token, chars in (groups | {"'character'": UNICODE - _OWN_KINDS}).items():
+        yield from ((part, token) for part in _starting_with(pattern, chars, taken))
 
 
 class RuleWriter:
@@ -130,14 +131,18 @@ class RuleWriter:
         action = replace(action, skip=skip, more=does.more, changes=changes, error=does.error)
         action = replace(action, call=draft.action.call)
         start = [LINE_START] * rule.at_line_start
-        if self._universe == UNICODE and not (action.call or action.error is not None):
-            is_alike = does.token is None and not changes and not later & WIDE  # For each byte.
+        if self._universe == UNICODE and action.error is None:
+            # Whether it does for each byte what it would do for the whole character.
+            is_alike = not (does.token or changes or action.call or later & WIDE)
             for refusal in self._miscounted(rule, is_alike):
                 yield Rule(
                     draft.source,
                     ex.series([*start, refusal]),
                     Action("NOT_ASCII", error=_NOT_ASCII),
                 )
+        if does.token == OWN_CHARACTER and pattern is not END and not action.call:
+            for part in _starting_with(pattern, _NUL, earlier):
+                yield Rule(draft.source, ex.series([*start, part]), Action("NUL", error=_AT_NUL))
         comments = draft.comments
         for part, kind in self._by_kind(pattern, does, earlier):
             if part is not NEVER:

@@ -87,7 +87,7 @@ class FlexFile:
             elif found := self._take(r"%([sSxX])\w*([^\n]*)"):
                 names = re.findall(r"[\w-]+", re.sub(r"/\*.*", "", found[2]))
                 self.is_inclusive |= dict.fromkeys(names, found[1] in "sS")
-            elif found := self._take(r"([A-Za-z_][\w-]*)[ \t]+(?=\S)"):
+            elif found := self._take(r"([A-Za-z_][\w-]*+)[ \t]*(?=\S)"):
                 self._starts[found[1]] = self._at
                 self._take(_LINE)
             elif found := self._take(r"\n|(?:[\s#]|%(?:array|pointer|[aceknopr]\b))" + _LINE):

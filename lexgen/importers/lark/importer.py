@@ -1,8 +1,8 @@
 """A spec from the terminals of a lark grammar."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
 from lark import Lark
@@ -10,25 +10,26 @@ from lark.exceptions import GrammarError, LarkError
 from lark.lexer import TerminalDef
 from lark.load_grammar import load_grammar
 
-from lexgen.automata.labels import all_accepts
-from lexgen.automata.lexer import Automaton
-from lexgen.importers.automata import build_automaton, parse
+from lexgen.automata.dfa import TooLarge
+from lexgen.importers.lark.conflicts import Conflict, conflicts
+from lexgen.importers.lark.contexts import Context, Contexts, followers, of_earley, of_lalr
+from lexgen.importers.lark.lexers import Lexers, Rule
 from lexgen.importers.names import unnamed_kinds
-from lexgen.importers.regex_text import RegexText
-from lexgen.importers.spec_text import CannotImport, SpecText
-from lexgen.matching.lark_terminals import as_regex, is_embedded, keywords_of
-from lexgen.patterns.rules import Action, Ask
-from lexgen.text import unicode
-from lexgen.text.charset import CharSet
-from lexgen.text.quoting import listing
+from lexgen.importers.regex_text import RegexText, parse
+from lexgen.importers.spec_text import CannotImport, SpecText, wrapped
+from lexgen.importers.spelling import PatternWriter
+from lexgen.patterns.rules import START, Action, Ask
+from lexgen.text.quoting import listing, quote
 
 _MOST_NAMED = 5
 _PROPERTY = re.compile(r"(\\[pP]\{[^{}\n]+\})|\\.")
+_WORD = re.compile(r"[^\W\d][\w-]*")
 _PRIVATE = 0x10F000
+_CAN_TAKE = "Say whether the parser can take this terminal here."
 
 
-def _read(text: str, path: str) -> tuple[Any, list[set[str]] | None]:
-    """A parser with lark's basic lexer; and the terminals of each context, if it is LALR."""
+def _read(text: str, path: str) -> tuple[Any, Contexts]:
+    """A parser with lark's basic lexer, and the contexts of the lexer that parsing would use."""
     try:
         grammar, _ = load_grammar(text, path, [], False)
         names = [str(name) for name, parameters, *_ in grammar.rule_defs if not parameters]
@@ -39,10 +40,9 @@ def _read(text: str, path: str) -> tuple[Any, list[set[str]] | None]:
     except TypeError:  # lark fails so while it words some errors of syntax.
         raise CannotImport(f"{path}: lark cannot read this; is a bracket left open?") from None
     try:
-        lexers = Lark(text, parser="lalr", **options).parser.lexer.lexers
+        return basic, of_lalr(Lark(text, parser="lalr", **options)) if names else {}
     except GrammarError:
-        return basic, None
-    return basic, [{terminal.name for terminal in lexer.terminals} for lexer in lexers.values()]
+        return basic, of_earley(basic)
 
 
 def _kinds(terminals: Sequence[TerminalDef]) -> dict[str, str]:
@@ -56,34 +56,114 @@ def _kinds(terminals: Sequence[TerminalDef]) -> dict[str, str]:
     return {t.name: kinds[texts[t.name]] if t.name in texts else t.name for t in terminals}
 
 
-def _rivals(terminals: Sequence[TerminalDef], automaton: Automaton) -> list[list[int]]:
-    """For each terminal, the others that match one of its texts, or the start of one."""
-    dfa, count = automaton.dfa, len(terminals)
-    accepted = [
-        {n for found in all_accepts(label) for n in found if n < count} for label in dfa.labels
-    ]
-    own = dfa.reachable(dfa.starts[: automaton.alphabet.size])
-    rivals = []
-    for index in range(count):
-        before = dfa.reaching(state for state in own if index in accepted[state]) & own
-        rivals.append(sorted({other for state in before for other in accepted[state]} - {index}))
-    return rivals
+def _settle(lexers: Lexers, contexts: Contexts) -> tuple[dict[str, Context], list[Conflict]]:
+    """The terminals to try after each one, and the conflicts that are left.
+
+    A terminal that takes another's text where it cannot follow is tried only where it can. That
+    may uncover a further one. A keyword gets no guard if lark would take it as a name even so.
+    """
+    guarded: set[str] = set()
+    while True:
+        allowed = {
+            after: frozenset(lexers.hosts.keys() - guarded | followers(own))
+            for after, own in contexts.items()
+        }
+        found = conflicts(lexers, contexts, allowed) if contexts else []
+        minor = {conflict for conflict in found if _keyword_in(conflict, lexers)}
+        unsettled = {name for c in minor for name in c.strangers & followers(contexts[c.after])}
+        more = {
+            name
+            for c in found
+            for name in c.strangers - followers(contexts[c.after])
+            if not (c in minor and name in unsettled)
+        }
+        if more <= guarded:
+            return allowed, found
+        guarded |= more
 
 
-def _write_keyword(text: RegexText, kind: str, keyword: TerminalDef, terminal: TerminalDef) -> None:
-    """lark gives a keyword's kind to each match of a terminal that is just that word."""
-    word, is_caseless = keyword.pattern.value, "i" in keyword.pattern.flags
-    letters = [
-        unicode.fold_case(CharSet.of(c), False) if is_caseless else CharSet.of(c) for c in word
-    ]
-    patterns = text.keyword(letters, terminal.pattern.to_regexp())
-    action = Action(text.identifier(kind))
-    for pattern in patterns or ():
-        text.write_rule(kind, pattern, action, ())
-    if patterns is None:
-        task = f"Say whether {terminal.name} would match just this word here."
-        hook = text.hook(f"is_{kind}", kind, task, terminal.pattern.to_regexp(), is_guard=True)
-        text.rule(keyword.pattern.to_regexp(), replace(action, asks=(Ask(hook, True),)))
+def _is_word(terminal: TerminalDef) -> bool:
+    return terminal.pattern.type == "str" and bool(_WORD.fullmatch(terminal.pattern.value))
+
+
+def _keyword_in(conflict: Conflict, lexers: Lexers) -> str | None:
+    """The keyword that is used as a name, or that a word follows with no blank, if that is all."""
+    wanted, taken = conflict.wanted.terminal, conflict.taken
+    if taken is None:
+        return None
+    if conflict.ends_alike or not taken.is_exact:
+        return taken.terminal.name if _is_word(taken.terminal) and not _is_word(wanted) else None
+    is_name = taken.terminal in lexers.hosts[wanted.name] or _is_word(taken.terminal)
+    return wanted.name if _is_word(wanted) and is_name and lexers.ignored else None
+
+
+class _Writer:
+    def __init__(self, text: RegexText, lexers: Lexers, kinds: Mapping[str, str]) -> None:
+        self._text, self._lexers = text, lexers
+        self._kinds = {name: text.identifier(kind) for name, kind in kinds.items()}
+        self._doubts: dict[str, str] = {}  # By terminal, why a hook must guard it.
+
+    def report(self, found: list[Conflict]) -> None:
+        keywords: dict[str, Conflict] = {}
+        for conflict in sorted(found, key=lambda conflict: len(conflict.text)):
+            if keyword := _keyword_in(conflict, self._lexers):
+                keywords.setdefault(self._kinds[keyword], conflict)
+                continue
+            rule = conflict.taken or conflict.wanted
+            if (name := min(conflict.strangers or rule.names)) not in self._doubts:
+                self._doubts[name] = self._example(conflict)
+                self._text.note(self._kinds[name], self._doubts[name])
+        if keywords:
+            others = [f"{len(keywords) - _MOST_NAMED} others"] * (len(keywords) > _MOST_NAMED)
+            message = "the spec takes keywords as whole words, and never as names; "
+            message += self._example(next(iter(keywords.values())))
+            self._text.note(listing([*list(keywords)[:_MOST_NAMED], *others], "and"), message)
+
+    def _example(self, conflict: Conflict) -> str:
+        wanted = self._kinds[conflict.wanted.terminal.name]
+        taken = self._kinds[conflict.taken.terminal.name] if conflict.taken else "nothing"
+        place = f"after {self._kinds[conflict.after]}" if conflict.after else "at the start"
+        return f"{place}, lark can find {wanted} in {quote(conflict.text)}, and the spec {taken}"
+
+    def write(self, allowed: Mapping[str, Context]) -> None:
+        lexers = self._lexers
+        places: list[list[str]] = [[] for _ in lexers.rules]  # After what each rule is in force.
+        for after, names in sorted((allowed or {START: frozenset(lexers.hosts)}).items()):
+            for index in lexers.in_force(names, self._doubts):
+                places[index].append(after)
+        pairs = list(zip(places, lexers.rules, strict=True))
+        # A keyword that an ignored regex always takes is never the last token.
+        seen = {START, *(rule.terminal.name for own, rule in pairs if own)}
+        used = ((kept, rule) for own, rule in pairs if (kept := [n for n in own if n in seen]))
+        for own, rules in groupby(used, key=lambda pair: pair[0]):
+            with self._text.block(self._guard(own, sorted(allowed.keys() & seen))):
+                for _, rule in rules:
+                    self._write(rule)
+
+    def _guard(self, own: list[str], every: list[str]) -> str:
+        word, names = (
+            ("unless", [n for n in every if n not in own]) if START in own else ("when", own)
+        )
+        kinds = " ".join(map(self._kinds.__getitem__, names))
+        return "\n    ".join(wrapped(f"{word} after {kinds}")) if names else ""
+
+    def _write(self, rule: Rule) -> None:
+        kind = self._kinds[rule.terminal.name]
+        asks = tuple(Ask(hook, True) for hook in self._hooks(rule))
+        action = Action(kind, self._lexers.skips(rule), asks=asks)
+        if rule.host and rule.is_exact:
+            self._text.write_rule(kind, PatternWriter().pattern(rule.pattern), action, ())
+        else:
+            self._text.rule(rule.terminal.pattern.to_regexp(), action)
+
+    def _hooks(self, rule: Rule) -> Iterator[str]:
+        for name in sorted(rule.names & self._doubts.keys()):
+            kind = self._kinds[name]
+            yield self._text.hook(f"takes_{kind}", kind, _CAN_TAKE, self._doubts[name], True)
+        if rule.host and not rule.is_exact:
+            kind, regex = self._kinds[rule.terminal.name], rule.host.pattern.to_regexp()
+            task = f"Say whether {rule.host.name} would match just this word here."
+            yield self._text.hook(f"is_{kind}", kind, task, regex, is_guard=True)
 
 
 def from_lark(grammar: str, path: str, source: str) -> SpecText:
@@ -100,38 +180,17 @@ def from_lark(grammar: str, path: str, source: str) -> SpecText:
     terminals.sort(key=lambda t: (-t.priority, -t.pattern.max_width, -len(t.pattern.value), t.name))
     if not terminals:
         raise CannotImport(f"{source} uses no terminals")
-    text, keywords = RegexText(source, 0), keywords_of(terminals, 0)
-    kinds = _kinds(terminals)
-    automaton, _ = build_automaton([as_regex(t, 0) for t in terminals], first=False)
-    if contexts is None:
-        text.note(source, "this is no LALR grammar, and Earley's dynamic lexer tries every match")
-    placed: dict[str, int] = {}  # Where each terminal has been written.
-    embedded = {k.name for t in terminals for k in keywords.get(t.name, ()) if is_embedded(k, t)}
-    for index, terminal in enumerate(terminals):
-        placed |= {k.name: index for k in keywords.get(terminal.name, ()) if k.name not in placed}
-        placed |= (
-            {} if terminal.name in embedded else {terminal.name: placed.get(terminal.name, index)}
-        )
-    for index, (terminal, rivals) in enumerate(
-        zip(terminals, _rivals(terminals, automaton), strict=True)
-    ):
-        own = [k for k in keywords.get(terminal.name, ()) if placed[k.name] == index]
-        is_ignored = terminal.name in parser.ignore_tokens
-        for keyword in [] if is_ignored else own:
-            _write_keyword(text, kinds[keyword.name], keyword, terminal)
-        earlier = (terminals[other] for other in rivals if placed[terminals[other].name] <= index)
-        taken = [
-            kinds[other.name]
-            for other in earlier
-            if contexts is None or any(terminal.name in c and other.name not in c for c in contexts)
-        ]
-        if terminal.name in embedded:
-            continue
-        if taken:
-            names = listing([*taken[:_MOST_NAMED], *(["others"] if taken[_MOST_NAMED:] else [])])
-            message = f"{names} may take its text here; lark tells them apart by the parser's state"
-            text.note(kinds[terminal.name], message)
-        text.rule(terminal.pattern.to_regexp(), Action(kinds[terminal.name], is_ignored))
+    text = RegexText(source, 0)
+    try:
+        lexers = Lexers(terminals, parser.ignore_tokens, text)
+        allowed, left = _settle(lexers, contexts)
+    except TooLarge as error:
+        raise CannotImport(
+            f"{source}: to compare its terminals needs more than {error.limit}"
+        ) from None
+    writer = _Writer(text, lexers, _kinds(terminals))
+    writer.report(left)
+    writer.write(allowed)
     defined = {terminal.name for terminal in terminals}
     used = {symbol.name for rule in parser.rules for symbol in rule.expansion if symbol.is_term}
     for name in sorted(used - defined):

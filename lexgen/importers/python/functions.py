@@ -9,16 +9,18 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from lexgen.importers.code import Reach
 from lexgen.importers.python.reserved import reserved_words, spellings
-from lexgen.importers.regex_text import RegexText
+from lexgen.importers.regex_text import RegexText, keyword_patterns
 from lexgen.importers.spec_text import code_lines
+from lexgen.importers.spelling import PatternWriter
 from lexgen.patterns.rules import Action, Change
+from lexgen.patterns.tree import Pattern
 from lexgen.text.charset import CharSet
 
 _CHANGES = {"begin": "goto", "push_state": "push", "pop_state": "pop"}
-_LOCATION = r"(?i)line|col|offset|start"
+_PLACE = r"(?i)(?!\w*inline)\w*(?:line|col(?:umn|no|num)?(?![a-z])|offset)\w*"
 _TEXT_METHODS = {*dir(str), *dir(bytes), "group", "groups", "groupdict", "get", "match", "sub"}
+_IMPURE = r"(?:set|del)(?:attr|item)|i(?:or|add)|eval|exec|next|exit"
 _DO = "Do what this function does. The rule does none of it."
 
 
@@ -30,7 +32,8 @@ class Behaviour:
     keywords: dict[str, str] = field(default_factory=dict)  # The kinds of reserved words.
     error: str | None = None
     rest: list[str] = field(default_factory=list)  # The statements that are not carried over,
-    reach: Reach = Reach.VALUE  # and what they may do.
+    steers: bool = False  # and whether they may change any token.
+    sets_value: bool = False
     code: str = ""  # All of the function.
 
 
@@ -47,32 +50,34 @@ def _is_pure(function: object) -> bool:
     """Whether it is the standard library's, and so knows nothing of the lexer."""
     module = getattr(function, "__module__", None) or ""
     is_standard = module.partition(".")[0] in sys.stdlib_module_names
-    return is_standard and function not in (setattr, delattr, eval, exec, next, exit, sys.exit)
+    return (
+        is_standard
+        and function is not exit
+        and not re.fullmatch(_IMPURE, getattr(function, "__name__", ""))
+    )
 
 
-def _reach(statement: ast.stmt, token: str, names: dict[str, Any]) -> Reach:
-    found = Reach.VALUE
+def _is_harmless(statement: ast.stmt, token: str, names: dict[str, Any]) -> bool:
+    """Whether it writes only to its own variables, and to the token's value and place."""
     for node in ast.walk(statement):
         match node:
             case ast.Return() | ast.Raise() | ast.Yield() | ast.YieldFrom() | ast.Assert():
-                return Reach.CONTROL
+                return False
             case ast.Name(name, ast.Store()) if name == token:
-                return Reach.CONTROL
-            case ast.Global() | ast.Nonlocal():
-                found = max(found, Reach.STATE)
-            case ast.Attribute(ctx=ast.Store() | ast.Del()) | ast.Subscript(ctx=ast.Store()):
-                place = ast.unparse(node)
-                if (
-                    re.search(r"\.(type|index|text|lex(?!er\b)\w*|ignore)\b", place)
-                    and place != f"{token}.lexpos"
-                ):
-                    return Reach.CONTROL
-                is_value = re.fullmatch(rf"{token}\.\w+", place) or re.search(_LOCATION, place)
-                found = max(found, Reach.VALUE if is_value else Reach.STATE)
+                return False
+            case ast.Global(shared) | ast.Nonlocal(shared):
+                if not all(re.fullmatch(_PLACE, name) for name in shared):
+                    return False
+            case ast.Subscript(ctx=ast.Store() | ast.Del()):
+                return False
+            case ast.Attribute(owner, name, ast.Store() | ast.Del()):
+                is_own = ast.unparse(owner) == token and name not in ("type", "lexer")
+                if not (is_own or re.fullmatch(_PLACE, name)):
+                    return False
             case ast.Call(function, arguments):
                 if not _is_harmless_call(function, names) or token in map(ast.unparse, arguments):
-                    return Reach.CONTROL
-    return found
+                    return False
+    return True
 
 
 def _is_harmless_call(function: ast.expr, names: dict[str, Any]) -> bool:
@@ -97,11 +102,11 @@ def behaviour_of(function: Any, kind: str, context: Context) -> Behaviour:
         token, plain = definition.args.args[-1].arg, inspect.unwrap(function)
         names = {**plain.__globals__, **inspect.getclosurevars(plain).nonlocals}
     except (OSError, TypeError, ValueError, SyntaxError, StopIteration, IndexError):
-        return Behaviour(kind, reach=Reach.CONTROL, code="(The source is not available.)")
+        return Behaviour(kind, steers=True, code="(The source is not available.)")
     found = Behaviour(kind, skip=True, code=textwrap.dedent(source))
     if hasattr(function, "__wrapped__") or definition.name != function.__name__:
-        found.reach = Reach.CONTROL  # A decorator may do anything.
-    names["self"], value_is_text = context.owner, True
+        found.steers = True  # A decorator may do anything.
+    names["self"] = context.owner
     lexers = (f"{token}.lexer", "self" if context.is_sly else "self.lexer")
     for statement in definition.body:
         match statement:
@@ -127,21 +132,28 @@ def behaviour_of(function: Any, kind: str, context: Context) -> Behaviour:
                 is_named = not given or isinstance(
                     given[0], ast.Name if context.is_sly else ast.Constant
                 )
-                found.reach = found.reach if is_named else Reach.CONTROL
+                found.steers |= not is_named
                 found.changes.append(
                     (_CHANGES[word], ast.unparse(given[0]).strip("'") if given else None)
                 )
             case _ if (
-                value_is_text
+                not found.sets_value
                 and not found.keywords
                 and (words := reserved_words(statement, names, token, found.kind, context.kinds))
             ):
                 found.kind, found.keywords = words
             case _:
                 found.rest.append(ast.unparse(statement))
-                found.reach = max(found.reach, _reach(statement, token, names))
-                value_is_text &= not re.search(rf"{token}\.value\b[^\n=]*=(?!=)", found.rest[-1])
+                found.steers |= not _is_harmless(statement, token, names)
+                found.sets_value |= bool(
+                    re.search(rf"{token}\.value\b[^\n=]*=(?!=)", found.rest[-1])
+                )
     return found
+
+
+def recovers(function: Any) -> bool:
+    """Whether a function for bad input may go on scanning."""
+    return behaviour_of(function, "ERROR", Context(None, ())).error is None
 
 
 def _letters(word: str, is_caseless: bool) -> list[CharSet]:
@@ -149,9 +161,7 @@ def _letters(word: str, is_caseless: bool) -> list[CharSet]:
     return [CharSet.of(form for form in own if len(form) == 1) for own in forms]
 
 
-def _keyword_rules(
-    text: RegexText, regex: str, words: dict[str, str]
-) -> list[tuple[str, str]] | None:
+def _keyword_rules(pattern: Pattern, words: dict[str, str]) -> list[tuple[str, str]] | None:
     """Each kind with a pattern, or None if some word has no exact one."""
     found: list[tuple[str, str]] = []
     left = dict(words)
@@ -159,18 +169,16 @@ def _keyword_rules(
         word, kind = next(iter(left.items()))
         forms = set(spellings(word))
         is_caseless = len(forms) > 1 and all(left.get(form) == kind for form in forms)
-        if (patterns := text.keyword(_letters(word, is_caseless), regex)) is None:
+        if (patterns := keyword_patterns(_letters(word, is_caseless), pattern)) is None:
             return None
-        found += ((kind, pattern) for pattern in patterns)
+        found += ((kind, PatternWriter().pattern(own)) for own in patterns)
         for form in forms if is_caseless else [word]:
             del left[form]
     return found
 
 
 def needs_hook(does: Behaviour, modes: Mapping[str, str]) -> bool:
-    return does.reach > Reach.STATE or any(
-        state and state not in modes for _, state in does.changes
-    )
+    return does.steers or any(state and state not in modes for _, state in does.changes)
 
 
 def write_rule(
@@ -179,11 +187,10 @@ def write_rule(
     regex: str,
     does: Behaviour,
     modes: Mapping[str, str],
-    has_hooks: bool,
 ) -> None:
-    """`modes` gives the spec's name for each state. A variable matters if the lexer `has_hooks`."""
-    keywords = _keyword_rules(text, regex, does.keywords)
-    if needs_hook(does, modes) or keywords is None or (has_hooks and does.reach == Reach.STATE):
+    """`modes` gives the spec's name for each state."""
+    keywords = _keyword_rules(text.pattern(regex, name), does.keywords)
+    if needs_hook(does, modes) or keywords is None:
         hook = text.hook(f"on_{name.removeprefix('t_')}", name, _DO, does.code)
         skip = does.skip and not re.search(r"\b(return|yield) +(?!None)\w", does.code)
         text.declare(map(text.identifier, does.keywords.values()))
@@ -191,6 +198,8 @@ def write_rule(
         return
     changes = tuple(Change(word, modes[state] if state else "") for word, state in does.changes)
     action = Action(does.kind, does.skip and does.error is None, changes, error=does.error)
+    if does.sets_value and not action.skip:
+        text.left_behind[text.identifier(does.kind)] = None
     for kind, pattern in keywords:
         text.write_rule(name, pattern, replace(action, kind=text.identifier(kind)), ())
     text.rule(regex, action, name, code_lines("\n".join(does.rest)))

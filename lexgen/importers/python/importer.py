@@ -10,6 +10,7 @@ from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
 
+from lexgen.importers.python.outside import outside_code
 from lexgen.importers.python.ply import as_written, from_ply
 from lexgen.importers.python.sly import from_sly, is_sly_lexer
 from lexgen.importers.spec_text import CannotImport, SpecText
@@ -108,13 +109,14 @@ def from_python(place: str, owner: str, source: str) -> SpecText:
                 f"{place} has several lexers; add the first as in :{own[0].__name__}"
             )
         return from_sly(names[owner] if owner else own[0], names, source)
+    module = sys.modules.get(names["__name__"])
     if not owner:
         mine = [
             r for r in built if names["__name__"] in map(r.ldict.get, ("__name__", "__module__"))
         ]
         mine = mine or [r for r in built if r.ldict.get("tokens") is names.get("tokens")]
         doubt = _DOUBT if _may_set_rules(names) else None
-        return _from_built(mine, names, source, doubt)
+        return _from_built(mine, names, source, doubt, module)
     cls = instance = names[owner]
     mine = [r for r in built if r.ldict.get("__class__") is cls]
     if not mine and isinstance(cls, type):
@@ -122,13 +124,21 @@ def from_python(place: str, owner: str, source: str) -> SpecText:
             instance = _build(cls, mine)
     members = {name: getattr(instance, name, None) for name in dir(instance)}
     could_differ = _may_set_rules(members) or (instance is cls and inspect.isfunction(cls.__init__))
-    return _from_built(mine, members, source, _DOUBT if could_differ else None)
+    return _from_built(mine, members, source, _DOUBT if could_differ else None, module)
 
 
 def _from_built(
-    built: list[Any], names: dict[str, Any], source: str, doubt: str | None
+    built: list[Any],
+    names: dict[str, Any],
+    source: str,
+    doubt: str | None,
+    module: ModuleType | None,
 ) -> SpecText:
-    if not built:
-        return from_ply(as_written(names), source, doubt)
-    is_one = len({(tuple(r.toknames), r.reflags, repr(r.strsym)) for r in built}) == 1
-    return from_ply(built[0], source, None if is_one else "it builds several lexers")
+    if built:
+        is_one = len({(tuple(r.toknames), r.reflags, repr(r.strsym)) for r in built}) == 1
+        doubt = None if is_one else "it builds several lexers"
+    rules = built[0] if built else as_written(names)
+    functions = [value for name, value in rules.ldict.items() if name.startswith("t_")]
+    owners = [*filter(callable, functions), *inspect.getmro(rules.ldict.get("__class__", object))]
+    outside = outside_code([module, *map(inspect.getmodule, owners)], functions)
+    return from_ply(rules, source, doubt, outside)

@@ -2,13 +2,12 @@
 
 from typing import Any
 
-from lexgen.importers.code import Reach
 from lexgen.importers.names import spec_name, unnamed_kinds
 from lexgen.importers.python.functions import (
     Behaviour,
     Context,
     behaviour_of,
-    needs_hook,
+    recovers,
     write_rule,
 )
 from lexgen.importers.regex_text import RegexText
@@ -35,12 +34,12 @@ def _rules(cls: Any) -> list[tuple[str, str, Behaviour]]:
             and has_code
             and (does.changes or does.skip or does.keywords or has_code != {kind} or not function)
         ):
-            does.reach, does.code = Reach.CONTROL, f"{does.code}\n{kind} is remapped: {remapped}"
+            does.steers, does.code = True, f"{does.code}\n{kind} is remapped: {remapped}"
         is_ignored = kind in cls._ignored_tokens
         if is_ignored != (does.kind in cls._ignored_tokens) or cls._ignored_tokens & {
             *does.keywords.values()
         }:
-            does.reach = Reach.CONTROL
+            does.steers = True
         does.skip |= is_ignored
         does.keywords |= remapped
         found.append((key, str(value) if isinstance(value, str) else value.pattern, does))
@@ -62,7 +61,6 @@ def from_sly(first: Any, names: dict[str, Any], source: str) -> SpecText:
         sorted(c for cls in classes for c in cls.literals),
         (k for cls in classes for k in cls.tokens),
     )
-    has_hooks = any(needs_hook(does, modes) for own in rules.values() for _, _, does in own)
     for cls in dict.fromkeys(classes):
         if any("tokenize" in vars(base) for base in cls.__mro__[:-2]):
             raise CannotImport(
@@ -74,9 +72,11 @@ def from_sly(first: Any, names: dict[str, Any], source: str) -> SpecText:
                 text.ignore(cls.ignore)
             for name, regex, does in rules[cls]:
                 does.kind = literals.get(does.kind, does.kind)
-                write_rule(text, name, regex, does, modes, has_hooks)
+                write_rule(text, name, regex, does, modes)
             for literal in sorted(cls.literals):
                 text.literal(literal, literals[literal])
+    if any("error" in vars(base) for base in first.__mro__[:-2]) and recovers(first.error):
+        text.recovery = "error"
     if text.hooks:
         text.declare(text.identifier(str(kind)) for cls in classes for kind in sorted(cls.tokens))
     return text

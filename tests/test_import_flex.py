@@ -1,9 +1,11 @@
 """Importing flex's files, with flex itself as the oracle."""
 
+import re
 import shutil
 import subprocess
 import tempfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -56,12 +58,14 @@ def assert_like_flex(source, texts, may_stop=False):
             except module.LexError:
                 assert may_stop, spec
                 found.append(None)
-            if found != [None]:  # Otherwise flex may never end.
-                wanted = (
-                    subprocess.check_output([program], input=text.encode(), timeout=9)
-                    .decode()
-                    .split()
-                )
+            if found == [None]:
+                continue
+            try:
+                output = subprocess.check_output([program], input=text.encode(), timeout=3)
+            except subprocess.TimeoutExpired:
+                assert found[-1] is None, spec  # flex never ends on an empty match.
+            else:
+                wanted = output.decode().split()
                 assert found == (wanted if all(found) else [*wanted[: len(found) - 1], None]), spec
 
 
@@ -91,6 +95,7 @@ def assert_like_flex(source, texts, may_stop=False):
         ("%x X\n%%\na yy_push_state(X);\nb yy_push_state(0);\n<<EOF>> return E;", "bba"),
         ("%x X\n%%\na yy_push_state(X);\n<INITIAL><<EOF>> return E;", "a"),
         ('%%\n\\"([^"\\\\]|\\\\.)*\\" return A;', '"é\\字"'),
+        ('D[0-9]\nL"a"\n%%\n{D}+{L} return A;', "12a"),
         ("%%\n[é字]+ return A;\nü+ return B;", "éüü"),
         ("%%\n[a\\200-\\377]+ return A;", "aé字"),
         ("%%\n[\\xc2-\\xdf][\\x80-\\xbf] return A;\n字 return B;", "é字😀"),
@@ -156,6 +161,7 @@ def test_random_rules(rules, texts, end):
         "%%\n  BEGIN(Q);\na ;",
         "%%\n%{\nBEGIN(Q);\n%}\na ;",
         "%{\n#define YY_USER_INIT BEGIN(Q);\n%}\n%%\na ;",
+        "%{\nint yywrap() { BEGIN(Q); return 0; }\n%}\n%%\na ;",
         "%top{\n int x;\n }\n%%\na ;\n%%\nvoid start() { BEGIN(Q); }",
     ],
 )
@@ -191,6 +197,9 @@ static char *copy(char *s) { return strdup(s); }
             for code in ["return f(A);", "return x ? A : B;", "{\n#if X\nreturn A;\n#endif\n}"]
         ),
         *((code, True) for code in ["{ yymore(); return A; }", "yylval = NEW(1);", "return last;"]),
+        *((code, True) for code in ["yytext[0] = 'b';", "*yytext = 0;", 'strcpy(yytext, "b");']),
+        ("{ for (p = yytext; *p; p++) *p = toupper(*p); return *yytext; }", True),
+        *((code, False) for code in ["continue;", "{ yylval->NUM = 1; return NUM; }"]),
         *((code, False) for code in ["{ yylval.s = copy(yytext); return A; }", "ECHO;", "n++;"]),
         *(
             (code, False)
@@ -275,3 +284,66 @@ def test_a_malformed_file(cli, tmp_path, source, said):
     (tmp_path / "t.l").write_text(source)
     result = cli("import", "t.l")
     assert (result.returncode, said in result.stderr) == (2, True), result.stderr
+
+
+@pytest.mark.parametrize(
+    ("head", "needs_hook"),
+    [
+        ("#define YY_BREAK", True),
+        ("#define YY_BREAK break;", False),
+        ("int yywrap(void) { return 1; }", False),
+        ("#define yywrap() (1)", False),
+        ('int yywrap(void) { yyin = fopen(*argv++, "r"); return !yyin; }', True),
+        ("#define yywrap() next_file()", True),
+    ],
+)
+def test_what_flex_runs_around_the_actions(head, needs_hook):
+    assert bool(imported(f"%{{\n{head}\n%}}\n%%\na ;").hooks) == needs_hook
+
+
+@pytest.mark.parametrize(
+    ("rule", "text", "message"),
+    [
+        (". return yytext[0];", "a\0", "end the scan"),
+        (r'. printf("no such character\n");', "a?", "^no such character$"),
+        (r'.|\n { fprintf(stderr, "%s?", yytext); errors++; }', "a?", "fprintf"),
+        ("[^a-z] std::cerr << yytext;", "a?", "cerr"),
+        (". ECHO;", "a?", "ECHO"),
+        (". unknown(yytext);", "aé", "counts bytes"),
+    ],
+)
+def test_a_last_rule_that_is_an_error(rule, text, message):
+    module = lexgen.compile(str(imported(f"%%\na return A;\n{rule}")))
+    error = error_of(module, text, hooks=SimpleNamespace(on_match=print))
+    assert (error.offset, bool(re.search(message, error.message))) == (1, True)
+
+
+def test_inclusive_states_include_the_common_rules():
+    words = "\n".join(f"k{number} return A;" for number in range(50))
+    own = (
+        "<S>s return B;\n<T>k1 return C;\n<T>t return C;\n[a-z]+ return Z;\n<S>[a-z0-9]+ return C;"
+    )
+    source = f"{HEAD}%s S T\n%%\n! BEGIN(S);\n@ BEGIN(T);\n{words}\n{own}\n<*>.|\\n return Z;"
+    assert str(imported(source)).count('"k7"') == 1
+    if shutil.which("flex"):
+        assert_like_flex(source, [f"{start}s t k1 u u1 1" for start in ("", "!", "@")])
+
+
+def test_every_kind_that_a_hook_returns_is_declared():
+    actions = [
+        "{ if (big()) yyerror(); yylval->NUM = 1; return NUM; }",
+        "{ if (big()) return number; return ERROR; }",
+        "if (big()) GIVE(THIRD);",
+    ]
+    rules = "\n".join(f"{'abc'[at]} {action}" for at, action in enumerate(actions))
+    spec = imported(f"%{{\n#define GIVE(k) return k\n%}}\n%%\n{rules}")
+    assert {"NUM", "number", "ERROR_", "THIRD"} <= set(lexgen.compile(str(spec)).KINDS)
+    assert spec.notes == ["ERROR: a spec cannot have this name, so it is ERROR_ here"]
+
+
+def test_a_shared_hook_is_named_after_its_code():
+    spec = imported("%%\na countBrace();\nb countBrace();\nc other();")
+    assert {name: hook.source for name, hook in spec.hooks.items()} == {
+        "run_count_brace": "line 2 and line 3",
+        "on_c": "line 4",
+    }

@@ -1,5 +1,7 @@
 """Importing ANTLR's grammars. The tokens here are those that ANTLR gives."""
 
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -206,3 +208,15 @@ def test_a_malformed_grammar(cli, tmp_path, rule, said):
     result = cli("import", "T.g4", "-o", "t.lexgen", "--max-states", 500)
     assert (result.returncode, said in result.stderr) == (2, True), result.stderr
     assert not (tmp_path / "t.lexgen").exists()
+
+
+@pytest.mark.parametrize("loop", ["*", "*?"])
+def test_a_predicate_of_a_reused_rule_guards_only_the_matches_that_pass_it(loop):
+    grammar = f"lexer grammar G;\nS: '<' ('a' | N){loop} '>';\nN: {{first()}}? 'b' | 'c';"
+    spec = from_antlr(Source("G.g4", grammar))
+    asked = []
+    hooks = SimpleNamespace(**dict.fromkeys(spec.hooks, lambda token, _: asked.append(token.text)))
+    module = lexgen.compile(str(spec))
+    assert [token.kind for token in module.tokenize("<ac>", hooks=hooks)] == ["S"]
+    assert next(module.tokenize("<ab>", hooks=hooks, errors="token")).kind == "ERROR"
+    assert asked[0] == "<ab>"

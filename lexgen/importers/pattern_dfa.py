@@ -116,6 +116,20 @@ def together(dfas: list[Dfa[Outcome]], width: int) -> Iterator[tuple[int, ...]]:
     return iter(Search([tuple(dfa.starts[0] for dfa in dfas)], edges, (), 20 * _MOST_STATES))
 
 
+def relation(one: Pattern, other: Pattern) -> Literal["equal", "within"] | None:
+    """Whether, as rules of a spec, the second matches wherever the first does, or just there."""
+    alphabet = alphabet_of(one, other)
+    dfas = [dfa_of(pattern, cuts_in_spec(pattern), alphabet) for pattern in (one, other)]
+    outcomes = {
+        (dfas[0].label(left) or Outcome(0), dfas[1].label(right) or Outcome(0))
+        for left, right in together(dfas, alphabet.end)
+    }
+    looks = any(isinstance(node, tree.Lookaround) for node in tree.walk([other]))
+    if looks or any(left not in right for left, right in outcomes):
+        return None
+    return "equal" if all(left == right for left, right in outcomes) else "within"
+
+
 def alphabet_of(*patterns: Pattern, universe: CharSet = UNICODE) -> Alphabet:
     return Alphabet.of(patterns, universe)
 
