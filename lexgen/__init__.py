@@ -7,8 +7,6 @@ The public interface is the `__all__` of this package, of `lexgen.machines` and 
 import importlib
 from typing import TYPE_CHECKING
 
-from lexgen.errors.failures import SpecWarning
-
 __all__ = [
     "Diagnostic",
     "SpecError",
@@ -20,10 +18,11 @@ __all__ = [
     "generate",
     "load",
 ]
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 if TYPE_CHECKING:
     from lexgen.errors.diagnostics import Diagnostic, SpecError
+    from lexgen.errors.failures import SpecWarning
     from lexgen.library.functions import check, compile, draw, from_rules, generate, load
 else:
     # The generator is imported on first use, so that a program with an adapter does not load it.
@@ -32,8 +31,9 @@ else:
         if name in ("machines", "adapters"):
             return importlib.import_module(f"lexgen.{name}")
         if name in __all__:
-            home = "lexgen.errors.diagnostics" if name[0].isupper() else "lexgen.library.functions"
-            return getattr(importlib.import_module(home), name)
+            home = "errors.diagnostics" if name[0].isupper() else "library.functions"
+            home = "errors.failures" if name == "SpecWarning" else home
+            return getattr(importlib.import_module(f"lexgen.{home}"), name)
         raise AttributeError(f"module 'lexgen' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

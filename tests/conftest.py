@@ -43,9 +43,10 @@ COMPILED = {}
 
 
 def pytest_configure(config):
-    """The user's cache is left alone, also by what is saved at exit."""
-    folder = os.environ["LEXGEN_CACHE_DIR"] = tempfile.mkdtemp()
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    """The user's cache is left alone, also by what is saved at exit. The workers share one."""
+    if not hasattr(config, "workerinput"):
+        folder = os.environ["LEXGEN_CACHE_DIR"] = tempfile.mkdtemp()
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
     config.add_cleanup(lambda: os.environ.update(LEXGEN_NO_CACHE="1"))
     os.environ.pop("LEXGEN_NO_CACHE", None)
 

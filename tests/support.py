@@ -7,10 +7,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from hypothesis import settings
 
 import lexgen
 
 ROOT = Path(__file__).parent.parent
+# For a test that builds a spec for each example. The thorough profile still tries hundreds.
+COSTLY = settings(max_examples=2 * settings().max_examples // 5)
 
 
 def pairs(tokens):

@@ -9,12 +9,11 @@ from hypothesis import strategies as st
 
 import lexgen
 from tests import reference, strategies
-from tests.support import details, outcome
+from tests.support import COSTLY, details, outcome
 
 pytestmark = pytest.mark.usefixtures("both_loops")
 
 MANY_TEXTS = st.lists(strategies.texts, min_size=4, max_size=8)
-LONGER = settings(max_examples=2 * settings().max_examples)
 
 
 def with_short_runs(spelling):
@@ -68,6 +67,7 @@ def check(spec, module, text, data, **hooks):
             assert list(map(groups, again)) == list(map(groups, found))
 
 
+@COSTLY
 @given(strategies.plain_specs(), MANY_TEXTS, st.data())
 def test_plain_rules(spec, texts, data):
     module = with_short_runs(spec.spelling())
@@ -75,7 +75,6 @@ def test_plain_rules(spec, texts, data):
         check(spec, module, text, data)
 
 
-@LONGER
 @given(strategies.rich_specs(), MANY_TEXTS, st.data())
 def test_every_feature(spec, texts, data):
     module = with_short_runs(spec.spelling())
@@ -88,7 +87,7 @@ def as_tuples(tokens):
 
 
 @pytest.mark.parametrize("variant", ["bytes", "many classes", "bytes with many classes"])
-@settings(max_examples=settings().max_examples // 4)
+@settings(max_examples=settings().max_examples // 8)
 @given(strategies.rich_specs(), st.lists(strategies.texts, min_size=3, max_size=6), st.data())
 def test_other_alphabets_across_many_windows(variant, spec, texts, data):
     spelling, text = spec.spelling(), "".join(texts)
@@ -126,6 +125,7 @@ def test_a_line_end_made_of_blanks(line_end):
     compare()
 
 
+@COSTLY
 @given(strategies.rich_specs(), st.lists(strategies.texts, min_size=8, max_size=20), st.data())
 def test_long_streams(spec, texts, data):
     module, text = lexgen.compile(spec.spelling()), "".join(texts) * 2
@@ -137,6 +137,7 @@ def test_long_streams(spec, texts, data):
         assert outcome(module, chunks, errors="token", max_pending=limit) == limited
 
 
+@COSTLY
 @given(st.lists(strategies.rich_regexes(), min_size=1, max_size=3), MANY_TEXTS)
 def test_from_rules_takes_what_re_match_finds(regexes, texts):
     module = lexgen.from_rules((f"K{n}", regex) for n, regex in enumerate(regexes))
@@ -147,6 +148,7 @@ def test_from_rules_takes_what_re_match_finds(regexes, texts):
         assert (token.kind, token.end) == wanted
 
 
+@COSTLY
 @given(st.lists(strategies.rich_regexes(), min_size=1, max_size=3), st.booleans(), MANY_TEXTS)
 def test_order_first_gives_the_tokens_of_a_master_pattern(regexes, multiline, texts):
     patterns = [re.compile(regex, re.M if multiline else 0) for regex in [*regexes, "(?s:.)"]]
@@ -159,6 +161,7 @@ def test_order_first_gives_the_tokens_of_a_master_pattern(regexes, multiline, te
             assert groups(token) == groups(match)
 
 
+@COSTLY
 @given(strategies.rich_specs(), MANY_TEXTS)
 def test_a_new_scanner_goes_on_from_position_and_modes(spec, texts):
     module = lexgen.compile(reference.Spec(spec.modes, first=spec.first).spelling())

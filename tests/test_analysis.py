@@ -18,7 +18,7 @@ from lexgen.automata.subset import Budget
 from lexgen.pipeline import alphabet_of, build_automaton, build_file
 from lexgen.storage.sources import bundled
 from tests import reference, strategies
-from tests.support import pairs
+from tests.support import COSTLY, pairs
 
 specs = st.one_of(
     strategies.plain_specs(),
@@ -35,6 +35,7 @@ def first_token(module, text, before=""):
     return next(module.Scanner(before + text, start=len(before), errors="token", skipped=True))
 
 
+@COSTLY
 @given(specs)
 def test_every_example_shows_what_its_diagnostic_claims(spec):
     rules, build = spec.modes["main"], built(spec.spelling())
@@ -71,6 +72,7 @@ def test_every_example_shows_what_its_diagnostic_claims(spec):
             assert token.end < len(text)
 
 
+@COSTLY
 @given(specs)
 def test_a_rule_with_no_warning_can_win(spec):
     build, module = built(spec.spelling()), lexgen.compile(spec.spelling())
@@ -114,6 +116,7 @@ def difference(old, new):
     )
 
 
+@COSTLY
 @given(specs, st.data())
 def test_diff_agrees_with_brute_force(old, data):
     rules = old.modes["main"]
@@ -207,6 +210,7 @@ def test_an_empty_rule_that_pops_too_much(entry, codes):
     assert [warning.code for warning in lexgen.check(spec)] == codes
 
 
+@COSTLY
 @given(specs)
 def test_every_sample_scans_as_its_kind(spec):
     module = lexgen.compile(spec.spelling())

@@ -12,6 +12,7 @@ from lexgen.automata.nfa import Accept, Fork, Step
 from lexgen.automata.search import Search
 from lexgen.pipeline import build_file
 from tests import reference, strategies
+from tests.support import COSTLY
 
 SHORT_TEXTS = list(strategies.all_texts("abé\n", 4))
 
@@ -80,6 +81,7 @@ def test_set_operators(a, b, c):
 
 
 @pytest.mark.usefixtures("both_loops")
+@COSTLY
 @given(strategies.plain_specs(strategies.rich_regexes()), st.booleans())
 def test_recognize_gives_the_earliest_rule_that_matches_the_whole_text(spec, recognizer):
     rules = [reference.Rule(rule.kind, rule.regex) for rule in spec.modes["main"]]

@@ -13,7 +13,7 @@ import lexgen
 from lexgen.adapters import lark as lark_adapter
 from lexgen.adapters import ply, pygments, sly
 from tests import reference, strategies
-from tests.support import details, error_of, pairs, refusal
+from tests.support import COSTLY, details, error_of, pairs, refusal
 from tests.test_against_reference import check
 from tests.test_steering import STEPS, after_step
 from tests.test_streaming import lines_run
@@ -52,6 +52,7 @@ class Hooks:
         return guard if name in reference.GUARDS else call
 
 
+@COSTLY
 @given(strategies.specs_with_hooks(), st.lists(strategies.texts, min_size=3, max_size=5), st.data())
 def test_hooks_follow_the_definition(spec, texts, data):
     module = lexgen.compile(spec.spelling())
@@ -59,6 +60,7 @@ def test_hooks_follow_the_definition(spec, texts, data):
         check(spec, module, text, data, hooks=Hooks(module))
 
 
+@COSTLY
 @given(strategies.specs_with_hooks(), st.lists(strategies.texts, min_size=3, max_size=5), st.data())
 def test_each_hook_runs_once_however_tokens_are_taken(spec, texts, data):
     module = lexgen.compile(spec.spelling())
@@ -82,6 +84,7 @@ def test_each_hook_runs_once_however_tokens_are_taken(spec, texts, data):
         assert stepped.log == peeked.log == first.log
 
 
+@COSTLY
 @given(strategies.specs_with_hooks(), st.lists(strategies.texts, min_size=3, max_size=5), st.data())
 def test_steering_between_tokens_changes_nothing(spec, texts, data):
     module = lexgen.compile(spec.spelling())

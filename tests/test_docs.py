@@ -100,3 +100,15 @@ def test_every_public_name_is_documented():
     prose = re.sub(r"^```.*\n(?:.*\n)*?```", "", MANUAL, flags=re.M)
     code = "\n".join(re.findall(r"`([^`]+)`", prose))
     assert [name for name in names if not re.search(rf"(?<![\w-]){name}\b", code)] == []
+
+
+@pytest.mark.parametrize(
+    "page", [*PAGES, ROOT / "CONTRIBUTING.md", ROOT / "CHANGELOG.md"], ids=lambda page: page.name
+)
+def test_each_row_of_a_table_has_as_many_cells_as_its_header(page):
+    prose = re.sub(r"^```.*\n(?:.*\n)*?```", "", page.read_text("utf-8"), flags=re.M)
+    for table in re.findall(r"(?:^\|.*\n)+", prose, re.M):
+        rows = table.splitlines()
+        assert re.fullmatch(r"(\|:?-+:?)+\|", rows[1]), rows[0]
+        widths = {row: len(re.findall(r"(?<!\\)\|", row)) for row in rows}
+        assert [row for row in rows if widths[row] != widths[rows[0]]] == []

@@ -151,10 +151,11 @@ def test_the_runtime_is_copied_whole_and_only_where_it_is_needed():
         "extension",
         "no_captures",
         "whole_by_dfa",
+        "one_match",
         "recognizer",
     }
     assert binary - plain >= {"text_bytes", "indentation", "until"}
-    assert plain - binary == {"text_str", "no_indentation"}
+    assert plain - binary == {"text_str", "no_indentation", "one_match"}
 
 
 def test_the_runtime_runs_in_place():

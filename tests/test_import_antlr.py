@@ -3,7 +3,7 @@
 from types import SimpleNamespace
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lexgen
@@ -144,6 +144,7 @@ RULES = st.builds(
 )
 
 
+@settings(max_examples=settings().max_examples // 5)
 @given(
     st.lists(RULES, min_size=2, max_size=5),
     st.booleans(),

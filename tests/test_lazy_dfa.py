@@ -23,6 +23,7 @@ from lexgen.matching.matcher import Matcher
 from lexgen.matching.parsing import parse
 from lexgen.matching.regexes import Dialect, Regex
 from tests import strategies
+from tests.support import COSTLY
 
 pytestmark = pytest.mark.usefixtures("loop")
 
@@ -55,6 +56,7 @@ def assert_like_re(rules, text, stop=None):
 
 
 @pytest.mark.parametrize("work", [limits.LAZY_DFA_WORK, 50])
+@COSTLY
 @given(
     st.lists(strategies.rich_regexes(), min_size=1, max_size=4),
     st.lists(strategies.texts, min_size=3, max_size=5),

@@ -14,7 +14,7 @@ import lexgen
 from generated import json_tokens, python_tokens
 from lexgen.adapters import ply, sly
 from tests import reference, strategies
-from tests.support import error_of, pairs
+from tests.support import COSTLY, error_of, pairs
 
 pytestmark = pytest.mark.usefixtures("both_loops")
 
@@ -23,6 +23,7 @@ def state(scanner):
     return scanner.position, scanner.modes
 
 
+@COSTLY
 @given(strategies.rich_specs(), st.lists(strategies.texts, min_size=3, max_size=5), st.data())
 def test_peek_shows_no_trace_whatever_follows_it(spec, texts, data):
     module, errors = (
@@ -59,6 +60,7 @@ def test_peek_shows_no_trace_whatever_follows_it(spec, texts, data):
             has_raised = step == "next" and isinstance(ahead, int)
 
 
+@COSTLY
 @given(strategies.rich_specs(), st.lists(strategies.texts, min_size=3, max_size=5))
 def test_skipped_tells_the_tokens_that_only_the_option_brings(spec, texts):
     module = lexgen.compile(spec.spelling())

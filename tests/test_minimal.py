@@ -14,7 +14,7 @@ from lexgen.emit.minimal import refusals
 from lexgen.patterns.rules import Action
 from lexgen.pipeline import build_file
 from tests import reference, strategies
-from tests.support import ROOT, counting_calls
+from tests.support import COSTLY, ROOT, counting_calls
 
 TEXTS = st.lists(strategies.texts, min_size=4, max_size=8)
 
@@ -38,6 +38,7 @@ def supported_specs(draw):
     return replace(spec, modes=modes, indent=False)
 
 
+@COSTLY
 @given(strategies.plain_specs() | supported_specs(), TEXTS, st.booleans())
 def test_a_lexer_follows_the_definition(spec, texts, binary):
     if binary:

@@ -29,7 +29,7 @@ from lexgen.cli.app import run
 from lexgen.emit import native
 from lexgen.emit.modules import execute
 from tests import strategies
-from tests.support import ROOT, details, outcome
+from tests.support import COSTLY, ROOT, details, outcome
 
 PROBE = "import json_tokens as m; print(m.NATIVE, *(t.text for t in m.tokenize('[1]')))"
 C_FOLDER = ROOT / "lexgen/runtime/native"
@@ -187,7 +187,7 @@ def quick_compiler(extension, monkeypatch):
 
 @pytest.mark.usefixtures("quick_compiler")
 def test_native_direct_code_agrees_with_python_at_each_width(tmp_path):
-    @settings(max_examples=settings().max_examples // 12)
+    @settings(max_examples=settings().max_examples // 25)
     @given(strategies.rich_specs())
     @example(SimpleNamespace(spelling=lambda: 'include "python_tokens"'))
     def compare(spec):
@@ -232,6 +232,7 @@ def test_native_keeps_to_tables_for_a_large_dfa(tmp_path, monkeypatch, capsys):
 
 
 def test_native_agrees_with_python_on_long_random_input(with_loop):
+    @COSTLY
     @given(strategies.rich_specs(), st.integers(0, 2**32))
     def compare(spec, seed):
         source, chance = lexgen.generate(spec.spelling()), random.Random(seed)

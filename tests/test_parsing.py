@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import lexgen
 from generated import json_tokens
 from tests import strategies
-from tests.support import details
+from tests.support import COSTLY, details
 
 pytestmark = pytest.mark.usefixtures("both_loops")
 
@@ -22,6 +22,7 @@ def test_an_error_at_a_token():
     assert (token.error().message, token.error().offset) == ("unexpected '22'", 6)
 
 
+@COSTLY
 @given(strategies.rich_specs(), st.lists(strategies.texts, min_size=3, max_size=6))
 def test_an_error_token_gives_the_error_of_strict_scanning(spec, texts):
     module = lexgen.compile(spec.spelling())

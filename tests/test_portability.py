@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+import lexgen
 from generated import python_tokens
 from lexgen.storage.sources import bundled
 from tests.support import ROOT, details
@@ -28,7 +29,7 @@ def output_of(interpreter):
     return subprocess.check_output([interpreter, "-B", "-c", PROGRAM], cwd=ROOT)
 
 
-@pytest.mark.parametrize("name", ["python3.9", "python3.14", "pypy3"])
+@pytest.mark.parametrize("name", ["python3.9", "python3.14", "python3.15", "pypy3"])
 def test_other_interpreters_give_the_same(name):
     if not shutil.which(name) or subprocess.run([name, "-V"], capture_output=True).returncode:
         pytest.skip(f"{name} is not installed")
@@ -50,3 +51,19 @@ def test_threads_share_a_module_and_its_tokens():
             assert list(pool.map(work, texts)) == wanted
     finally:
         sys.setswitchinterval(interval)
+
+
+KINDS = """
+import hashlib
+from lexgen.text import unicode
+letters = map(chr, unicode.named("XID_Continue"))
+print(hashlib.sha256(" ".join(map(unicode.upper, letters)).encode()).hexdigest())
+"""
+
+
+def test_a_keywords_kind_is_the_same_on_every_python():
+    assert lexgen.compile('keywords "ƛ" "aß"').KINDS == ("\ua7dc", "ASS", "ERROR")
+    if not shutil.which("python3.15"):
+        pytest.skip("python3.15 is not installed")
+    pythons = sys.executable, "python3.15"
+    assert len({subprocess.check_output([p, "-B", "-c", KINDS], cwd=ROOT) for p in pythons}) == 1

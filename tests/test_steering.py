@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 import lexgen
 from generated import c_tokens, json_tokens
 from tests import strategies
-from tests.support import details, error_of
+from tests.support import COSTLY, details, error_of
 from tests.test_streaming import lines_run
 
 pytestmark = pytest.mark.usefixtures("both_loops")
@@ -55,6 +55,7 @@ def test_a_step_after_a_dedent_hides_no_error(step):
     assert_unchanged(lexgen.compile(INDENTED), "a\n  b\n c\n  d", [step])
 
 
+@COSTLY
 @given(strategies.rich_specs(), st.lists(strategies.texts, min_size=3, max_size=5), st.data())
 def test_a_step_between_any_two_tokens_changes_nothing(spec, texts, data):
     module = lexgen.compile(spec.spelling())

@@ -12,10 +12,10 @@ jobs:
   everything:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0 # pip and pre-commit clone the checkout.
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
       - run: .ci/run
 
   platforms:
@@ -23,12 +23,26 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, windows-2025]
-        python: ["3.11", "3.12", "3.13", "3.14"]
+        python: ["3.11", "3.12", "3.13", "3.14", "3.15"]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
       - run: python -m pip install --editable ".[test]"
       - run: python -m pytest -n auto -rs
+
+  # The extra `test` has packages with no free-threaded wheels, so this runs the tests without them.
+  free-threaded:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.14t"
+      - run: python -m pip install --editable . hypothesis pytest pytest-xdist
+      - run: python .ci/check_wheel.py
+      - run: >-
+          python -m pytest -n auto -rs tests/test_against_reference.py tests/test_going_back.py
+          tests/test_native.py tests/test_portability.py

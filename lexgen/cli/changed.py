@@ -13,6 +13,7 @@ from lexgen.emit.rendering import MARK
 from lexgen.errors.diagnostics import Problem
 from lexgen.storage import sources
 from lexgen.syntax.includes import paths_included_by
+from lexgen.text.quoting import listing
 
 
 def _header_field(module: Path, name: str) -> str | None:
@@ -31,6 +32,26 @@ def _source_name(module: Path) -> str | None:
 
 def is_minimal(module: Path) -> bool:
     return (_header_field(module, "Regenerate") or "").endswith("--minimal")
+
+
+def why_stale(old: str, new: str) -> str:
+    """From a module as it is, and as it would be written now."""
+    if MARK not in old.partition("\n")[0]:
+        return "lexgen did not write it"
+    (version, fields, rules), now = _header(old), _header(new)
+    reasons = ["its spec has changed"] * (rules != now[2])
+    if version != now[0]:
+        reasons.append(f"lexgen {version or 'before 0.5.0'} wrote it, and this is {now[0]}")
+    elif fields != now[1] and not reasons:
+        reasons.append("it was written from a file of another name, or in the other form")
+    return listing(reasons, "and") or "it was edited, or another build of lexgen wrote it"
+
+
+def _header(source: str) -> tuple[str, str, str]:
+    """lexgen's version, the fields, and the listing of the spec, however its lines were cut."""
+    first, fields, rules, *_ = [*source.split("\n#\n", 3), "", ""]
+    version = re.search(rf"{MARK} (\S+)\. ", first)
+    return version[1] if version else "", fields, re.sub(r"(?m)^# \||\s", "", rules)
 
 
 def _find(name: str, module: Path) -> Iterator[Path]:
@@ -69,7 +90,10 @@ def concerned(changed: Iterable[str], target_of: Callable[[str], Path]) -> dict[
         return includers().get(os.path.realpath(spec), [])
 
     for name in changed:
-        if source := _source_name(path := Path(name)):
+        path = Path(name)
+        if loop := re.fullmatch(r"_(\w+)_native\.c", path.name):
+            path = path.with_name(f"{loop[1]}.py")
+        if source := _source_name(path):
             if spec := next(filter(Path.is_file, _find(source, path)), None):
                 found.setdefault(path, str(spec))
         elif _source_name(target_of(name)) == path.name and path.suffix != ".lexgen":

@@ -3,7 +3,7 @@
 import keyword
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ import click
 
 from lexgen.builds import Build, SpecBuild
 from lexgen.cli import arguments, options, terminal
-from lexgen.cli.changed import concerned, is_minimal
+from lexgen.cli.changed import concerned, is_minimal, why_stale
 from lexgen.cli.progress import progress
 from lexgen.cli.terminal import BAD_CALL, NEGATIVE
 from lexgen.emit.direct import direct_source
@@ -70,20 +70,24 @@ def generate(
     if native and any(forms):
         raise Failure("a minimal module has no compiled loop; give --full with --native")
     modules = _build_all(specs, forms, max_states)
-    for spec, target, (source, built) in zip(specs, targets, modules, strict=True):
+    for spec, target, form, (source, built) in zip(specs, targets, forms, modules, strict=True):
         if contents.setdefault(target, source) != source:
             raise Failure(f"two specs would both be written to {target}")
-        if native and isinstance(built, SpecBuild):
+        if not isinstance(built, SpecBuild):
+            if native:
+                terminal.say("note", f"{spec} is a machine, and has no compiled loop")
+        elif native or (_c_file(target).is_file() and not form):
             compiled[target] = _c_source(spec, target, built)
-            contents[target.with_name(f"{extension_name(target.stem)}.c")] = compiled[target]
-        elif native:
-            terminal.say("note", f"{spec} is a machine, and has no compiled loop")
     if check:
-        _compare(contents)
-    else:
-        _write(contents, force)
+        _compare(contents, compiled)
+    elif native:
+        _write(contents | {_c_file(target): source for target, source in compiled.items()}, force)
         for target, source in compiled.items():
             _compile(target, source)
+    else:
+        _write(contents, force)
+        for message in _stale_loops(compiled):
+            terminal.say("warning", message)
 
 
 class _Module(NamedTuple):
@@ -109,12 +113,27 @@ def _build_all(specs: list[str], minimal: list[bool], max_states: int) -> list[_
     return modules
 
 
-def _compare(contents: dict[Path, str]) -> None:
-    stale = [target for target, source in contents.items() if not _is_current(target, source)]
-    for target in stale:
-        state = "stale" if target.exists() else "missing"
-        terminal.say("error", f"{target} is {state}; generate it again without --check")
-    sys.exit(NEGATIVE if stale else 0)
+def _compare(modules: dict[Path, str], loops: dict[Path, str]) -> None:
+    messages = []
+    for target, source in modules.items():
+        if (old := _text_of(target)) != source:
+            state = "missing" if old is None else f"stale: {why_stale(old, source)}"
+            messages.append(f"{target} is {state}; generate it again without --check")
+    messages += _stale_loops(loops)
+    for message in messages:
+        terminal.say("error", message)
+    sys.exit(NEGATIVE if messages else 0)
+
+
+def _stale_loops(loops: dict[Path, str]) -> Iterator[str]:
+    for module, source in loops.items():
+        if (old := _text_of(_c_file(module))) != source:
+            state = "missing" if old is None else "stale"
+            yield f"{_c_file(module)} is {state}; generate {module} again with --native"
+
+
+def _c_file(module: Path) -> Path:
+    return module.parent / f"{extension_name(module.stem)}.c"
 
 
 def _write(contents: dict[Path, str], force: bool) -> None:
@@ -164,9 +183,9 @@ def _target(spec: str, output: str | None) -> Path:
     return folder / f"{path.stem}.py"
 
 
-def _is_current(target: Path, source: str) -> bool:
+def _text_of(target: Path) -> str | None:
     # Read as text, so that a checkout with CRLF line ends is not stale.
-    return target.is_file() and target.read_text(encoding="utf-8-sig", errors="replace") == source
+    return target.read_text(encoding="utf-8-sig", errors="replace") if target.is_file() else None
 
 
 def _check_target(target: Path, force: bool) -> None:

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from functools import cache
 from typing import TYPE_CHECKING
 
-from lexgen.text.quoting import cells, escape, quote, visible
+import lexgen
+from lexgen.text.quoting import escape, quote, visible
 
 if TYPE_CHECKING:
     import jinja2
@@ -28,18 +29,23 @@ def literal(value: object) -> str:
     return quote(value, '"') if isinstance(value, str) else repr(value)
 
 
+def _width(text: str) -> int:
+    """At least its columns. The exact number depends on Python's version, and a module must not."""
+    return len(text) if text.isascii() else sum(1 if char < "\u1100" else 2 for char in text)
+
+
 def _cut(text: str, width: int) -> list[str]:
     """Pieces that add up to the text, and fit the width once they are escaped."""
-    if len(text) <= width and cells(literal(text)) <= width:
+    if len(text) <= width and _width(literal(text)) <= width:
         return [text]
     pieces, start, used = [], 0, 0
     for index, char in enumerate(text):
-        needed = cells(visible(char)) + (char in "\\\"'")
+        needed = _width(visible(char)) + (char in "\\\"'")
         if used + needed > width:
             space = text.rfind(" ", (start + index) // 2, index) + 1
             pieces.append(text[start : space or index])
             start = space or index
-            used = cells(literal(text[start:index]))
+            used = _width(literal(text[start:index]))
         used += needed
     return [*pieces, text[start:]]
 
@@ -52,7 +58,7 @@ def _comment(lines: Iterable[str]) -> str:
 
 def long_literal(text: str, taken: int = 8) -> str:
     """A literal for an item in a bracket, over several lines if `taken` columns leave no room."""
-    if cells(whole := literal(text)) + taken <= _WIDTH:
+    if _width(whole := literal(text)) + taken <= _WIDTH:
         return whole
     return (
         "(" + "".join(f"\n        {literal(part)}" for part in _cut(text, _WIDTH - 16)) + "\n    )"
@@ -74,7 +80,7 @@ def _items(expressions: Iterable[str], margin: int = 0) -> str:
         if (
             lines
             and "\n" not in lines[-1] + item
-            and margin + cells(lines[-1] + item) + 2 <= _WIDTH
+            and margin + _width(lines[-1] + item) + 2 <= _WIDTH
         ):
             lines[-1] += f" {item},"
         else:
@@ -110,7 +116,7 @@ def _environment() -> "jinja2.Environment":
         "bracket": bracket,
         "lines": _items,
     }
-    environment.globals["mark"] = MARK
+    environment.globals["mark"] = f"{MARK} {lexgen.__version__}"
     return environment
 
 

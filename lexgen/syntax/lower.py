@@ -144,7 +144,7 @@ def _keywords(
     for literal in literals:
         with report.collecting():
             text, pattern = literal_of(literal, lowering.binary)
-            kind = text.upper()
+            kind = unicode.upper(text)
             if (
                 not unicode.is_identifier(text)
                 or kind == "ERROR"

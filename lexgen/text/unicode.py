@@ -120,6 +120,17 @@ def fold_case(chars: CharSet, ascii_only: bool) -> CharSet:
     return _cases(ascii_only).fold(chars)
 
 
+def upper(text: str) -> str:
+    """As `str.upper`, also for the letters whose capitals this Python does not know yet."""
+
+    def capital(char: str) -> str:
+        if char.isascii() or char != char.upper() or ord(char) not in named("Ll"):
+            return char.upper()
+        return chr(next(iter(fold_case(CharSet.of(char), False) & named("Lu")), ord(char)))
+
+    return "".join(map(capital, text))
+
+
 def is_identifier(text: str) -> bool:
     if text.isascii():
         return text.isidentifier()

@@ -17,7 +17,7 @@ import lexgen
 from generated import json_tokens
 from lexgen.adapters import lark, ply, pygments, sly
 from tests import strategies
-from tests.support import details, error_of, raised, refusal
+from tests.support import COSTLY, details, error_of, raised, refusal
 from tests.test_context import Hooks
 
 pytestmark = pytest.mark.usefixtures("both_loops")
@@ -97,6 +97,7 @@ def test_a_token_that_a_hook_builds_belongs_to_the_source(place, wanted, cut):
     assert ("abc" in str(error), module.Token("END", "").error().filename) == (wanted[1] == 2, None)
 
 
+@COSTLY
 @given(strategies.rich_specs() | strategies.specs_with_hooks(), strategies.texts, st.data())
 def test_trivia_and_tokens_are_all_that_skipped_brings(spec, text, data):
     module = lexgen.compile(spec.spelling())
