@@ -123,6 +123,7 @@ PATTERNS = st.recursive(
 )
 ACTIONS = ["BEGIN(X);", "BEGIN(S);", "BEGIN(INITIAL);", "yy_push_state(X);", "yy_push_state(0);"]
 ACTIONS += ["yymore();", "yyless(1);", "yyless(yyleng - 1);", "yyterminate();"]
+ENTERING = ["! BEGIN(X);", "@ BEGIN(S);"]
 ENDS = st.sampled_from(
     ["", "", "<<EOF>> return E;", "<X><<EOF>> return E;", "<S><<EOF>> return 0;"]
 )
@@ -145,7 +146,9 @@ RULES = st.builds(
     ENDS,
 )
 def test_random_rules(rules, texts, end):
-    source = HEAD + "\n".join(["%x X", "%s S", "D a|bc", "%%", *rules, r"<*>.|\n return Z;", end])
+    source = HEAD + "\n".join(
+        ["%x X", "%s S", "D a|bc", "%%", *rules, *ENTERING, r"<*>.|\n return Z;", end]
+    )
     try:
         if lexgen.compile(str(spec := imported(source))) and spec.hooks:
             return
@@ -176,6 +179,7 @@ PROGRAM = """%{
 #define TEXT yytext[1]
 int tok; enum { low = 3 };
 static int skim(void) { return input(); }
+static void lower(char *s) { s[0] = tolower(s[0]); }
 static char *copy(char *s) { return strdup(s); }
 %}
 %x Q
@@ -198,6 +202,9 @@ static char *copy(char *s) { return strdup(s); }
         ),
         *((code, True) for code in ["{ yymore(); return A; }", "yylval = NEW(1);", "return last;"]),
         *((code, True) for code in ["yytext[0] = 'b';", "*yytext = 0;", 'strcpy(yytext, "b");']),
+        ("{ char *p = yytext; *p = 'x'; return A; }", True),
+        *((code, True) for code in ["lower(yytext);", 'yylval = strtok(yytext, "b");']),
+        ("{ char *p = yytext; yylval = *p == 'a'; return A; }", False),
         ("{ for (p = yytext; *p; p++) *p = toupper(*p); return *yytext; }", True),
         *((code, False) for code in ["continue;", "{ yylval->NUM = 1; return NUM; }"]),
         *((code, False) for code in ["{ yylval.s = copy(yytext); return A; }", "ECHO;", "n++;"]),
@@ -306,9 +313,10 @@ def test_what_flex_runs_around_the_actions(head, needs_hook):
     [
         (". return yytext[0];", "a\0", "end the scan"),
         (r'. printf("no such character\n");', "a?", "^no such character$"),
-        (r'.|\n { fprintf(stderr, "%s?", yytext); errors++; }', "a?", "fprintf"),
-        ("[^a-z] std::cerr << yytext;", "a?", "cerr"),
-        (". ECHO;", "a?", "ECHO"),
+        (r'.|\n { fprintf(stderr, "%s?", yytext); errors++; }', "a?", "unexpected character"),
+        ("[^a-z] std::cerr << yytext;", "a?", "unexpected"),
+        (". ECHO;", "a?", "unexpected"),
+        ('[^a]+ puts("bad");', "a??", "bad"),
         (". unknown(yytext);", "aé", "counts bytes"),
     ],
 )
@@ -334,10 +342,13 @@ def test_every_kind_that_a_hook_returns_is_declared():
         "{ if (big()) yyerror(); yylval->NUM = 1; return NUM; }",
         "{ if (big()) return number; return ERROR; }",
         "if (big()) GIVE(THIRD);",
+        "{ int k = big()?ONE:TWO; return k; }",
     ]
-    rules = "\n".join(f"{'abc'[at]} {action}" for at, action in enumerate(actions))
+    rules = "\n".join(f"{'abcd'[at]} {action}" for at, action in enumerate(actions))
     spec = imported(f"%{{\n#define GIVE(k) return k\n%}}\n%%\n{rules}")
-    assert {"NUM", "number", "ERROR_", "THIRD"} <= set(lexgen.compile(str(spec)).KINDS)
+    assert {"NUM", "number", "ERROR_", "THIRD", "ONE", "TWO"} <= set(
+        lexgen.compile(str(spec)).KINDS
+    )
     assert spec.notes == ["ERROR: a spec cannot have this name, so it is ERROR_ here"]
 
 
@@ -347,3 +358,16 @@ def test_a_shared_hook_is_named_after_its_code():
         "run_count_brace": "line 2 and line 3",
         "on_c": "line 4",
     }
+
+
+def test_a_rule_that_copies_a_comment_is_no_error():
+    source = '%x C\n%%\n"(" BEGIN(C);\n<C>")" BEGIN(0);\n<C>. printf("%s", yytext);'
+    assert list(lexgen.compile(str(imported(source))).tokenize("(a)")) == []
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["%x Q\n%%\na ;\n<Q>b ;", '%option prefix="my"\n%%\na ;\n%%\nint mywrap() { return 0; }'],
+)
+def test_other_signs_of_code_that_steers(source):
+    assert list(imported(source).hooks) == ["on_token"]

@@ -113,8 +113,16 @@ def test_after_settles_what_it_can(grammar, text, guard):
             "lark can find NAME in 'if'",
         ),
         ('start: a | b\na: INT\nb: INT | NAME INT | NAME "-" INT' + NAME + INT, 1, "MINUS in '-0'"),
+        ('start: a | b\na: "-" "-"\nb: "-" "-"\n%ignore /--a*/', 1, "MINUS in '--'"),
+        ('start: (INT "d" INT | W)+\nW: /[a-z]\\w*/\n%ignore " "' + INT, 1, "D in 'd0'"),
     ],
-    ids=["nested brackets", "a keyword as a name", "Earley"],
+    ids=[
+        "nested brackets",
+        "a keyword as a name",
+        "Earley",
+        "Earley and ignore",
+        "a letter in a word",
+    ],
 )
 def test_a_conflict_that_remains_is_shown(cli, tmp_path, grammar, status, said):
     (tmp_path / "g.lark").write_text(grammar)
@@ -385,6 +393,16 @@ class Rules:
         ("def token(self): self.lexer.token(); return self.lexer.token()", "def token"),
         ("def tokenize(self): t = self.lexer.token(); t.type = 'B'; yield t", "def tokenize"),
         ("def input(self, text): self.lexer.push_state('INITIAL')", "def input"),
+        ("def tokenize(self): return [t for t in self.lexer if t.type != 'A']", "def tokenize"),
+        ("def tokenize(self): return [(t.type, t.value) for t in self.lexer]", None),
+        ("def node(self, type): self.type = type; self.database.begin()", None),
+        ("def input(self, text): self.lexer.input(text)", None),
+        ("def input(self, text): self.lexer.input(text + ';')", "def input"),
+        (
+            "words = {}\n    def t_B(self, t): 'b+'; t.type = self.words.get(t.value, 'B')"
+            "; return t\n    def declare(self, name): self.words[name] = 'A'",
+            "def declare",
+        ),
         ("states, t_other_B = [('other', 'inclusive')], 'b'", "No rule enters the state other"),
     ],
 )

@@ -37,13 +37,17 @@ def is_minimal(module: Path) -> bool:
 def why_stale(old: str, new: str) -> str:
     """From a module as it is, and as it would be written now."""
     if MARK not in old.partition("\n")[0]:
-        return "lexgen did not write it"
+        return "lexgen did not write it, and overwrites it only with --force"
     (version, fields, rules), now = _header(old), _header(new)
     reasons = ["its spec has changed"] * (rules != now[2])
     if version != now[0]:
         reasons.append(f"lexgen {version or 'before 0.5.0'} wrote it, and this is {now[0]}")
     elif fields != now[1] and not reasons:
-        reasons.append("it was written from a file of another name, or in the other form")
+        is_renamed = fields.partition("\n")[0] != now[1].partition("\n")[0]
+        form = "minimal" if "--minimal" in fields else "full"
+        reasons.append(
+            "it was written from a file of another name" if is_renamed else f"it is a {form} module"
+        )
     return listing(reasons, "and") or "it was edited, or another build of lexgen wrote it"
 
 

@@ -19,8 +19,8 @@ from lexgen.machines.model import Model, View
 from lexgen.patterns.rules import MAIN
 from lexgen.storage import files
 
-_NARROW_SPEC = "draw one mode with --mode, some rules with --kind, or --stage minimal"
-_NARROW_MACHINE = "draw it with --stage minimal, or only what follows a state with --from"
+_NARROW_SPEC = "draw only some rules with --kind"
+_NARROW_MACHINE = "draw only what follows a state with --from"
 
 
 @options.command()
@@ -58,17 +58,20 @@ def draw(
     output = None if output == "-" else output
     ending = ending_of(output) if output else ".dot"
     built = arguments.build_and_warn(spec, max_states)
+    smaller = "" if stage == "minimal" else ", or give --stage minimal"
     if isinstance(built, SpecBuild):
+        advice = _NARROW_SPEC + (smaller if stage else "")
         if start is not None:
             raise Failure(f"--from is for machines, and {spec} is a spec")
         stages = stages_of(built, mode, kind)
-        _check_size(stages.size(stage), 0, _NARROW_SPEC, force)
+        _check_size(stages.size(stage), 0, advice, force)
         diagram = stages.draw(stage)
-        _check_size(diagram.states, len(diagram.edges), _NARROW_SPEC, force)
+        _check_size(diagram.states, len(diagram.edges), advice, force)
     else:
         if kind or mode != MAIN:
             raise Failure(f"--kind and --mode are for specs, and {spec} is a machine")
-        diagram = _machine_diagram(spec, built.machine, start, stage, force)
+        diagram = _machine_diagram(spec, built.machine, start, stage)
+        _check_size(diagram.states, len(diagram.edges), _NARROW_MACHINE + smaller, force)
     with progress("drawing"):
         picture = render_diagram(diagram, ending)
     if output:
@@ -79,7 +82,7 @@ def draw(
 
 
 def _machine_diagram(
-    name: str, machine: StateMachine, start: str | None, stage: str | None, force: bool
+    name: str, machine: StateMachine, start: str | None, stage: str | None
 ) -> Diagram:
     model: Model = machine if start is None else machine.submachine(start)
     merged = None
@@ -88,9 +91,7 @@ def _machine_diagram(
         model, merged = minimized(model), merged_states(View(model))
     elif stage != "dfa" and start is None:
         model = View(model).origin.as_written or model
-    diagram = machine_diagram(model, merged)
-    _check_size(len(model.states), len(diagram.edges), _NARROW_MACHINE, force)
-    return diagram
+    return machine_diagram(model, merged)
 
 
 def _check_size(states: int, edges: int, advice: str, force: bool) -> None:

@@ -58,10 +58,10 @@ def token_of(value: str, program: Program) -> str | None:
     return "0" if token in _END_OF_INPUT else token
 
 
-def message_in(code: str) -> str:
-    """The text that some code reports, if that is fixed, and otherwise the code."""
+def message_in(code: str) -> str | None:
+    """The text that some code reports, if that is fixed."""
     message = re.search(r'"((?:\\.|[^"\\])+?)(?:\\n)*"', code)
-    return message[1] if message and "%" not in message[1] else code
+    return message[1] if message and "%" not in message[1] else None
 
 
 def _expanded(code: str, program: Program, depth: int = 0) -> Iterator[str]:
@@ -94,22 +94,16 @@ def behaviour_of(code: str, modes: Mapping[str, str], program: Program) -> Behav
     From the first statement that may leave the action or steer the scanner, all is left to a hook.
     """
     found = Behaviour()
-    if re.search(r"(?m)^\s*#", re.sub(OPAQUE, "", code)):
+    if re.search(r"(?m)^\s*#", re.sub(OPAQUE, "", code)) or program.writes_text(code):
         found.reach = Reach.CONTROL
     for statement in _expanded(code, program):
         is_sure = found.reach < Reach.CONTROL
         returned = re.fullmatch(r"return\b(.*)|yyterminate ?\( ?\)", statement)
         token = returned and token_of(returned[1] or "0", program)
-        if (
-            token == OWN_CHARACTER
-            and found.reach
-            and "yytext" in program.with_callees(";".join(found.rest))
-        ):
-            token = None  # It may have been changed through a pointer.
         if token:
             found.token, found.stops = (None, is_sure) if token == "0" else (token, False)
         if is_sure and re.fullmatch(_FAILS, statement):
-            return Behaviour(error=message_in(statement))
+            return Behaviour(error=message_in(";".join([statement, *found.rest])) or statement)
         if is_sure and (token or statement in ("break", "continue", "YY_BREAK")):
             break
         if not (is_sure and _carry_over(found, statement, modes)):
@@ -128,8 +122,10 @@ def _may_return(code: str, modes: Mapping[str, str], program: Program) -> list[s
     # A name that stands alone and is no variable is a kind, however it is spelt.
     own = re.findall(r"\breturn[ (]+([A-Za-z_]\w*)[ )]*(?:;|$)", re.sub(OPAQUE, "", code))
     names = [name for name in own if not (token_of(name, program) or program.may_vary(name))]
+    for name in filter(program.may_vary, own):  # What a variable was set to may be returned.
+        values += re.findall(rf"\b{name} ?=(?!=)((?:{OPAQUE}|[^;}}])*)", code)
     parts = re.finditer(
-        rf"{OPAQUE}|{_OWN_CHARACTER}|make_\w+\(|[A-Za-z_][\w:]*+(?! ?\()", " ".join(values)
+        rf"{OPAQUE}|{_OWN_CHARACTER}|make_\w+\(|[A-Za-z_]\w*+(?:::\w++)*+(?! ?\()", " ".join(values)
     )
     tokens = (
         token_of(part[0] + ")" * part[0].endswith("("), program)

@@ -22,9 +22,10 @@ _PASSIVE += r"|yyset_(?:extra|l\w+|column)|YY(?:Text|Leng|_START|STATE)"
 _WORDS = {"if", "for", "while", "switch", "sizeof", "ECHO", "int", "char", "long", "double"}
 _PURE = r"""ato(?:[ifl]|ll)|str(?:to\w+|n?dup|n?len|n?(?:case)?cmp|r?chr|str|c?spn)|memcmp
     |sto(?:[ifld]|ll|ull?)|string|[mc]alloc|to(?:lower|upper)|is[a-z]{5,6}|\w+_cast
-    |f?printf|f?puts|f?putc|putchar|fflush"""
-_PRINTING = r"\b(?:f?printf|f?puts|f?putc|putchar|cerr|cout|clog)\b"
-_WRITING = r"str(?:n?cpy|n?cat)|mem(?:cpy|move|set)|sn?printf|sscanf|realloc|free"
+    |f?printf|f?puts|f?putc|putchar|fflush|perror"""
+_PRINTING = r"\b(?:f?printf|f?puts|f?putc|putchar|perror|cerr|cout|clog)\b"
+_OVERWRITING = r"str(?:n?cpy|n?cat|tok|sep)|mem(?:cpy|move|set)|sn?printf"  # The first argument.
+_WRITING = rf"{_OVERWRITING}|sscanf|realloc|free"
 
 
 def statements(code: str) -> Iterator[str]:
@@ -58,9 +59,11 @@ class Program:
             self.macros[name].append((parameters, body.replace("\\\n", " ").strip()))
         code, at = re.sub(_DEFINE, "", code), 0
         self.functions: dict[str, str] = {}
+        self._pointers: dict[str, list[str]] = {}  # By function, its parameters that are such.
         while found := _FUNCTION.search(code, at):
             at = end_of_block(code, found.end()) or len(code)
             self.functions[found[1]] = self.functions.get(found[1], "") + code[found.end() : at]
+            self._pointers[found[1]] = re.findall(r"\* *(\w+)", found[0])
         self._all = _bare(f"{code}\n{without_comments(actions)}")
         self._enums = " ".join(re.findall(r"\benum\b[^{};]*(\{[^}]*\})", self._all))
 
@@ -84,6 +87,18 @@ class Program:
     def assigned(self, code: str) -> set[str]:
         return {one or other for one, other in re.findall(_ASSIGNED, self.with_callees(code))}
 
+    def writes_text(self, code: str) -> bool:
+        """Whether it writes to `yytext`, also through a pointer or a parameter."""
+        code = self.with_callees(code)
+        names = ["yytext", *re.findall(r"(?<![\w.>])(\w+) ?= ?&?yytext\b(?! ?\[)", code)]
+        for function in re.findall(r"(\w+) ?\([^()]*\byytext\b(?! ?\[)", code):
+            names += self._pointers.get(function, ())
+        text = rf"(?<![\w.>])(?:{'|'.join(names)})\b"
+        pointed = rf"(?:^|[;{{}}()]|else) ?\*[( ]*{text}[^=;,]*"
+        stores = rf"(?:{pointed}|{text} ?\[[^\]]*\] ?[-+|&^]?)(?<![!<>])=(?!=)"
+        calls = rf"\b(?:{_OVERWRITING}) ?\([(& ]*{text}|\bsscanf ?\([^;]*, ?{text}"
+        return bool(re.search(f"{stores}|{calls}", code))
+
     def reach(self, statement: str, is_value: bool = False) -> Reach:
         """With `is_value`, it is an expression that makes a token's value."""
         code = self.with_callees(statement)
@@ -103,8 +118,8 @@ class Program:
             words & (_LEAVING | _STEERING - {"input"} | called & _STEERING)
             or any(not re.fullmatch(_PASSIVE, word) for word in own)
             or any(name.isupper() for name in unknown)  # A macro from a header.
-            or any(re.match(r"yyleng$|yytext\b", place) for place in assigned)
-            or re.search(rf"\b(?!sscanf)(?:{_WRITING}) ?\([(& ]*yytext\b", code)
+            or "yyleng" in assigned
+            or self.writes_text(statement)
         ):
             return Reach.CONTROL
         is_value |= bool(
@@ -159,8 +174,8 @@ class Program:
     def prints(self, code: str) -> bool:
         return bool(re.search(_PRINTING, self.with_callees(code)))
 
-    def may_wrap(self) -> bool:
-        """Whether the file has a `yywrap` that may give more text."""
-        results = re.findall(r"\breturn\b([^;]*)", _bare(self.functions.get("yywrap", "")))
-        results += (body for _, body in self.macros.get("yywrap", ()))
+    def may_wrap(self, name: str) -> bool:
+        """Whether a function or a macro that stands for `yywrap` may give more text."""
+        results = re.findall(r"\breturn\b([^;]*)", _bare(self.functions.get(name, "")))
+        results += (body for _, body in self.macros.get(name, ()))
         return not all(re.search(r"(?i)^\W*(?:[1-9]\d*|true|EOF)\W*$", r) for r in results)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from lexgen.errors.diagnostics import Problem, Source, reporting
 from lexgen.importers import expressions as ex
 from lexgen.importers import modes as common
-from lexgen.importers.code import Reach
+from lexgen.importers.code import OPAQUE, Reach
 from lexgen.importers.expressions import END
 from lexgen.importers.flex.actions import Behaviour, behaviour_of, message_in
 from lexgen.importers.flex.c_code import Program, statements
@@ -24,6 +24,7 @@ from lexgen.patterns.rules import MAIN, Action, Change
 from lexgen.text.charset import ASCII, BYTES, NOTHING, UNICODE
 
 _DO = "Do what these statements do. The rule has carried out the rest of its action."
+_UNEXPECTED = "unexpected character"
 _ALWAYS_RUN = ("YY_USER_INIT", "YY_USER_ACTION", "YY_INPUT", "YY_BREAK")
 
 
@@ -66,7 +67,7 @@ class _Importer:
                     does.token, rest=[rule.code], reach=Reach.CONTROL, others=does.others
                 )
             elif self._reports_bad_input(rule, does):
-                self._does[index] = Behaviour(error=message_in("; ".join(does.rest)))
+                self._does[index] = Behaviour(error=message_in(";".join(does.rest)) or _UNEXPECTED)
         outside, kinds = self._outside_code(), kinds_of(self._does)
         for name in (name for name, kind in kinds.items() if name.isidentifier() and kind != name):
             self._text.note(name, f"a spec cannot have this name, so it is {kinds[name]} here")
@@ -82,17 +83,34 @@ class _Importer:
         modes = _with_ends(
             modes, hooks_push="stack" in self._file.options and bool(self._text.hooks)
         )
+        if self._program.macros.keys() & {"yyterminate", "YY_NULL"}:
+            message = r"it is redefined; if the parser needs a token at the end, add END = /\Z/"
+            self._text.note("yyterminate", message)
+        outside = outside or ("" if self._text.hooks else self._unentered())
         if outside or common.needs_joining(modes):
             modes = common.with_hook_everywhere(modes, self._text, self._source.name, outside)
         return common.with_finished(modes, self._universe)
 
     def _reports_bad_input(self, rule: FlexRule, does: Behaviour) -> bool:
-        """Whether a rule takes any one character that is left, and does nothing but print."""
+        """Whether a rule takes any character that is left, and does nothing but print.
+
+        In another start condition, or for a run of characters, it may only be copying its text.
+        So there it must print words of its own.
+        """
         code, chars = ";".join(does.rest), ex.single_characters(rule.head)
-        takes_any = rule.head.facts.longest == 1 and 2 * len(chars & ASCII) > len(ASCII)
-        echoes = "ECHO" in does.rest and INITIAL in rule.conditions
         is_idle = does == Behaviour(rest=does.rest, reach=min(does.reach, Reach.STATE))
-        return takes_any and is_idle and (echoes or self._program.prints(code))
+        prints = "ECHO" in does.rest or self._program.prints(code)
+        has_words = re.search(r"(?<![%\\\w])[A-Za-z]{2}", " ".join(re.findall(OPAQUE, code)))
+        signs = [has_words, INITIAL in rule.conditions, rule.head.facts.longest == 1]
+        takes_most = 2 * len(chars & ASCII) > len(ASCII)
+        return is_idle and prints and takes_most and sum(map(bool, signs)) >= 2
+
+    def _unentered(self) -> str:
+        """A start condition that has rules of its own shows that some code enters it."""
+        entered = {MAIN, *(change.mode for does in self._does for change in does.changes)}
+        own = {rule.conditions[0] for rule in self._file.rules if len(rule.conditions) == 1}
+        unused = sorted(name for name in own if self._names[name] not in entered)
+        return f"No rule enters {unused[0]}, so some other code must." if unused else ""
 
     def _rules(self, members: list[int], drafts: list[Rule], writer: RuleWriter) -> list[Rule]:
         rules, later, earlier = self._file.rules, [NOTHING], NOTHING
@@ -153,10 +171,13 @@ class _Importer:
             if not (is_usual or is_harmless):
                 found += (f"#define {name} {body}" for body in bodies)
         found += [self._file.entry_code] * (self._reach(self._file.entry_code) > Reach.STATE)
-        if "noyywrap" not in self._file.options and program.may_wrap():
-            found.append(
-                f"yywrap() {program.functions.get('yywrap') or program.macros['yywrap'][0][1]}"
-            )
+        options = self._file.options
+        wrap = r"\w+wrap" if "prefix" in options else "yywrap"
+        for name in () if "noyywrap" in options else [*program.functions, *program.macros]:
+            if re.fullmatch(wrap, name) and program.may_wrap(name):
+                found.append(
+                    f"{name}() {program.functions.get(name) or program.macros[name][0][1]}"
+                )
         actions = program.with_callees(";".join([*(r.code for r in self._file.rules), *found]))
         for name, body in program.functions.items():
             enters = set(re.findall(r"\b(?:BEGIN|yy_push_state)\b\W*(\w+)", body)) - {INITIAL, "0"}

@@ -129,11 +129,10 @@ def conflicts(lexers: Lexers, contexts: Contexts, allowed: Mapping[str, Context]
     differences, found = cache(_Search(lexers, contexts, allowed).differences), []
     for after in sorted(contexts):
         for context in sorted(contexts[after], key=sorted):
-            tried = context | lexers.ignored
             for (one, other, ends_alike), text in differences(context, allowed[after]).items():
                 wanted, taken = lexers.rules[one], None if other is None else lexers.rules[other]
                 # A host hides its keyword even where an assertion makes it fail.
                 hosts = {host.name for host in lexers.hosts[wanted.terminal.name]}
-                strangers = (taken and taken.names - tried) or hosts & allowed[after] - tried
+                strangers = (taken and taken.names - context) or hosts & allowed[after] - context
                 found.append(Conflict(after, wanted, taken, ends_alike, text, frozenset(strangers)))
     return found

@@ -19,7 +19,10 @@ Contexts = Mapping[str, set[Context]]
 def of_lalr(parser: Any) -> Contexts:
     """The contextual lexer runs in a start state, or in one that a terminal was shifted into."""
     table, rules = parser.parser.parser._parse_table, {rule.origin.name for rule in parser.rules}
-    taken = {state: frozenset(row.keys() - rules) for state, row in table.states.items()}
+    taken = {
+        state: frozenset({*row, *parser.ignore_tokens} - rules)
+        for state, row in table.states.items()
+    }
     after: dict[str, set[Context]] = defaultdict(set)
     after[START].update(map(taken.__getitem__, table.start_states.values()))
     for row in table.states.values():
@@ -35,7 +38,9 @@ def of_earley(parser: Any) -> Contexts:
     starts = (first[symbol] for symbol in first if symbol.name in parser.options.start)
     followers = {symbol.name: own for symbol, own in follow.items() if symbol.is_term}
     after = {
-        name: {frozenset([symbol.name, END]) for symbol in own} | {frozenset([END])}
+        name: {
+            frozenset([one, END]) for one in (*(s.name for s in own), *parser.ignore_tokens, END)
+        }
         for name, own in (followers | {START: set().union(*starts)}).items()
     }
     return _as_lexed(after, parser)

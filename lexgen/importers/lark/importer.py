@@ -94,7 +94,9 @@ def _keyword_in(conflict: Conflict, lexers: Lexers) -> str | None:
     if conflict.ends_alike or not taken.is_exact:
         return taken.terminal.name if _is_word(taken.terminal) and not _is_word(wanted) else None
     is_name = taken.terminal in lexers.hosts[wanted.name] or _is_word(taken.terminal)
-    return wanted.name if _is_word(wanted) and is_name and lexers.ignored else None
+    # A single letter, as in 3d6, is meant to stand in a word. So is any, if no blank can part them.
+    may_be_parted = lexers.ignored and len(wanted.pattern.value) > 1
+    return wanted.name if _is_word(wanted) and is_name and may_be_parted else None
 
 
 class _Writer:

@@ -50,16 +50,15 @@ class Lexers:
 
     def in_force(self, names: Collection[str], doubted: Collection[str] = ()) -> Iterator[int]:
         """The rules of the lexer for some terminals, of which a hook may refuse the `doubted`."""
-        present = {*names, *self.ignored}
         for index, rule in enumerate(self.rules):
             keyword = rule.terminal
-            hosts = [h for h in self.hosts[keyword.name] if h.name in present]
+            hosts = [h for h in self.hosts[keyword.name] if h.name in names]
             sure = [host for host in hosts if host.name not in doubted]
             if rule.host:  # A later host gets no turn.
                 is_needed = rule.host in hosts[: hosts.index(sure[0]) + 1 if sure else None]
             else:
                 is_needed = not any(is_embedded(keyword, host) for host in sure)
-            if keyword.name in present and is_needed:
+            if keyword.name in names and is_needed:
                 yield index
 
 

@@ -68,7 +68,7 @@ def _is_harmless(statement: ast.stmt, token: str, names: dict[str, Any]) -> bool
             case ast.Global(shared) | ast.Nonlocal(shared):
                 if not all(re.fullmatch(_PLACE, name) for name in shared):
                     return False
-            case ast.Subscript(ctx=ast.Store() | ast.Del()):
+            case ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.AugAssign(op=ast.BitOr()):
                 return False
             case ast.Attribute(owner, name, ast.Store() | ast.Del()):
                 is_own = ast.unparse(owner) == token and name not in ("type", "lexer")

@@ -138,7 +138,4 @@ def _from_built(
         is_one = len({(tuple(r.toknames), r.reflags, repr(r.strsym)) for r in built}) == 1
         doubt = None if is_one else "it builds several lexers"
     rules = built[0] if built else as_written(names)
-    functions = [value for name, value in rules.ldict.items() if name.startswith("t_")]
-    owners = [*filter(callable, functions), *inspect.getmro(rules.ldict.get("__class__", object))]
-    outside = outside_code([module, *map(inspect.getmodule, owners)], functions)
-    return from_ply(rules, source, doubt, outside)
+    return from_ply(rules, source, doubt, outside_code(module, rules.ldict))

@@ -140,10 +140,15 @@ def _outputs_in(table: list[Row]) -> dict[tuple[int, int], str]:
     return {place: output for place, output in found.items() if output}
 
 
+def are_numbers(outputs: Collection[str]) -> bool:
+    """Whether they are bits or whole numbers, among which `X` and its like are free."""
+    return are_bits(["0" if output.isdigit() else output for output in outputs])
+
+
 def _with_free_outputs(table: list[Row]) -> list[Row]:
-    """Among outputs that are bits, `X` and its like become `-`, unless they are in quotes."""
+    """Among such outputs, `X` and its like become `-`, unless they are in quotes."""
     outputs = _outputs_in(table)
-    if not are_bits(set(map(_name, outputs.values()))):
+    if not are_numbers(set(map(_name, outputs.values()))):
         return table
     table = [Row(row.cells[:], row.place) for row in table]
     for (number, at), output in outputs.items():

@@ -5,8 +5,8 @@ import csv
 import io
 
 from lexgen.machines.formats.cells import OWN_COLUMNS
-from lexgen.machines.formats.table import LIKE_EMPTY_MOVE
-from lexgen.machines.formats.textbook import are_bits, as_bits
+from lexgen.machines.formats.table import LIKE_EMPTY_MOVE, are_numbers
+from lexgen.machines.formats.textbook import as_bits
 from lexgen.machines.generation import describe_move
 from lexgen.machines.model import Output, Record, Transition, View
 from lexgen.text.quoting import visible
@@ -27,14 +27,14 @@ def _literal(name: str) -> str:
 def cells(view: View) -> list[list[str]]:
     """The table of any machine, for a person to read."""
     given = [part.output for part in view.transitions] + [s.output for s in view.states.values()]
-    has_bits = are_bits({str(output) for output in given if output is not None})
+    has_bits = are_numbers({str(output) for output in given if output is not None})
 
     def heading(symbol: str) -> str:
         return _literal(symbol) if symbol.lower() in LIKE_EMPTY_MOVE else _protected(symbol)
 
     def shown(output: Output | None, first_in_cell: bool) -> str:
         text = "" if output is None else str(output)
-        if has_bits and as_bits(text) != text:
+        if has_bits and as_bits(text) not in (None, text):
             return _literal(text)
         return "" if output is None else _protected(text, first_in_cell)
 
