@@ -19,6 +19,48 @@ static PyObject *detail_tuple(Detail detail, Py_ssize_t base)
     return tuple;
 }
 
+/* Most tokens are short and ASCII, even in a text that is not. Python's own way is general. */
+SPECIALISED PyObject *short_text(const Block *block, int width, Py_ssize_t start, Py_ssize_t size)
+{
+    PyObject *text = PyUnicode_New(size, 127);
+    if (!text) {
+        return NULL;
+    }
+    Py_UCS1 *target = PyUnicode_1BYTE_DATA(text);
+    Py_UCS4 bits = 0;
+    for (Py_ssize_t at = 0; at < size; at++) {
+        Py_UCS4 character = PyUnicode_READ(width, block->view.data, start + at);
+        target[at] = (Py_UCS1)(character & 127);
+        bits |= character;
+    }
+    if (bits > 127) {
+        Py_SETREF(text, PyUnicode_Substring(block->text, start, start + size));
+    }
+    return text;
+}
+
+SPECIALISED PyObject *text_between(const Block *block, int binary, Py_ssize_t start, Py_ssize_t end)
+{
+    enum { SHORT = 32 };
+    const char *data = (const char *)block->view.data + start;
+    const Py_ssize_t size = end - start;
+    if (binary) {
+        return PyBytes_FromStringAndSize(data, size);
+    }
+    if (size > 1 && PyUnicode_IS_ASCII(block->text)) {
+        PyObject *text = PyUnicode_New(size, 127);
+        if (text) {
+            memcpy(PyUnicode_DATA(text), data, size);
+        }
+        return text;
+    }
+    if (size > 1 && size <= SHORT && block->view.width > 1) {
+        return block->view.width == 2 ? short_text(block, 2, start, size)
+                                      : short_text(block, 4, start, size);
+    }
+    return PyUnicode_Substring(block->text, start, end);
+}
+
 /* A token whose fields are to be replaced. A `for` loop has let go of the one before last, and
  * filling that in again is cheaper than making one. `zip` does the same with its tuples. */
 static inline Token *blank_token(Cursor *c)

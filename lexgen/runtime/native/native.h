@@ -25,7 +25,6 @@ INTERNAL int view_text(PyObject *object, Text *text); /* The view borrows from t
 INTERNAL PyObject *take_exception(void); /* It is then no longer set. None if none was. */
 INTERNAL void *allocate(size_t count, size_t size);
 INTERNAL int fits_loop(const Loop *loop, PyObject *source);
-INTERNAL PyObject *text_between(const Block *block, int binary, Py_ssize_t start, Py_ssize_t end);
 
 /* runs.c */
 INTERNAL void describe_run(Run *run, uint8_t loops[256]);

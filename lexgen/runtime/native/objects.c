@@ -56,19 +56,3 @@ INTERNAL int fits_loop(const Loop *loop, PyObject *source)
     PyErr_SetString(PyExc_TypeError, loop->binary ? "expected bytes" : "expected str");
     return 0;
 }
-
-INTERNAL PyObject *text_between(const Block *block, int binary, Py_ssize_t start, Py_ssize_t end)
-{
-    const char *data = (const char *)block->view.data + start;
-    if (binary) {
-        return PyBytes_FromStringAndSize(data, end - start);
-    }
-    if (end - start < 2 || !PyUnicode_IS_ASCII(block->text)) {
-        return PyUnicode_Substring(block->text, start, end);
-    }
-    PyObject *text = PyUnicode_New(end - start, 127);
-    if (text) {
-        memcpy(PyUnicode_DATA(text), data, end - start);
-    }
-    return text;
-}
