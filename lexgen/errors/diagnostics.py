@@ -11,12 +11,11 @@ from typing import Literal, NamedTuple
 
 from lexgen import limits
 from lexgen.errors.failures import BadChoice
-from lexgen.text.quoting import cells, clip, quote, visible
+from lexgen.text.quoting import clip, point_at, quote, visible
 
 Severity = Literal["error", "warning", "note"]
 Example = str | bytes | tuple[str, ...]
 
-_CONTEXT = 60  # Characters of a long line that are shown on each side of the caret.
 _NEIGHBOURS = 20  # On each side in alphabetical order.
 
 
@@ -191,16 +190,6 @@ def show_example(example: Example) -> str:
     if isinstance(example, tuple):
         return " ".join(map(quote, example)) or "no input at all"
     return repr(example) if isinstance(example, bytes) else quote(example)
-
-
-def point_at(line: str, index: int) -> tuple[str, str]:
-    """A line made safe to print, clipped if long, and a caret under the character at `index`."""
-    line = line.replace("\t", " ")
-    before = visible(line[max(0, index - _CONTEXT) : index])
-    after = visible(line[index : index + _CONTEXT])
-    before = ("..." if index > _CONTEXT else "") + before
-    after += "..." if len(line) > index + _CONTEXT else ""
-    return before + after, " " * cells(before) + "^"
 
 
 def render(diagnostic: Diagnostic, source: Source) -> str:

@@ -4,6 +4,7 @@ import unicodedata
 
 from lexgen.text import unicode
 
+_CONTEXT = 60  # Characters of a long line that are shown on each side of the caret.
 _SHORT_ESCAPES = {"\n": r"\n", "\r": r"\r", "\t": r"\t"}
 
 
@@ -38,6 +39,16 @@ def cells(text: str) -> int:
     """The width of a printable text in a terminal."""
     spacing = (char for char in text if not unicodedata.combining(char))
     return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in spacing)
+
+
+def point_at(line: str, index: int) -> tuple[str, str]:
+    """A line made safe to print, clipped if long, and a caret under the character at `index`."""
+    line = line.replace("\t", " ")
+    before = visible(line[max(0, index - _CONTEXT) : index])
+    after = visible(line[index : index + _CONTEXT])
+    before = ("..." if index > _CONTEXT else "") + before
+    after += "..." if len(line) > index + _CONTEXT else ""
+    return before + after, " " * cells(before) + "^"
 
 
 def listing(items: list[str], conjunction: str = "or") -> str:

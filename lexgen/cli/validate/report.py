@@ -7,9 +7,8 @@ from lexgen.cli import reading, terminal
 from lexgen.cli.progress import progress
 from lexgen.cli.validate.summary import Summary
 from lexgen.cli.validate.validator import Fault, Validator, invalid
-from lexgen.errors.diagnostics import point_at
 from lexgen.errors.failures import Failure
-from lexgen.text.quoting import cells, clip, quote, visible
+from lexgen.text.quoting import cells, clip, point_at, quote, visible
 
 if TYPE_CHECKING:
     from lexgen.cli.validate.columns import Columns
