@@ -33,7 +33,7 @@ jobs:
       - run: python -m pip install --editable ".[test]"
       - run: python -m pytest -n auto -rs
 
-  # The extra `test` has packages with no free-threaded wheels, so this runs the tests without them.
+  # The tests of the compiled loop, without the compiled packages of the extra `test`.
   free-threaded:
     runs-on: ubuntu-24.04
     steps:
@@ -41,7 +41,7 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: "3.14t"
-      - run: python -m pip install --editable . hypothesis pytest pytest-xdist
+      - run: python -m pip install --editable ".[hypothesis,ply,pygments,sly]" pytest pytest-xdist
       - run: python .ci/check_wheel.py
       - run: >-
           python -m pytest -n auto -rs tests/test_against_reference.py tests/test_going_back.py
