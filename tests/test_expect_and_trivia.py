@@ -68,7 +68,7 @@ def test_the_range_of_an_error(text, span):
         (Decimal, "1.2.3", "cannot convert '1.2.3' (InvalidOperation)"),
         (Fraction, "1/0", "cannot convert '1/0' (ZeroDivisionError: Fraction(1, 0))"),
         (ast.literal_eval, "1..2", "cannot convert '1..2' (SyntaxError: invalid syntax"),
-        (lambda text: chr(int(text) ** 9), "999999", "cannot convert '999999' (OverflowError"),
+        (lambda text: 2.0 ** int(text), "999999", "cannot convert '999999' (OverflowError"),
     ],
 )
 def test_the_usual_converters_fail_at_their_token(function, text, message):

@@ -38,7 +38,7 @@ def run(program: Program) -> ModuleType:
         return sys.modules[program.name]
     module = ModuleType(program.name)
     loader: Any = _SourceLoader(program.source)
-    module.__loader__ = loader
+    module.__loader__, module.__spec__ = loader, ModuleSpec(program.name, loader)
     exec(program.code, module.__dict__)
     if _OLD_NAMES not in sys.meta_path:
         sys.meta_path.append(_OLD_NAMES)
