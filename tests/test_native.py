@@ -284,6 +284,8 @@ def test_native_runs_leak_nothing(extension, with_loop):
             number.groupdict("1.5e3" + "0" * 300), number.recognize_all(["1", "x"])
             python_tokens.accepts(text), python_tokens.recognize("a")
         python_tokens._compile(extension).token_type(python_tokens._BaseToken)
+        # The cache of attributes keeps the names that C has looked up.
+        (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
         gc.collect()
         watched = (text, python_tokens._LOOP, python_tokens.Token, python_tokens._Block)
         watched += (python_tokens.KINDS, *python_tokens.KINDS)
