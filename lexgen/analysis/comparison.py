@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from lexgen.analysis.candidates import Candidate, Candidates, may_differ, ranked, with_matches
 from lexgen.analysis.examples import Speller, Witness
-from lexgen.automata.dfa import DEAD
 from lexgen.automata.guessing import Guesser, Run
 from lexgen.automata.labels import Accepts
 from lexgen.automata.lexer import Automaton
@@ -62,7 +61,7 @@ def first_difference(old: Automaton, new: Automaton, budget: Budget) -> Differen
             ]
             searches = (
                 _search(sides[0], sides[1], speller, proved),
-                _search_ends(sides, after, speller),
+                None if nonempty else _search_ends(sides, after, speller),
             )
             found += ((w._replace(after=after), name, sides) for w in filter(None, searches))
     if not found:
@@ -120,7 +119,7 @@ class _Side:
         for ways in product(*(self.guesser.advance(run, symbol) for run in runs)):
             yield (
                 tuple(found[0] for found, _ in ways if found),
-                tuple(run for _, run in ways if run.state != DEAD or run.obligations),
+                tuple(run for _, run in ways if not run.is_over),
             )
 
     def candidates(self, earlier: Candidates, found: Accepts, end: int, length: int) -> Candidates:

@@ -70,7 +70,7 @@ def with_assertions(
         return _Reading(guesser.start(mode, () if whole else before))
 
     def edges(reading: _Reading) -> Iterator[tuple[int, _Reading]]:
-        if reading.run.state == DEAD and not reading.run.obligations and reading.latest is not None:
+        if reading.run.is_over and reading.latest is not None:
             return
         if explored is not None:
             if reading in explored:

@@ -26,6 +26,11 @@ class Run(NamedTuple):
     history: History
     obligations: frozenset[Obligation] = frozenset()
 
+    @property
+    def is_over(self) -> bool:
+        """Whether nothing more can match, and no guess is still open."""
+        return self.state == DEAD and not self.obligations
+
 
 class Guesser:
     """`dfa` is the automaton's own, or its minimal one."""

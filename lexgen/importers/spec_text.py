@@ -13,7 +13,7 @@ from lexgen.importers.code import OPAQUE
 from lexgen.importers.names import spec_name
 from lexgen.patterns.rules import MAIN, Action, Change
 from lexgen.patterns.tree import Pattern
-from lexgen.text.quoting import listing, visible
+from lexgen.text.quoting import first_few, visible
 
 _MOST_NAMED = 8
 # What says nothing about a piece of code.
@@ -44,8 +44,7 @@ class Hook(NamedTuple):
 
     @property
     def source(self) -> str:
-        others = len(self.sources) - _MOST_NAMED
-        return listing([*self.sources[:_MOST_NAMED], *[f"{others} others"] * (others > 0)], "and")
+        return first_few(self.sources, _MOST_NAMED)
 
 
 class _Line(NamedTuple):
@@ -184,9 +183,13 @@ class SpecText:
         return self.block("" if name == MAIN else f"\nmode {name}")
 
     def identifier(self, name: str, taken: tuple[str, ...] = ("ERROR",)) -> str:
-        if (fit := spec_name(name, taken, ())) != name:
-            self.note(name, f"a spec cannot have this name, so it is {fit} here")
+        fit = spec_name(name, taken, ())
+        self.note_renaming(name, fit)
         return fit
+
+    def note_renaming(self, name: str, fit: str) -> None:
+        if fit != name:
+            self.note(name, f"a spec cannot have this name, so it is {fit} here")
 
     def write_rule(
         self, source: str, pattern: str, action: Action, comments: Iterable[str]

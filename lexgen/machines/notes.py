@@ -6,14 +6,13 @@ from lexgen.errors.diagnostics import Diagnostic
 from lexgen.machines.draft import named
 from lexgen.machines.equivalence import merged_states
 from lexgen.machines.model import View
-from lexgen.text.quoting import listing
+from lexgen.text.quoting import first_few
 
 _MOST_NAMED = 20
 
 
 def _named(states: list[str]) -> str:
-    others = [f"{len(states) - _MOST_NAMED:,} others"] if len(states) > _MOST_NAMED else []
-    return listing([*map(named, states[:_MOST_NAMED]), *others], "and")
+    return first_few(list(map(named, states)), _MOST_NAMED)
 
 
 def equivalent_states(view: View) -> Iterator[Diagnostic]:

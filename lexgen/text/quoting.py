@@ -1,6 +1,7 @@
 """A user's text, written so that it stays text in a terminal, a comment or a literal."""
 
 import unicodedata
+from collections.abc import Sequence
 
 from lexgen.text import unicode
 
@@ -54,6 +55,12 @@ def point_at(line: str, index: int) -> tuple[str, str]:
 def listing(items: list[str], conjunction: str = "or") -> str:
     """`a`, `a or b`, `a, b or c`."""
     return f" {conjunction} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def first_few(items: Sequence[str], most: int) -> str:
+    """`a, b and c`, or `a, b and 1,000 others`."""
+    others = [f"{len(items) - most:,} others"] if len(items) > most else []
+    return listing([*items[:most], *others], "and")
 
 
 def counted(count: int, noun: str) -> str:

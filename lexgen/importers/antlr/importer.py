@@ -113,8 +113,8 @@ def _modes(
     names[DEFAULT_MODE] = MAIN
     numbered = names | {str(number): names[mode] for number, mode in enumerate(listed)}
     read = {rule.name: commands.read_commands(rule, kinds, numbered) for rule in rules if rule.mode}
-    for name in (name for name in read if kinds[name] != name):
-        text.note(name, f"a spec cannot have this name, so it is {kinds[name]} here")
+    for name in read:
+        text.note_renaming(name, kinds[name])
     helpers: Modes = {}
     writer = ModeWriter(definitions, text, helpers)
     modes = {

@@ -69,8 +69,8 @@ class _Importer:
             elif self._reports_bad_input(rule, does):
                 self._does[index] = Behaviour(error=message_in(";".join(does.rest)) or _UNEXPECTED)
         outside, kinds = self._outside_code(), kinds_of(self._does)
-        for name in (name for name, kind in kinds.items() if name.isidentifier() and kind != name):
-            self._text.note(name, f"a spec cannot have this name, so it is {kinds[name]} here")
+        for name in filter(str.isidentifier, kinds):
+            self._text.note_renaming(name, kinds[name])
         drafts, writer = self._drafts(outside), RuleWriter(kinds, self._universe)
         for rule, does, draft in zip(self._file.rules, self._does, drafts, strict=True):
             self._text.declare(hook_kinds(rule, does, kinds))

@@ -14,7 +14,7 @@ from lexgen.automata import lexer
 from lexgen.automata.alphabet import Alphabet
 from lexgen.automata.dfa import TooLarge
 from lexgen.automata.labels import all_accepts
-from lexgen.automata.subset import Budget
+from lexgen.automata.subset import Budget, determinize
 from lexgen.importers import expressions as ex
 from lexgen.importers.modes import Modes
 from lexgen.importers.names import spec_name
@@ -42,7 +42,8 @@ def _ties(rules: Sequence[Rule]) -> Mapping[Rule, set[Rule]]:
     spec = Spec.of_patterns([_widened(rule.pattern) for rule in rules], first=False)
     budget = Budget(steps_per_state=limits.WORK_FOR_IMPORTS)
     try:
-        dfa = lexer.of_patterns(spec, Alphabet.of(spec.patterns, spec.universe), budget).dfa
+        nfa = lexer.build_nfa(spec, Alphabet.of(spec.patterns, spec.universe), {})
+        dfa = determinize(nfa, budget)
     except TooLarge:
         return defaultdict(lambda: set(rules))
     ties: dict[Rule, set[Rule]] = defaultdict(set)

@@ -13,7 +13,6 @@ from lexgen import limits
 from lexgen.analysis.examples import Speller
 from lexgen.automata import lexer
 from lexgen.automata.alphabet import Alphabet
-from lexgen.automata.dfa import DEAD
 from lexgen.automata.guessing import Guesser, Run
 from lexgen.automata.subset import Budget
 from lexgen.importers.lark.contexts import END, Context, Contexts, followers
@@ -41,10 +40,6 @@ class _Reading(NamedTuple):
     taken: int | None = None
     ends_alike: bool = True
     following: Run | bool = False  # Of the token after lark's, or whether there has been one.
-
-
-def _is_over(run: Run) -> bool:
-    return run.state == DEAD and not run.obligations
 
 
 class _Search:
@@ -87,15 +82,15 @@ class _Search:
                 yield new
                 continue
             for found, run in self._advance(new.following, symbol):
-                yield new._replace(following=found is not None or (not _is_over(run) and run))
+                yield new._replace(following=found is not None or (not run.is_over and run))
 
     def _agrees(self, reading: _Reading) -> bool:
         tokens = {at if at is None else self._tokens[at] for at in (reading.wanted, reading.taken)}
         return reading.ends_alike and len(tokens) == 1
 
     def _find_edges(self, reading: _Reading) -> list[tuple[int, _Reading]]:
-        is_stuck = _is_over(reading.lark) and reading.following is False
-        is_over = _is_over(reading.lark) and _is_over(reading.spec) and reading.following is True
+        is_stuck = reading.lark.is_over and reading.following is False
+        is_over = reading.lark.is_over and reading.spec.is_over and reading.following is True
         if is_stuck or is_over or (reading.lark == reading.spec and self._agrees(reading)):
             return []
         firsts: dict[_Reading, int] = {}

@@ -19,7 +19,7 @@ from lexgen.importers.regex_text import RegexText, parse
 from lexgen.importers.spec_text import CannotImport, SpecText, wrapped
 from lexgen.importers.spelling import PatternWriter
 from lexgen.patterns.rules import START, Action, Ask
-from lexgen.text.quoting import listing, quote
+from lexgen.text.quoting import first_few, quote
 
 _MOST_NAMED = 5
 _PROPERTY = re.compile(r"(\\[pP]\{[^{}\n]+\})|\\.")
@@ -116,10 +116,9 @@ class _Writer:
                 self._doubts[name] = self._example(conflict)
                 self._text.note(self._kinds[name], self._doubts[name])
         if keywords:
-            others = [f"{len(keywords) - _MOST_NAMED} others"] * (len(keywords) > _MOST_NAMED)
             message = "the spec takes keywords as whole words, and never as names; "
             message += self._example(next(iter(keywords.values())))
-            self._text.note(listing([*list(keywords)[:_MOST_NAMED], *others], "and"), message)
+            self._text.note(first_few(list(keywords), _MOST_NAMED), message)
 
     def _example(self, conflict: Conflict) -> str:
         wanted = self._kinds[conflict.wanted.terminal.name]

@@ -92,7 +92,8 @@ def _warn_of_other_reading(header: Row, draft: Draft) -> None:
 
 
 def _read_plain(table: list[Row], draft: Draft, empty_moves: Collection[str], sets: bool) -> None:
-    header, *rows = _with_free_outputs(table)
+    outputs = _outputs_in(table)
+    header, *rows = _with_free_outputs(table, outputs)
     columns = _columns(header, draft)
     check_size(len(rows), len(columns), header.place)
     declared = []
@@ -106,7 +107,7 @@ def _read_plain(table: list[Row], draft: Draft, empty_moves: Collection[str], se
         if r.cells[at : at + 1]
     ]
     sets = sets and any(members(cell, draft.states) for _, _, cell, _ in moves)
-    is_acceptor = any(s.accepting for s in draft.states.values()) and not _outputs_in(table)
+    is_acceptor = any(s.accepting for s in draft.states.values()) and not outputs
     for at in (at for at in columns if header.cells[at].lower() in LIKE_EMPTY_MOVE):
         if sets or (is_acceptor and header.cells[at].lower() in empty_moves):
             del draft.inputs[columns[at]]
@@ -145,9 +146,8 @@ def are_numbers(outputs: Collection[str]) -> bool:
     return are_bits(["0" if output.isdigit() else output for output in outputs])
 
 
-def _with_free_outputs(table: list[Row]) -> list[Row]:
+def _with_free_outputs(table: list[Row], outputs: dict[tuple[int, int], str]) -> list[Row]:
     """Among such outputs, `X` and its like become `-`, unless they are in quotes."""
-    outputs = _outputs_in(table)
     if not are_numbers(set(map(_name, outputs.values()))):
         return table
     table = [Row(row.cells[:], row.place) for row in table]
